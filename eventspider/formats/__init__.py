@@ -1,0 +1,1 @@
+"""Events as CSV, ICS and an HTML agenda."""

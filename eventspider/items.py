@@ -1,0 +1,123 @@
+"""What eventspider returns. Absent values are None, never guessed."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+Kind = Literal["single", "multi", "none"]
+Method = Literal["markup", "feed", "model", "pattern", "wrapper"]
+Status = Literal["scheduled", "cancelled", "postponed"]
+
+CATEGORIES = (
+    "music", "education", "social", "exhibition", "sports", "business", "food", "theater", "comedy", "dance",
+    "film", "civic", "other",
+)  # fmt: skip
+
+
+@dataclass(kw_only=True, slots=True)
+class Location:
+    """Where an event takes place."""
+
+    name: str | None = None
+    """The venue or room."""
+    address: str | None = None
+    """The street address, without city and postal code."""
+    city: str | None = None
+    region: str | None = None
+    """The state, province or county."""
+    postal_code: str | None = None
+    country: str | None = None
+    """An ISO 3166-1 alpha-2 code."""
+    lat: float | None = None
+    lon: float | None = None
+    """The page's own coordinates, or else the city's."""
+    online: bool = False
+    """Whether one can attend over the internet."""
+
+
+@dataclass(kw_only=True, slots=True)
+class Price:
+    """What it costs to attend; 0 is free."""
+
+    min: float
+    max: float
+    currency: str | None = None
+    """An ISO 4217 code."""
+
+
+@dataclass(kw_only=True, slots=True)
+class Event:
+    """What one page says about an event (a sighting), or several sightings merged."""
+
+    id: str = ""
+    """Stable across crawls."""
+    title: str
+    start: str
+    """ISO 8601 wall-clock time at the venue: a day, or a day and time with the offset when the zone is known."""
+    end: str | None = None
+    """Like `start`. A day alone is the last day."""
+    doors: str | None = None
+    """When the doors open, like `start`."""
+    recurrence: str | None = None
+    """An RRULE value, such as `FREQ=MONTHLY;BYDAY=2TU`."""
+    timezone: str | None = None
+    """An IANA name."""
+    status: Status = "scheduled"
+    location: Location | None = None
+    description: str | None = None
+    category: str | None = None
+    """One of `CATEGORIES`."""
+    image: str | None = None
+    price: Price | None = None
+    ticket_url: str | None = None
+    url: str | None = None
+    """The event's own page."""
+    source_url: str | None = None
+    """The page it was read from."""
+    page_created: str | None = None
+    """That page's creation time, ISO 8601."""
+    method: Method = "model"
+    confidence: float = 0.0
+    """The probability that title, day and place are all right."""
+    sources: list[str] | None = None
+    """Every page that lists it. Consolidated events only, like `first_seen` and `last_seen`."""
+    first_seen: str | None = None
+    last_seen: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The event, ready for JSON."""
+        return asdict(self)
+
+
+def event_from_dict(values: dict[str, Any]) -> Event:
+    """The inverse of `Event.to_dict`."""
+    location, price = values.get("location"), values.get("price")
+    nested = {"location": location and Location(**location), "price": price and Price(**price)}
+    return Event(**values | nested)
+
+
+@dataclass(kw_only=True, slots=True)
+class PageResult:
+    """What `extract` found on a page."""
+
+    kind: Kind = "none"
+    events: list[Event] = field(default_factory=list)
+    """In page order."""
+    title: str | None = None
+    """The page's headline."""
+    created: str | None = None
+    """The page's creation time, ISO 8601."""
+    skipped: str | None = None
+    """Why the page was not read."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result, ready for JSON."""
+        events = [event.to_dict() for event in self.events]
+        return {
+            "kind": self.kind,
+            "title": self.title,
+            "created": self.created,
+            "skipped": self.skipped,
+            "events": events,
+        }

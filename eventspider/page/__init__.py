@@ -1,0 +1,1 @@
+"""What a page says: its text, dates, places, markup and creation time."""

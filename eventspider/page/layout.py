@@ -1,0 +1,145 @@
+"""A page's text as one string, cut into blocks that know where they sit in the tree."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from typing import NamedTuple, TypeAlias
+
+from lxml import etree
+
+from eventspider.limits import MAX_NESTING, MAX_TEXT_CHARACTERS, PageSkipped
+
+Element: TypeAlias = etree._Element
+
+UNREAD_TAGS = frozenset({"head", "script", "style", "template", "svg", "select", "textarea", "iframe", "title"})
+INLINE_TAGS = frozenset(
+    {"a", "abbr", "b", "bdi", "big", "cite", "code", "data", "del", "em", "font", "i", "ins", "label", "mark", "nobr",
+     "q", "s", "small", "span", "strike", "strong", "sub", "sup", "time", "u", "wbr"}
+)  # fmt: skip
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
+
+
+def clean(text: str) -> str:
+    """`text` on one line, without control and zero-width characters."""
+    text = " ".join(text.split())
+    return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
+
+
+class Span(NamedTuple):
+    """A stretch of `Layout.text`."""
+
+    start: int
+    end: int
+
+
+class Node:
+    """An element that holds text: blocks `first` up to, but not including, `last`."""
+
+    __slots__ = ("depth", "element", "first", "index", "last", "parent", "tag")
+
+    def __init__(self, element: Element, tag: str, parent: Node | None, index: int, first: int) -> None:
+        self.element = element
+        self.tag = tag
+        self.parent = parent
+        self.index = index
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.first = self.last = first
+
+
+class Block(NamedTuple):
+    """One text node, or an image's alt text."""
+
+    text: str
+    start: int
+    end: int
+    line: int
+    node: Node
+
+
+class Layout:
+    """`text` has a newline wherever a browser would start a line or a table cell, and one space between words.
+
+    `preamble` (the <title> and the site's name) opens the text, as blocks of the root node.
+    """
+
+    def __init__(self, root: Element, preamble: list[str]) -> None:
+        self.nodes: list[Node] = []
+        self.blocks: list[Block] = []
+        self._pieces: list[str] = []
+        self._length = 0
+        self._line = 0
+        self._gap = ""
+        top = Node(root, "html", None, 0, 0)
+        self.nodes.append(top)
+        for line in preamble:
+            self._add(line, top)
+            self._gap = "\n"
+        self.body_start = self._length
+        """Where the preamble ends."""
+        self._walk(top)
+        self.text = "".join(self._pieces)
+        self.starts = [block.start for block in self.blocks]
+
+    def block_at(self, offset: int) -> int:
+        """The index of the block that holds `text[offset]`."""
+        return max(bisect_right(self.starts, offset) - 1, 0)
+
+    def span_of(self, node: Node) -> Span:
+        """All the text in `node`."""
+        return Span(self.blocks[node.first].start, self.blocks[node.last - 1].end) if self.blocks else Span(0, 0)
+
+    def read(self, span: Span) -> str:
+        """The text of `span`, on one line."""
+        return self.text[span.start : span.end].replace("\n", " ")
+
+    def _walk(self, node: Node) -> None:
+        if node.depth > MAX_NESTING:
+            raise PageSkipped(f"the page nests elements more than {MAX_NESTING} deep")
+        nodes, blocks = self.nodes, self.blocks
+        if text := node.element.text:
+            self._add(text, node)
+        for element in node.element:
+            tag = element.tag
+            if tag not in UNREAD_TAGS:
+                breaks = tag not in INLINE_TAGS
+                alt = element.get("alt") if tag == "img" else None
+                if breaks and (alt or tag != "img"):
+                    self._gap = "\n"
+                if alt or element.text or len(element):
+                    child = Node(element, tag, node, len(nodes), len(blocks))
+                    nodes.append(child)
+                    if alt:
+                        self._add(alt, child)
+                    self._walk(child)
+                    if child.first == child.last:
+                        nodes.pop()
+                    if breaks:
+                        self._gap = "\n"
+            if text := element.tail:
+                self._add(text, node)
+        node.last = len(blocks)
+
+    def _add(self, raw: str, node: Node) -> None:
+        if raw.isspace() or not (text := clean(raw)):
+            self._gap = self._gap or " "
+            return
+        gap = self._gap
+        if not self._pieces:
+            gap = ""
+        elif gap == "\n":
+            self._line += 1
+        elif not gap and (raw[0].isspace() or not _continues(self._pieces[-1][-1], text[0])):
+            gap = " "
+        start = self._length + len(gap)
+        self._length = start + len(text)
+        if self._length > MAX_TEXT_CHARACTERS:
+            raise PageSkipped(f"the page has more than {MAX_TEXT_CHARACTERS:,} characters of text")
+        self._pieces += (gap, text)
+        self.blocks.append(Block(text, start, self._length, self._line, node))
+        self._gap = " " if raw[-1].isspace() else ""
+
+
+def _continues(before: str, after: str) -> bool:
+    """Whether two touching text nodes read as one word. Otherwise style sheets usually set them apart."""
+    return after in ".,:;!?)'’" or before in "('‘" or (after.islower() and before.isalnum())

@@ -1,0 +1,1 @@
+"""Where sightings, events and wrappers are kept."""
