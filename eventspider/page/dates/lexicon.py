@@ -1,0 +1,161 @@
+"""The vocabulary: which languages a text is in, and the symbol that each of their words stands for."""
+
+from __future__ import annotations
+
+import json
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+SYMBOLS = {
+    "unit": "$", "filler": "f", "from": "b", "at": "t", "at_or_range": "a", "range": "-", "and": "&", "bar": "|",
+    "ordinal": "o", "hour": "U", "minute": "i", "half": "h", "year": "y", "month": "m", "day": "d", "rank": "#",
+    "every": "E", "other": "2", "every_other": "K", "daily": "L", "monthly": "T", "doors": "D", "show": "G",
+}  # fmt: skip
+"""The grammar sees a text as a string of one-letter symbols. These are for words that carry no value."""
+VALUED = {"am": ("A", 0), "pm": ("A", 12), "am_before": ("B", 0), "pm_before": ("B", 12), "noon": ("N", 12),
+          "midnight": ("N", 0)}  # fmt: skip
+NUMBERED = {"days_ahead": ("R", 0), "ranks": ("O", 1), "plural_weekdays": ("V", 0)}
+"""Lists whose entries count upwards from the given value."""
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+"""Scripts whose date words touch their neighbours."""
+JOINER = "_"
+_LETTER = rf"[^\W\d{UNSPACED}]"
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u0e31-\u0e4e\u0eb1-\u0ecd\u102b-\u103e\u17b6-\u17d3"
+_NUMBER = r"\d{4}-\d\d?-\d\d?(?!\d)|\d\d?-\d\d?-(?:\d{4}|\d\d)(?![\d:.-])|\d\d?[hu]\d\d(?!\d)|\d+(?:[.:/]\d+)*"
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
+_IS_PHRASE = re.compile(r"[ .'/-]").search
+_PHRASE_BREAKS = str.maketrans(dict.fromkeys(" .'/-", JOINER))
+_COMMON_WORDS_NEEDED = 3
+
+
+@cache
+def _words() -> dict[str, dict[str, Any]]:
+    return tomllib.loads((files(__package__) / "words.toml").read_text("utf-8"))
+
+
+@cache
+def _names() -> dict[str, dict[str, str]]:
+    return json.loads((files(__package__) / "names.json").read_text("utf-8"))
+
+
+def _entries(text: str) -> list[str]:
+    return [entry.strip() for entry in text.split(",") if entry]
+
+
+def _numbered(text: str, first: int) -> Iterator[tuple[str, int]]:
+    for value, spellings in enumerate(text.split(","), first):
+        yield from ((word, value) for word in spellings.split("|") if word)
+
+
+def _unaccented(word: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word)) if word < "\u0250" else word
+
+
+@cache
+def _signs() -> tuple[dict[str, frozenset[str]], dict[str, list[str]]]:
+    """Each language's common words, and the languages of each full month or weekday name."""
+    common = {code: frozenset(_entries(entry["common"])) for code, entry in _words().items() if "common" in entry}
+    speakers: dict[str, list[str]] = {}
+    for code in dict.fromkeys([*common, *_names()]):
+        for name in re.split("[,|]", _names()[code]["months"] + "," + _names()[code]["weekdays"]):
+            speakers.setdefault(name, []).append(code)
+    return common, speakers
+
+
+def languages_of(text: str, declared: str) -> tuple[str, ...]:
+    """The languages to read lower-case `text` in, the likeliest first. English is always among them."""
+    common, speakers = _signs()
+    words = set(text.replace(",", " ").split())
+    scores = {code: len(signs & words) / len(signs) for code, signs in common.items()}
+    found = {code for code, signs in common.items() if scores[code] * len(signs) >= max(3, len(signs) * 0.45)}
+    for code, sign in (("ja", "[ぁ-ヿ]|開[場演]|[(曜][月火水木金土日]"), ("ko", r"\d[월시]"), ("zh", r"\d ?[月点點]")):
+        if not text.isascii() and not found & {"ja", "ko"} and re.search(sign, text):
+            found.add(code)
+            scores[code] = 1
+    if declared in _names():
+        found.add(declared)
+        scores[declared] = scores.get(declared, 0) + 0.3
+    found.add("en")
+    names = sorted(words & speakers.keys())
+    for name in names:
+        if found.isdisjoint(speakers[name]):
+            votes = {code: sum(code in speakers[other] for other in names) for code in speakers[name]}
+            code = max(votes, key=votes.__getitem__)
+            if (votes[code] > 2 or code in common) and re.search(
+                rf"\d\.? (de )?{re.escape(name)}|{re.escape(name)},? \d", text
+            ):
+                found.add(code)
+    return tuple(sorted(found, key=lambda code: (-scores.get(code, 0), code != "en", code)))
+
+
+class Lexicon:
+    """The words of some languages. Where two disagree, the earlier language wins."""
+
+    def __init__(self, languages: tuple[str, ...]) -> None:
+        self.languages = languages
+        self.symbols = {mark: mark for mark in "\n.,:()'"} | {"[": "(", "]": ")"}
+        self.values: dict[str, int] = {}
+        self.months: dict[str, int] = {}
+        self.weekdays: dict[str, int] = {}
+        self.zones: dict[str, str] = {}
+        self.roles: dict[str, str] = {}
+        self.phrases: dict[str, str] = {}
+        """Entries of several words, and the single token that replaces each."""
+        for zone, names in _words()["zones"].items():
+            self.zones |= {self._add(name, "Z"): zone for name in _entries(names)}
+        for code in reversed(languages):
+            self._add_names(_names()[code])
+            self._add_names(_words().get(code, {}))
+            self._add_words(_words().get(code, {}))
+        self._add_words(_words()["any"])
+        for word in self.months.keys() & self.weekdays.keys():
+            self.symbols[word] = "X"
+        self.phrases = dict(sorted(self.phrases.items(), key=lambda item: -len(item[0])))
+        unspaced = sorted((word for word in self.symbols if len(word) > 1 and _IS_UNSPACED(word)), key=len)
+        self.split = _splitter(tuple(reversed(unspaced)))
+
+    def _add(self, word: str, symbol: str) -> str:
+        token = word
+        if len(word) > 1 and word != "//" and _IS_PHRASE(word):
+            token = self.phrases[word] = word.translate(_PHRASE_BREAKS)
+        self.symbols[token] = symbol
+        return token
+
+    def _add_names(self, entry: dict[str, Any]) -> None:
+        for kind, table, symbol, first in (("months", self.months, "M", 1), ("weekdays", self.weekdays, "W", 0)):
+            for key in (f"short_{kind}", kind):
+                for name, value in _numbered(entry.get(key, ""), first):
+                    for spelling in {name, _unaccented(name)} if len(name) > 3 else {name}:
+                        table[self._add(spelling, symbol)] = value
+
+    def _add_words(self, entry: dict[str, Any]) -> None:
+        for key, text in entry.items():
+            if key in SYMBOLS:
+                for word in _entries(text):
+                    self._add(word, SYMBOLS[key])
+            elif key in VALUED:
+                self.values |= {self._add(word, VALUED[key][0]): VALUED[key][1] for word in _entries(text)}
+            elif key in NUMBERED:
+                symbol, first = NUMBERED[key]
+                self.values |= {self._add(word, symbol): value for word, value in _numbered(text, first)}
+            elif key == "eras":
+                self.values |= {self._add(word, "J"): value for word, value in text.items()}
+            elif key.startswith("role_"):
+                self.roles |= dict.fromkeys(_entries(text), key.removeprefix("role_"))
+
+
+@cache
+def _splitter(unspaced: tuple[str, ...]) -> re.Pattern[str]:
+    words = "".join(f"{word}|" for word in unspaced)
+    return re.compile(rf"([a-z_]+(?![^\0-\x7f])(?![a-z_])|{_NUMBER}|{_LETTER}(?:{_LETTER}|[{_MARKS}])*|{words}//|[^ ])")
+
+
+@lru_cache(maxsize=64)
+def lexicon_for(languages: tuple[str, ...]) -> Lexicon:
+    """The shared lexicon of `languages`."""
+    return Lexicon(languages)

@@ -1,0 +1,80 @@
+"""A text as tokens, each with a one-letter symbol for the grammar to match.
+
+Numbers are `n` (0 to 31), `k` (32 to 99), `Y` (a year), `C` (19:30), `P` (19.30 or 12.03), `S` (3/14), `F` (a whole
+date), `H` (2027/03) and `x` (any other). Names are `M` (month), `W` (weekday) and `X` (either). An unknown word is `w`.
+The lexicon has the rest.
+"""
+
+from __future__ import annotations
+
+import re
+from itertools import accumulate, repeat
+
+from eventspider.page.dates.lexicon import Lexicon
+from eventspider.page.layout import Span
+
+_PLAIN = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+_PLAIN |= dict.fromkeys("‐‑‒–—―−─", "-") | dict.fromkeys("’‘`´", "'") | {"〜": "~", "İ": "i", "【": "(", "】": ")"}
+_UNUSUAL = re.compile(f"[{''.join(_PLAIN)}]")
+_YEAR = r"(?:19|20)\d\d"
+_NUMBERS = re.compile(
+    rf"(?P<n>[0-2]?\d|3[01])|(?P<k>\d\d)|(?P<Y>{_YEAR})|(?P<C>[0-2]?\d[:hu][0-5]\d(?::[0-5]\d(?:\.\d+)?)?)"
+    rf"|(?P<P>[0-3]?\d\.[0-5]?\d)|(?P<S>[0-3]?\d/[0-3]?\d)|(?P<H>{_YEAR}[./][01]?\d)"
+    rf"|(?P<F>{_YEAR}[./-]\d\d?[./-]\d\d?|\d\d?(?P<mark>[./-])\d\d?(?P=mark)(?:{_YEAR}|\d\d))"
+)
+
+
+def fold(text: str) -> str:
+    """`text` in lower case with plain dashes, quotes and digits. Every character keeps its offset."""
+    return _UNUSUAL.sub(lambda match: _PLAIN[match[0]], text).lower()
+
+
+class Tokens:
+    """`words[i]` has the symbol `symbols[i]`. Line breaks are tokens too, and one stands at each end."""
+
+    def __init__(self, folded: str, lexicon: Lexicon) -> None:
+        self.text = folded
+        self.lexicon = lexicon
+        joined = f"\n{folded}\n"
+        for phrase, token in lexicon.phrases.items():
+            if phrase in joined:
+                joined = _join(joined, phrase, token)
+        pieces = lexicon.split.split(joined)
+        self.words = pieces[1::2]
+        self._offsets = list(accumulate(map(len, pieces), initial=-1))
+        known = lexicon.symbols
+        symbols = {word: known.get(word) or (_number(word) if word[0].isdecimal() else "w") for word in set(self.words)}
+        self.symbols = "".join(map(symbols.get, self.words, repeat("w")))
+
+    def start(self, index: int) -> int:
+        """Where token `index` starts in the text."""
+        return self._offsets[2 * index + 1]
+
+    def span(self, first: int, last: int) -> Span:
+        """The text from token `first` up to, but not including, token `last`."""
+        return Span(self._offsets[2 * first + 1], self._offsets[2 * last])
+
+    def touches(self, index: int) -> bool:
+        """Whether no space comes before token `index`."""
+        return self._offsets[2 * index] == self._offsets[2 * index + 1]
+
+    def value(self, index: int) -> int:
+        """The number that the word at `index` stands for."""
+        return self.lexicon.values[self.words[index]]
+
+
+def _number(word: str) -> str:
+    match = _NUMBERS.fullmatch(word)
+    return (match and match.lastgroup) or "x"
+
+
+def _join(text: str, phrase: str, token: str) -> str:
+    """Make one token of `phrase` wherever it stands as whole words."""
+
+    def replace(match: re.Match[str]) -> str:
+        start, end = match.span()
+        if text[start - 1].isalpha() or (text[end].isalpha() and phrase[-1].isalpha()):
+            return phrase
+        return token if not text[end].isalpha() else token[:-1] + " "
+
+    return re.sub(re.escape(phrase), replace, text)
