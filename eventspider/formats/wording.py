@@ -1,0 +1,47 @@
+"""An event's values as people read them."""
+
+from __future__ import annotations
+
+from datetime import date
+
+from eventspider.formats.listing import first_day, last_day
+from eventspider.items import Event, Location, Price
+
+
+def day_text(day: date) -> str:
+    return f"{day:%a} {day.day} {day:%b} {day.year}"
+
+
+def time_text(event: Event) -> str:
+    """Such as `19:00–21:00`; empty if the page gave no time."""
+    start, end = event.start[11:16], (event.end or "")[11:16]
+    return f"{start}–{end}" if start and end and end != start and not until_text(event) else start
+
+
+def until_text(event: Event) -> str:
+    """Empty unless it runs over several days."""
+    return f"until {day_text(last_day(event))}" if last_day(event) > first_day(event) else ""
+
+
+def place_text(location: Location | None, *, full: bool = False) -> str:
+    """Venue and city, or with `full` the whole address."""
+    if location is None:
+        return ""
+    parts = [location.name or location.address, location.city]
+    if full:
+        parts = [location.name, location.address, location.city, location.region, location.postal_code]
+    return ", ".join(dict.fromkeys(filter(None, parts))) or ("Online" if location.online else "")
+
+
+def price_text(price: Price | None) -> str:
+    if price is None:
+        return ""
+    if not price.max:
+        return "Free"
+    amounts = (f"{amount:.2f}".removesuffix(".00") for amount in sorted({price.min, price.max}))
+    return f"{'–'.join(amounts)} {price.currency or ''}".strip()
+
+
+def web_link(*urls: str | None) -> str | None:
+    """The first of `urls` that is safe to offer as a link."""
+    return next((url for url in urls if url and url.lower().startswith(("http://", "https://"))), None)
