@@ -1,0 +1,96 @@
+"""Graph clustering of one day's sightings."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+
+from eventspider.consolidation.edges import APART, Node, weight
+from eventspider.consolidation.sighting import Sighting
+from eventspider.consolidation.venues import Venues
+from eventspider.consolidation.vocabulary import COMMON_PLACE_WORDS
+
+# Both keep the work linear when thousands of sightings look alike.
+_NEIGHBOURS = 12
+_MOST_CHECKED = 12
+
+
+def cluster(sightings: Iterable[Sighting], venues: Venues) -> list[list[Sighting]]:
+    """Group sightings of one day by event, each group oldest first. The order of the input does not matter.
+
+    Edges are taken heaviest first, and join two groups unless that would put together sightings that are `APART`.
+    So a sighting without a time joins the early show or the late one, and never chains them.
+    """
+    nodes = sorted((Node(sighting, venues) for sighting in sightings), key=_neighbourhood)
+    weights = {pair: weight(nodes[pair[0]], nodes[pair[1]]) for pair in _candidate_pairs(nodes)}
+    groups = [[index] for index in range(len(nodes))]
+    for _, (first, second) in sorted((-value, pair) for pair, value in weights.items() if value > 0):
+        larger, smaller = sorted((groups[first], groups[second]), key=len, reverse=True)
+        if larger is not smaller and _may_join(larger, smaller, nodes, weights):
+            larger += smaller
+            for index in smaller:
+                groups[index] = larger
+    return [
+        sorted((nodes[member].sighting for member in group), key=_age)
+        for index, group in enumerate(groups)
+        if group[0] == index
+    ]
+
+
+def _may_join(one: list[int], other: list[int], nodes: list[Node], weights: dict[tuple[int, int], float]) -> bool:
+    others = _distinct(other, nodes)
+    for first in _distinct(one, nodes):
+        for second in others:
+            known = weights.get((first, second) if first < second else (second, first))
+            if (weight(nodes[first], nodes[second]) if known is None else known) == APART:
+                return False
+    return True
+
+
+def _distinct(group: list[int], nodes: list[Node]) -> list[int]:
+    """The members to check: in a large group, one for each time and place among the first and the latest."""
+    if len(group) <= _MOST_CHECKED:
+        return group
+    ends = group[:_MOST_CHECKED] + group[-_MOST_CHECKED:]
+    return list({(nodes[index].time, nodes[index].place, nodes[index].title): index for index in ends}.values())
+
+
+def _candidate_pairs(nodes: list[Node]) -> set[tuple[int, int]]:
+    blocks: dict[Hashable, list[int]] = defaultdict(list)
+    for index, node in enumerate(nodes):
+        for key in _blocks(node):
+            blocks[key].append(index)
+    return {
+        (first, second)
+        for block in blocks.values()
+        if len(block) > 1
+        for position, first in enumerate(block, 1)
+        for second in block[position : position + _NEIGHBOURS]
+    }
+
+
+def _blocks(node: Node) -> Iterator[Hashable]:
+    """Sightings are compared only if they share one of these."""
+    place = node.place
+    yield node.title
+    yield node.title, node.site
+    if node.link:
+        yield node.link
+    if place.city:
+        yield node.title, place.city
+    areas: list[Hashable] = [node.site, *(place.name - COMMON_PLACE_WORDS)]
+    if place.name:
+        areas.append((place.name, place.city))
+    if place.address:
+        areas.append(place.address)
+    for area in areas:
+        for word in node.title:
+            yield area, word
+
+
+def _neighbourhood(node: Node) -> tuple[list[str], str, list[str], str, str]:
+    return sorted(node.title), node.place.city, sorted(node.place.name), node.time, node.event.id
+
+
+def _age(sighting: Sighting) -> tuple[int, str]:
+    return sighting.order, sighting.event.id

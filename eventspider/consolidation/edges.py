@@ -1,0 +1,86 @@
+"""The edges of the graph: how strongly two sightings of one day look like one event."""
+
+from __future__ import annotations
+
+from datetime import datetime
+
+from eventspider.consolidation.sighting import Sighting
+from eventspider.consolidation.titles import SIMILAR, similarity, title_words
+from eventspider.consolidation.venues import Match, Venues, compare_places
+from eventspider.consolidation.vocabulary import KINDS_OF_EVENT
+
+APART = -1.0
+"""The weight between sightings that cannot be one event, whatever else links them."""
+
+_LINKED = 0.5  # added when both point to one page
+_TIMED = 0.1  # added when both give the time
+_PLACED = 0.1  # added when both give the place
+_TELLING_WORDS = 5  # a title this long is not shared by chance
+
+
+class Node:
+    """A sighting, prepared for comparison."""
+
+    __slots__ = ("context", "doors", "event", "link", "page", "place", "sighting", "site", "time", "title")
+
+    def __init__(self, sighting: Sighting, venues: Venues) -> None:
+        event = sighting.event
+        self.sighting, self.event, self.site = sighting, event, sighting.site
+        self.title = title_words(event.title)
+        self.place = venues.resolve(event.location, sighting.site)
+        self.context = self.place.name.union(self.place.city.split(), (event.start[:4],))
+        self.time = event.start[11:16]
+        self.doors = (event.doors or "")[11:16]
+        self.page = None if sighting.gone else event.source_url
+        self.link = _plain_url(event.url)
+
+
+def weight(one: Node, other: Node) -> float:
+    """Positive for an edge, 0 for none, or `APART`."""
+    if not _times_agree(one, other):
+        return APART
+    same_site = one.site == other.site
+    places = compare_places(one.place, other.place, same_site)
+    if one.page and one.page == other.page:
+        return _weight_on_one_page(one, other, places)
+    linked = bool(one.link) and one.link == other.link
+    if places is Match.DIFFERENT and not (linked and same_site):
+        return APART
+    alike = similarity(one.title, other.title, one.context | other.context)
+    if alike < 1 and same_site and one.link and other.link and not linked:
+        return APART  # the site gives each a page and a name of its own
+    timed = bool(one.time and other.time)
+    if alike < SIMILAR:
+        return 0.0
+    if places is Match.UNKNOWN and not (linked or same_site or _agree_without_place(one, other, alike, timed)):
+        return 0.0
+    return alike + _LINKED * linked + _TIMED * timed + _PLACED * (places is Match.SAME)
+
+
+def _weight_on_one_page(one: Node, other: Node, places: Match) -> float:
+    """A page may repeat an event word for word; rows that differ are different events."""
+    return 1.0 if one.title == other.title and places is not Match.DIFFERENT else APART
+
+
+def _agree_without_place(one: Node, other: Node, alike: float, timed: bool) -> bool:
+    """Whether two sites mean one event though at least one does not say exactly where it is."""
+    if alike < 1 or not timed:
+        return False
+    if one.place.city and other.place.city:
+        return len(one.title - KINDS_OF_EVENT) > 1
+    return len(one.title - KINDS_OF_EVENT) >= _TELLING_WORDS and _same_instant(one.event.start, other.event.start)
+
+
+def _times_agree(one: Node, other: Node) -> bool:
+    if not one.time or not other.time or one.time in (other.time, other.doors) or one.doors == other.time:
+        return True
+    return one.event.start[19:] != other.event.start[19:] and _same_instant(one.event.start, other.event.start)
+
+
+def _same_instant(one: str, other: str) -> bool:
+    first, second = datetime.fromisoformat(one), datetime.fromisoformat(other)
+    return bool(first.tzinfo and second.tzinfo) and first == second
+
+
+def _plain_url(url: str | None) -> str:
+    return (url or "").partition("://")[2].removeprefix("www.").rstrip("/")

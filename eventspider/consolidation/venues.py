@@ -1,0 +1,139 @@
+"""Whether two locations are one place. Which name goes with which address is learned from sightings that give both."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from enum import Enum
+from functools import lru_cache
+from typing import NamedTuple
+
+from eventspider.consolidation.text import fold, tokens
+from eventspider.consolidation.vocabulary import COMMON_PLACE_WORDS, FUNCTION_WORDS, SPELLINGS, STREET_WORDS, UNIT_WORDS
+from eventspider.items import Location
+
+_GLUED_STREET = re.compile(r"(?<=\w)(?:strasse|str)\b")
+_SHORT_STREET_WORDS = frozenset(STREET_WORDS.values())
+_CACHED = 20_000
+
+
+class Match(Enum):
+    SAME = "same"
+    UNKNOWN = "unknown"
+    DIFFERENT = "different"
+
+
+class Venue(NamedTuple):
+    """A site's word that a name has an address. All but `site` are folded."""
+
+    name: str
+    address: str
+    city: str
+    site: str
+
+
+class Place(NamedTuple):
+    """A location, folded, and completed by what is known of its name."""
+
+    name: frozenset[str] = frozenset()
+    address: frozenset[str] = frozenset()
+    city: str = ""
+    country: str = ""
+
+
+def venue_of(location: Location | None, site: str) -> Venue:
+    """The location's folded parts; those that it lacks are empty."""
+    if location is None:
+        return Venue("", "", "", site)
+    return Venue(_name_key(location.name), _address_key(location.address), city_key(location.city), site)
+
+
+class Venues:
+    """The addresses that venue names stand for."""
+
+    def __init__(self, known: Iterable[Venue] = ()) -> None:
+        self._by_name: dict[str, list[Venue]] = defaultdict(list)
+        for venue in known:
+            if venue.name and venue.address:
+                self._by_name[venue.name].append(venue)
+
+    def resolve(self, location: Location | None, site: str) -> Place:
+        venue = venue_of(location, site)
+        if not venue.address:
+            venue = self._complete(venue)
+        country = location.country if location else None
+        return Place(_word_set(venue.name), _word_set(venue.address), venue.city, country or "")
+
+    def _complete(self, venue: Venue) -> Venue:
+        """Add the address, unless the name has several, as a chain's does."""
+        known = self._by_name.get(venue.name, [])
+        if venue.city:
+            known = [
+                other for other in known if other.city == venue.city or (not other.city and other.site == venue.site)
+            ]
+        else:
+            on_site = [other for other in known if other.site == venue.site]
+            known = on_site or (known if _word_set(venue.name) - COMMON_PLACE_WORDS else [])
+        cities = {other.city for other in known} - {""}
+        if len({other.address for other in known}) != 1 or len(cities) > 1:
+            return venue
+        return Venue(venue.name, known[0].address, cities.pop() if cities else venue.city, venue.site)
+
+
+def compare_places(one: Place, other: Place, same_site: bool) -> Match:
+    if one.country and other.country and one.country != other.country and not same_site:
+        return Match.DIFFERENT
+    names = _compare_names(one.name, other.name)
+    addresses = _compare_addresses(one.address, other.address)
+    if one.city and other.city and one.city != other.city:  # Brooklyn is also New York
+        return Match.SAME if names is addresses is Match.SAME else Match.DIFFERENT
+    if addresses is not Match.UNKNOWN:
+        return addresses
+    nearby = same_site or bool(one.city and other.city)
+    if names is Match.SAME and not nearby and not (one.name & other.name) - COMMON_PLACE_WORDS:
+        return Match.UNKNOWN
+    return names
+
+
+def _compare_names(one: frozenset[str], other: frozenset[str]) -> Match:
+    if not one or not other:
+        return Match.UNKNOWN
+    return Match.SAME if one <= other or other <= one else Match.DIFFERENT
+
+
+def _compare_addresses(one: frozenset[str], other: frozenset[str]) -> Match:
+    if not one or not other:
+        return Match.UNKNOWN
+    if one == other:
+        return Match.SAME
+    shorter, longer = sorted((one, other), key=len)
+    if shorter < longer:  # a street without its number could be any house on it
+        numbered = any(word[0].isdigit() for word in shorter) and len(shorter - _SHORT_STREET_WORDS) > 1
+        return Match.SAME if numbered else Match.UNKNOWN
+    return Match.DIFFERENT
+
+
+@lru_cache(_CACHED)
+def city_key(city: str | None) -> str:
+    return " ".join(SPELLINGS.get(word, word) for word in fold(city or ""))
+
+
+@lru_cache(_CACHED)
+def _name_key(name: str | None) -> str:
+    return " ".join(sorted({SPELLINGS.get(word, word) for word in tokens(name or "")} - FUNCTION_WORDS))
+
+
+@lru_cache(_CACHED)
+def _address_key(address: str | None) -> str:
+    words: set[str] = set()
+    for word in tokens(_GLUED_STREET.sub(" st", (address or "").casefold())):
+        if word in UNIT_WORDS and len(words) > 1:
+            break
+        words.add(STREET_WORDS.get(word, word))
+    return " ".join(sorted(words))
+
+
+@lru_cache(_CACHED)
+def _word_set(key: str) -> frozenset[str]:
+    return frozenset(key.split())

@@ -1,0 +1,154 @@
+"""A user's corrections. They are kept apart from the sightings and laid over the event at every consolidation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime
+from difflib import get_close_matches
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from eventspider.errors import EventspiderError
+from eventspider.items import CATEGORIES, Event, Location, event_from_dict
+from eventspider.records import Json
+
+
+def parse_fields(texts: Mapping[str, str]) -> Json:
+    """Check values as a user types them. An empty one removes the field."""
+    values: Json = {}
+    for name, text in texts.items():
+        if name not in FIXABLE:
+            close = get_close_matches(name, FIXABLE, 1) or [known for known in FIXABLE if known.endswith(f".{name}")]
+            hint = f"did you mean {close[0]}?" if close else f"use one of {', '.join(FIXABLE)}"
+            raise EventspiderError(f"cannot fix {name!r}: {hint}")
+        parse, expected = FIXABLE[name]
+        if not text.strip() and name in ("title", "start", "status"):
+            raise EventspiderError(f"{name} cannot be empty")
+        try:
+            values[name] = parse(text.strip()) if text.strip() else None
+        except (ValueError, KeyError, OSError, TypeError):
+            raise EventspiderError(f"{name} cannot be {text!r}: give {expected}") from None
+    return values
+
+
+def fix_for(ids: Iterable[str], fixes: Mapping[str, Json]) -> Json | None:
+    """All that was fixed under any of a cluster's ids; where two fixes differ, the later one holds."""
+    found = sorted((fixes[key] for key in ids if key in fixes), key=lambda fix: fix["at"])
+    if not found:
+        return None
+    fields = {name: value for fix in found for name, value in fix["fields"].items()}
+    return {"hidden": any(fix["hidden"] for fix in found), "fields": fields}
+
+
+def apply_fix(event: Event, fields: Json) -> Event:
+    values = event.to_dict()
+    for name, value in fields.items():
+        outer, _, inner = name.partition(".")
+        values[outer] = (values[outer] or {}) | {inner: value} if inner else value
+    if "location.city" in fields and "location.lat" not in fields:  # they were the wrong city's
+        values["location"] |= {"lat": None, "lon": None}
+    fixed = event_from_dict(values)
+    if fixed.location:
+        fixed.location.online = bool(fixed.location.online)
+        fixed.location = None if fixed.location == Location() else fixed.location
+    if "start" in fields:
+        moved = {name: _moved(getattr(event, name), event.start, fixed.start) for name in ("end", "doors")}
+        fixed = replace(fixed, **{name: value for name, value in moved.items() if name not in fields})
+    if fields.keys() & {"start", "end", "doors", "timezone"}:
+        zoned = {name: _in_zone(getattr(fixed, name), fixed.timezone) for name in ("start", "end", "doors")}
+        fixed = replace(fixed, **zoned)
+    return fixed
+
+
+def _moved(moment: str | None, old_start: str, new_start: str) -> str | None:
+    """An end or doors time goes with the start to its new day, and is dropped if the start's time changes."""
+    if not moment or ("T" in moment and old_start[11:16] != new_start[11:16]):
+        return None
+    with suppress(OverflowError):
+        shift = date.fromisoformat(new_start[:10]) - date.fromisoformat(old_start[:10])
+        return (date.fromisoformat(moment[:10]) + shift).isoformat() + moment[10:]
+    return None
+
+
+def _in_zone(moment: str | None, zone: str | None) -> Any:
+    if not moment or not zone or "T" not in moment:
+        return moment
+    return datetime.fromisoformat(moment).replace(tzinfo=ZoneInfo(zone)).isoformat()
+
+
+def _moment(text: str) -> str:
+    """Wall-clock time at the venue, so without an offset of its own."""
+    if len(text) <= len("2027-03-06"):
+        return date.fromisoformat(text).isoformat()
+    return datetime.fromisoformat(text).replace(tzinfo=None).isoformat(timespec="seconds")
+
+
+def _rule(text: str) -> str:
+    from dateutil.rrule import rrulestr
+
+    rule = text.upper().removeprefix("RRULE:")
+    rrulestr(_matching(r"[A-Z0-9=;,+-]+")(rule), ignoretz=True)
+    return rule
+
+
+def _price(text: str) -> Json:
+    found = re.fullmatch(r"(\d{1,9}(?:\.\d\d?)?)(?: ?- ?(\d{1,9}(?:\.\d\d?)?))? ?([A-Z]{3})?", text.upper())
+    if not found or float(found[1]) > float(found[2] or found[1]):
+        raise ValueError(text)
+    return {"min": float(found[1]), "max": float(found[2] or found[1]), "currency": found[3]}
+
+
+def _matching(pattern: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(text)
+        return text
+
+    return parse
+
+
+def _degrees(most: int) -> tuple[Callable[[str], float], str]:
+    def parse(text: str) -> float:
+        if not abs(float(text)) <= most:
+            raise ValueError(text)
+        return float(text)
+
+    return parse, f"degrees from -{most} to {most}"
+
+
+def _choice(*choices: str) -> tuple[Callable[[str], str], str]:
+    return lambda text: choices[choices.index(text.lower())], f"one of {', '.join(choices)}"
+
+
+_TEXT = (str, "text")
+_MOMENT = (_moment, "a day or a day and time, as in 2027-03-06 or 2027-03-06T20:00")
+_URL = (_matching(r"https?://\S+"), "an http or https URL")
+
+FIXABLE: dict[str, tuple[Callable[[str], Any], str]] = {
+    "title": _TEXT,
+    "start": _MOMENT,
+    "end": _MOMENT,
+    "doors": _MOMENT,
+    "recurrence": (_rule, "an RRULE, as in FREQ=WEEKLY;BYDAY=TU"),
+    "timezone": (lambda text: ZoneInfo(text).key, "an IANA name, as in Europe/Berlin"),
+    "status": _choice("scheduled", "cancelled", "postponed"),
+    "category": _choice(*CATEGORIES),
+    "description": _TEXT,
+    "price": (_price, "an amount or a range, as in 0, 12 EUR or 10-25 USD"),
+    "url": _URL,
+    "ticket_url": _URL,
+    "image": _URL,
+    "location.name": _TEXT,
+    "location.address": _TEXT,
+    "location.city": _TEXT,
+    "location.region": _TEXT,
+    "location.postal_code": _TEXT,
+    "location.country": (lambda text: _matching("[A-Z]{2}")(text.upper()), "a two-letter code"),
+    "location.lat": _degrees(90),
+    "location.lon": _degrees(180),
+    "location.online": (lambda text: {"true": True, "false": False}[text.lower()], "true or false"),
+}
+"""Each field that can be fixed, with its parser and what that expects."""

@@ -1,0 +1,45 @@
+"""Removing a domain from a store."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+
+from eventspider.errors import EventspiderError
+from eventspider.records import host_of, is_within
+from eventspider.storage.backend import Backend, batches
+from eventspider.storage.days import changing
+from eventspider.storage.rows import note
+from eventspider.storage.writing import days_naming
+
+_PAGES_AT_ONCE = 200
+
+
+def domain_of(text: str) -> str:
+    """The domain in a name or URL as a user types it."""
+    text = text.strip()
+    host = host_of(text if "//" in text else f"//{text}").removeprefix("*").strip(".")
+    with suppress(UnicodeError):
+        host = host.encode("idna").decode()
+    if host != "localhost" and not re.fullmatch(r"[\w-]+([.:]+[\w-]+)+", host):  # "com" would take too much
+        raise EventspiderError(f"{text!r} is not a domain, such as example.org")
+    return host
+
+
+def remove_domain(backend: Backend, domain: str) -> int:
+    """Remove the pages on the domain or embedded by it, and what was learned from them. Gives their number."""
+    pages: set[str] = set()
+    for field in ("site", "host"):
+        names = [name for name in backend.distinct("pages", field) if is_within(name, domain)]
+        pages.update(backend.distinct("pages", "key", (field, "in", names)))
+    for keys in batches(pages, _PAGES_AT_ONCE):
+        sightings = {row["key"]: row["day"] for row in backend.find("sightings", ("page", "in", keys))}
+        with backend.transaction(), changing(backend, set(sightings.values())):
+            backend.delete("notes", [note("fix", "", key)["key"] for key in sightings])
+            backend.delete("sightings", sightings)
+            backend.delete("pages", keys)
+    sites = [site for site in backend.distinct("notes", "site") if is_within(site, domain)]
+    notes = list(backend.find("notes", ("site", "in", sites)))
+    with changing(backend, days_naming(backend, [row for row in notes if row["kind"] == "venue"])):
+        backend.delete("notes", [row["key"] for row in notes])
+    return len(pages)

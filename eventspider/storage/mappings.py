@@ -1,0 +1,53 @@
+"""The Elasticsearch mappings. Fields that they do not name are kept but not indexed."""
+
+from __future__ import annotations
+
+from eventspider.records import Json
+from eventspider.storage.backend import FIELDS, FORMAT, Table
+
+_KEYWORD = {"type": "keyword", "ignore_above": 2_000}
+_TEXT = {"type": "text"}
+_DATE = {"type": "date"}
+_NUMBER = {"type": "float"}
+_OPAQUE = {"type": "object", "enabled": False}
+
+
+def _keywords(*names: str) -> Json:
+    return dict.fromkeys(names, _KEYWORD)
+
+
+_PROPERTIES: dict[Table, Json] = {
+    "pages": {**_keywords("url", "kind", "wrapper"), "fetched_at": _DATE, "votes": _OPAQUE},
+    "sightings": {"event": _OPAQUE, "gone": {"type": "boolean"}},
+    "notes": {"value": _OPAQUE},
+    "events": {
+        # `start`, `end` and `doors` are wall-clock times; as dates, the server would take them for UTC.
+        **_keywords("id", "start", "end", "doors", "recurrence", "timezone", "status", "method"),
+        **_keywords("url", "source_url", "ticket_url", "sources"),
+        **dict.fromkeys(("day", "last_day", "start_utc", "first_seen", "last_seen"), _DATE),
+        "title": _TEXT,
+        "description": _TEXT,
+        "words": {"type": "text", "analyzer": "whitespace", "index_options": "docs", "norms": False},
+        "confidence": _NUMBER,
+        "point": {"type": "geo_point"},
+        "price": {"properties": {"min": _NUMBER, "max": _NUMBER, "currency": _KEYWORD}},
+        "location": {
+            "properties": {
+                **_keywords("name", "address", "city", "region", "postal_code", "country"),
+                "online": {"type": "boolean"},
+            }
+        },
+    },
+}
+
+
+def index_definition(table: Table, alias: str) -> Json:
+    return {
+        "aliases": {alias: {}},
+        "settings": {"number_of_shards": 1, "auto_expand_replicas": "0-1"},
+        "mappings": {
+            "_meta": {"eventspider_format": FORMAT},
+            "dynamic": False,
+            "properties": _keywords("key", *FIELDS[table]) | _PROPERTIES[table],
+        },
+    }

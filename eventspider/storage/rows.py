@@ -1,0 +1,62 @@
+"""Pages, events and notes as the rows that a backend keeps."""
+
+from __future__ import annotations
+
+from dataclasses import fields
+from datetime import UTC, datetime
+from hashlib import blake2b
+from operator import attrgetter
+from typing import Any
+
+from eventspider.items import Event, Location, Price, event_from_dict
+from eventspider.records import Json, PageRecord
+
+_NAMES = {kind: tuple(field.name for field in fields(kind)) for kind in (Event, Location, Price)}
+_GETTERS = {kind: attrgetter(*names) for kind, names in _NAMES.items()}
+
+
+def key_of(*parts: str) -> str:
+    """A key of fixed length, which a URL is not."""
+    return blake2b("\n".join(parts).encode("utf-8", "replace"), digest_size=12).hexdigest()
+
+
+def stamp(moment: datetime) -> str:
+    """ISO 8601 in UTC, so that text order is time order. A moment without a zone is taken as UTC."""
+    return (moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)).isoformat(timespec="seconds")
+
+
+def pack(event: Event) -> Json:
+    """Like `Event.to_dict`, but without absent values, and several times faster."""
+    values = _present(event)
+    if event.location:
+        values["location"] = _present(event.location)
+    if event.price:
+        values["price"] = _present(event.price)
+    return values
+
+
+def unpack(row: Json) -> Event:
+    """The event in a row that may have other fields too."""
+    return event_from_dict({name: row[name] for name in _NAMES[Event] if name in row})
+
+
+def _present(item: Event | Location | Price) -> Json:
+    pairs = zip(_NAMES[type(item)], _GETTERS[type(item)](item), strict=True)
+    return {name: value for name, value in pairs if value is not None}
+
+
+def page_record(row: Json) -> PageRecord:
+    return PageRecord(
+        url=row["url"],
+        fetched_at=datetime.fromisoformat(row["fetched_at"]),
+        site=row["site"],
+        kind=row["kind"],
+        template=row["template"],
+        votes=row["votes"],
+        wrapper=row["wrapper"],
+    )
+
+
+def note(kind: str, site: str = "", name: str = "", value: Any = None) -> Json:
+    """A row for the small things that a store remembers. There is one for each kind, site and name."""
+    return {"key": key_of(kind, site, name), "kind": kind, "site": site, "name": name, "value": value}
