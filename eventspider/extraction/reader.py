@@ -6,10 +6,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from eventspider.extraction.identity import assign_ids
 from eventspider.extraction.options import Options
-from eventspider.items import PageResult
+from eventspider.extraction.reconcile import reconcile
+from eventspider.items import Kind, PageResult
 from eventspider.limits import PageSkipped
+from eventspider.page.dates import find_dates
 from eventspider.page.document import Document
+from eventspider.page.markup import find_markup
 
 if TYPE_CHECKING:
     from eventspider.extraction.picks import Pick
@@ -38,4 +42,12 @@ def read_html(
 
 def read(document: Document, options: Options) -> Reading:
     """Read a page by its markup and the models. Raises `PageSkipped`."""
-    return Reading(PageResult(title=document.head_title or None), document)
+    marked = find_markup(document)
+    mentions = find_dates(document, options.hints) if marked else []
+    events = reconcile(document, options.hints, marked, [], mentions, 0.5)
+    events = [event for event in events if event.confidence >= options.min_confidence]
+    for event in events:
+        event.source_url = document.url
+    assign_ids(events)
+    kind: Kind = "multi" if len(events) > 1 else "single" if events else "none"
+    return Reading(PageResult(kind=kind, events=events, title=document.head_title or None), document)

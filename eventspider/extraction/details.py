@@ -1,0 +1,99 @@
+"""What else a page says about an event: description, image, links, price and status."""
+
+from __future__ import annotations
+
+from eventspider.extraction.details_links import first_image, page_url, row_url, shared_image, ticket_url
+from eventspider.extraction.details_price import find_price
+from eventspider.extraction.details_scope import Scope
+from eventspider.extraction.details_status import is_event_title, may_state_status, split_status, stated_status
+from eventspider.items import Event, Status
+from eventspider.page.document import Document
+from eventspider.page.layout import Element, clean
+
+__all__ = ["add_details", "is_event_title", "shorten", "split_status"]
+
+MAX_DESCRIPTION = 1000
+_SHORTEST_PROSE = 50
+_SHORTEST_JAPANESE_PROSE = 20
+_PIECES_BEFORE_TITLE, _PIECES_AFTER_TITLE = 40, 200
+"""On a detail page, a status counts only this near the title."""
+
+
+def add_details(event: Event, document: Document, scope: Element, title: Element | None, single: bool) -> None:
+    """Fill in what `event` lacks from `scope`, the element that holds it alone. `single`: the page is the event's."""
+    content = Scope(scope, title, single)
+    lines = content.lines(content.title_at if single else 0)
+    if event.status == "scheduled":
+        event.status = _status(content, scope, event.title, single)
+    event.description = event.description or _description(lines, event.title)
+    if event.price is None:
+        event.price = find_price([line.replace(event.title, "") for line in lines], _country(event, document))
+    if single:
+        event.description = event.description or _summary(document, event.title)
+        event.url = event.url or page_url(document)
+        event.image = event.image or shared_image(document)
+    else:
+        event.url = event.url or row_url(document, content.links, title)
+    links = content.links[content.links_before_title :] if single else content.links
+    event.ticket_url = event.ticket_url or ticket_url(document, links, title)
+    event.image = event.image or first_image(document, content.images)
+
+
+def shorten(text: str) -> str:
+    """`text`, cut at a word if it is too long for a description."""
+    if len(text) <= MAX_DESCRIPTION:
+        return text
+    space = text.rfind(" ", MAX_DESCRIPTION - 50, MAX_DESCRIPTION)
+    return text[: space if space > 0 else MAX_DESCRIPTION - 1] + "…"
+
+
+def _status(content: Scope, scope: Element, title: str, single: bool) -> Status:
+    pieces = content.pieces
+    if single:
+        pieces = pieces[max(content.title_at - _PIECES_BEFORE_TITLE, 0) : content.title_at + _PIECES_AFTER_TITLE]
+    classes = scope.get("class", "")
+    if not may_state_status(("".join(pieces) + classes).lower()):
+        return "scheduled"
+    lines = [clean(line) for line in "".join(pieces).split("\0")]
+    badges = [
+        text
+        for piece in pieces
+        if (text := clean(piece)) and not any(_is_prose(line) and text in line for line in lines)
+    ]
+    states = [name.removeprefix("is-").rpartition("status-")[2].rpartition("--")[2] for name in classes.split()]
+    return stated_status(text for text in (*lines, *badges, *states) if text != title)
+
+
+def _description(lines: list[str], title: str) -> str | None:
+    """The first paragraphs of prose."""
+    paragraphs: list[str] = []
+    length = 0
+    for line in lines:
+        if _is_prose(line) and len(line.replace(title, "")) > len(line) / 2 and line not in paragraphs:
+            paragraphs.append(line)
+            length += len(line)
+            if length > MAX_DESCRIPTION:
+                break
+    return shorten(clean(" ".join(paragraphs))) if paragraphs else None
+
+
+def _is_prose(line: str) -> bool:
+    """Tells sentences from lines of names, dates and addresses."""
+    if len(line) < _SHORTEST_PROSE:
+        return len(line) >= _SHORTEST_JAPANESE_PROSE and "。" in line
+    tokens = line[:300].split()
+    in_lower_case = sum(token.islower() and token[0].isalpha() for token in tokens)
+    return "。" in line or (in_lower_case >= 4 and in_lower_case >= 0.4 * len(tokens) and "cookies" not in line)
+
+
+def _summary(document: Document, title: str) -> str | None:
+    """The page's own summary if it names the event. Many sites give every page the same one."""
+    text = document.meta.get("og:description") or document.meta.get("description") or ""
+    return shorten(text) if title.casefold() in text.casefold() and len(text) > len(title) + 20 else None
+
+
+def _country(event: Event, document: Document) -> str | None:
+    if event.location and event.location.country:
+        return event.location.country
+    ending = document.host.rpartition(".")[2].upper()
+    return ending if len(ending) == 2 and ending != "CO" else document.locale[1]

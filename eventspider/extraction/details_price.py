@@ -1,0 +1,95 @@
+"""What it costs to attend. A price has a currency, or says that entry is free."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from eventspider.extraction import details_words as words
+from eventspider.extraction.details_patterns import WORD_END, WORD_START, Pattern, either, word
+from eventspider.items import Price
+
+_SHORT_LINE = 80
+_LONGEST_LINE = 600
+_LINES_OF_ONE_TABLE = 4
+"""Prices this many lines apart, or fewer, belong together."""
+_CONTEXT = 14
+
+_SIGN = either(map(re.escape, sorted(words.CURRENCIES, key=len, reverse=True)))
+_NUMBER = r"\d{1,6}(?:[.,\u202f]\d{3}){0,2}(?:[.,]\d{1,2})?(?!\d)"
+_RANGE = rf" ?{either(words.RANGE_WORDS)} ?"
+_NOT_A_SUM = rf"(?![.,:/]?\d| ?(?:[+%]|{either(words.MAGNITUDES, ['[ap]m', 'h', 'uhr'])}{WORD_END}))"
+_SUM = Pattern(
+    rf"{WORD_START}(?P<before>{_SIGN}) ?(?P<first>{_NUMBER}){_NOT_A_SUM}(?:{_RANGE}(?P<second>{_NUMBER}){_NOT_A_SUM})?"
+    rf"|(?<![\d.,:])(?:(?P<low>{_NUMBER}){_RANGE})?(?P<high>{_NUMBER})(?:[.,][-–]{{1,2}})? ?(?P<after>{_SIGN})"
+    rf"{WORD_END}(?!\d)(?! \d[\d.,]*+(?! ?{_SIGN}|:| ?{either(['[ap]m', 'h', 'uhr', '[+]'])}))"
+)
+_STEMS = tuple(sign for sign in words.CURRENCIES if not any(s != sign and s in sign for s in words.CURRENCIES))
+_LABEL = Pattern(word(words.PRICE_LABELS))
+_NOT_ADMISSION = Pattern(word(words.NOT_ADMISSION))
+_FREE_LABEL = Pattern(rf"\W{{0,3}}(?:{either(words.PRICE_LABELS)}\W{{1,3}})?{either(words.FREE_LABELS)}\W{{0,3}}")
+_FREE_PHRASE = Pattern(rf"(?<!-){word(words.FREE_PHRASES)}(?! (?:for|für|pour|para) (?!all|every|tou|tod))")
+_PARTS = re.compile(r"[|•·/]| [-–—] ")
+
+
+def find_price(lines: list[str], country: str | None) -> Price | None:
+    """The first price in `lines`, with the others that stand by it. `country` tells one dollar from another."""
+    text = "\n".join(lines).lower()
+    if signs := [stem for stem in _STEMS if stem in text]:
+        sums = _first_table(text.split("\n"), signs)
+        if sums:
+            sign = sums[0][1]
+            amounts = [amount for amount, other in sums if words.CURRENCIES[other] == words.CURRENCIES[sign]]
+            currency = words.LOCAL_CURRENCIES.get(sign, {}).get(country or "", words.CURRENCIES[sign])
+            return Price(min=min(amounts), max=max(amounts), currency=currency)
+    if stems := [stem for stem in words.FREE_STEMS if stem in text]:
+        candidates = (line for line in text.split("\n") if any(stem in line for stem in stems))
+        if any(map(_says_free, candidates)):
+            return Price(min=0, max=0)
+    return None
+
+
+def _first_table(lines: list[str], signs: list[str]) -> list[tuple[float, str]]:
+    sums: list[tuple[float, str]] = []
+    last = 0
+    for index, line in enumerate(lines):
+        if sums and index > last + _LINES_OF_ONE_TABLE:
+            break
+        if any(sign in line for sign in signs) and (found := _sums(line[:_LONGEST_LINE])):
+            sums += found
+            last = index
+    return sums
+
+
+@lru_cache(maxsize=1024)
+def _sums(line: str) -> tuple[tuple[float, str], ...]:
+    sums = []
+    previous = 0
+    matches = list(_SUM.re.finditer(line))
+    if (
+        matches
+        and len(line) > _SHORT_LINE
+        and not _LABEL.re.search(line, max(matches[0].start() - 50, 0), matches[0].end() + 25)
+    ):
+        return ()
+    for found in matches:
+        before = _PARTS.split(line[max(found.start() - _CONTEXT, previous) : found.start()])[-1]
+        after = re.split(r"[|•·/,+(（\d]", line[found.end() : found.end() + _CONTEXT + 4])[0]
+        previous = found.end() + len(after) * bool(_NOT_ADMISSION.re.match(after.strip()))
+        is_surcharge = before.rstrip().endswith(("+", "＋")) and not before.rstrip()[-2:-1].isdigit()
+        if not (is_surcharge or _NOT_ADMISSION.re.search(before) or _NOT_ADMISSION.re.match(after.strip())):
+            numbers = filter(None, found.group("first", "second", "low", "high"))
+            sums += [(amount, found["before"] or found["after"]) for n in numbers if (amount := _amount(n)) is not None]
+    return tuple(sums)
+
+
+def _amount(number: str) -> float | None:
+    if number.isdecimal():
+        return float(number)
+    from price_parser import Price as Parsed
+
+    return Parsed.fromstring(number).amount_float
+
+
+def _says_free(line: str) -> bool:
+    return bool(_FREE_PHRASE.re.search(line) or any(_FREE_LABEL.re.fullmatch(part) for part in _PARTS.split(line)))

@@ -1,0 +1,95 @@
+"""Cancellations, postponements, and rows that are no event."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from eventspider.extraction import details_words as words
+from eventspider.extraction.details_patterns import WORD_END, Pattern, either, word
+from eventspider.items import Status
+
+_MAX_NOTICE = 300
+_EDGE = " -–—:：|/*!！.,・•~"
+_OPEN, _CLOSE = r"\[(（【《<＜*", r"\])）】》>＞*"
+_NOUN = either(words.EVENT_NOUNS)
+_AUXILIARIES = rf"(?: ?{either(words.AUXILIARIES)}){{0,4}}"
+_OFF = f"(?:(?P<cancelled>{either(words.CANCELLED)})|(?P<postponed>{either(words.POSTPONED)}))"
+
+_NOTICE = Pattern(word([_OFF], words.STILL_ON), re.I)
+_SUBJECT = Pattern(rf"(?:^|(?<=[{_OPEN}])|(?<=[-–—:|] )){either(words.DETERMINERS)}?{_NOUN}{_AUXILIARIES} ?$", re.I)
+_TRAILING_VERB = Pattern(r" (?:is|has been|wurde|ist|est|a été|ha sido)$", re.I)
+_REASON = Pattern(rf" ?{either(words.AFTER_STATUS)}{WORD_END}[^{_CLOSE}:|–—]{{0,60}}?(?=$|[{_CLOSE}:|–—]| - )", re.I)
+_NEGATED = Pattern(rf"(?:{word(words.NOT_BEFORE_STATUS)} |{word(words.CONDITIONS)} ?)$", re.I)
+_HAS_NOUN = Pattern(word(words.EVENT_NOUNS), re.I)
+_STATEMENT = Pattern(
+    rf"(?:^\W{{0,5}}(?:status\W{{1,3}})?|(?:^\W{{0,5}}|[.!:,。] ?){either(words.DETERMINERS)}?{_NOUN}{_AUXILIARIES} ?)"
+    rf"{_OFF}(?: ?$| ?[-–—:.,!！。{_CLOSE}]| ?{either(words.AFTER_STATUS)}{WORD_END})"
+)
+_CONDITION = Pattern(word(words.CONDITIONS))
+_NOT_EVENT = Pattern(either(words.NOT_EVENTS))
+
+
+@lru_cache(maxsize=4096)
+def split_status(title: str) -> tuple[str, Status]:
+    """The title without notices such as "CANCELLED:" or "(sold out)", and the status that they give."""
+    status: Status = "scheduled"
+    for notice in reversed(list(_NOTICE.re.finditer(title[:_MAX_NOTICE]))):
+        rest = _without(title, notice)
+        if rest is not None:
+            title = rest or title
+            if status != "cancelled" and notice.lastgroup:
+                status = _status(notice)
+    return title, status
+
+
+def is_event_title(title: str) -> bool:
+    """False for closures, private bookings, cookie notices and a status that stands alone."""
+    text = title[:_MAX_NOTICE].lower().strip(_EDGE + "[]()（）【】")
+    return any(map(str.isalnum, text)) and not _NOT_EVENT.re.fullmatch(text) and not _NOTICE.re.fullmatch(text)
+
+
+def may_state_status(lowered: str) -> bool:
+    return any(stem in lowered for stem in words.STATUS_STEMS)
+
+
+def stated_status(texts: Iterable[str]) -> Status:
+    """The status in a badge or a plain statement. Policies and conditions ("if it rains") state none."""
+    for text in texts:
+        lowered = text[:_MAX_NOTICE].lower()
+        if may_state_status(lowered) and (found := _STATEMENT.re.search(lowered)):
+            before, after = re.split("[.!。]", lowered[: found.start() + 1])[-1], lowered[found.end() - 1 :]
+            if not _CONDITION.re.search(before + " " + re.split("[.!。]", after)[0]):
+                return _status(found)
+    return "scheduled"
+
+
+def _status(found: re.Match[str]) -> Status:
+    return "cancelled" if found["cancelled"] else "postponed"
+
+
+def _without(title: str, notice: re.Match[str]) -> str | None:
+    """`title` less the notice, or None if the word belongs to the title, as in "Cancelled Plans"."""
+    before, after = title[: notice.start()], title[notice.end() :]
+    if _NEGATED.re.search(before):
+        return None
+    if (subject := _SUBJECT.re.search(before)) and (subject.start() or after.strip(_EDGE)):
+        before = before[: subject.start()]
+    if notice.lastgroup and (reason := _REASON.re.match(after)):
+        after = after[reason.end() :]
+    left, right = before.rstrip(), after.lstrip()
+    if left and right and left[-1] in _OPEN and right[0] in _CLOSE:
+        return " ".join(f"{left.rstrip(_OPEN)} {right.lstrip(_CLOSE)}".split()).strip(" -–—:：|")
+    shouted = notice[0].isupper() and not title.isupper()
+    apart_left, apart_right = not left or left[-1] in _EDGE, not right or right[0] in _EDGE
+    if not left.strip(_EDGE):
+        stands_out = apart_right or shouted or (notice.lastgroup and _HAS_NOUN.re.search(right))
+        return right.lstrip(_EDGE) if stands_out else None
+    if not right.strip(_EDGE):
+        return (
+            _TRAILING_VERB.re.sub("", left.rstrip(" -–—:：|/*,・•~"))
+            if apart_left or shouted or notice.lastgroup
+            else None
+        )
+    return f"{left} {right.lstrip(_EDGE)}" if apart_left and apart_right else None

@@ -1,0 +1,47 @@
+"""JSON-LD blocks, mended where sites commonly break them."""
+
+from __future__ import annotations
+
+import html
+import re
+from typing import Any
+
+from lxml import etree
+
+from eventspider.page.document import Document
+from eventspider.page.markup.vocabulary import TYPE_SIGNS
+
+_EVENT_TYPE = re.compile(r"type[^{}:]{1,12}:[^{}]{0,80}?(?:Event|[\"';]event[\"'&]|Festival|Hackathon|CourseInstance)")
+_CONTROL = re.compile("[\x00-\x1f\ufeff\ufffe\uffff]")
+_ESCAPE = re.compile(r'(\\["\\/bfnrt]|\\u[\da-fA-F]{4})|\\')
+_STRING_OR_JOINT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|\}[\s;]*+(?=\{)|\][\s;]*+(?=\[)')
+
+
+def read_jsonld(document: Document) -> list[Any]:
+    """The objects of all blocks if one of them declares an event, since it may refer to the others."""
+    blocks = [tag.text for tag in document.root.iter("script") if tag.text and "ld+json" in tag.get("type", "").lower()]
+    if not any(sign in block and _EVENT_TYPE.search(block) for block in blocks for sign in TYPE_SIGNS):
+        return []
+    return [item for block in blocks for item in _parse(block) or _parse(_mend(block))]
+
+
+def _parse(block: str) -> list[Any]:
+    from extruct.jsonld import JsonLdExtractor
+
+    script = etree.Element("script", type="application/ld+json")
+    script.text = _CONTROL.sub(lambda found: "\n" if found[0] == "\n" else " ", block)
+    try:
+        return JsonLdExtractor().extract_items(script)
+    except (ValueError, RecursionError, IndexError):
+        return []
+
+
+def _mend(block: str) -> str:
+    """Undo escaped quotes, wrappers such as CDATA, stray backslashes and objects set side by side."""
+    if '"' not in block:
+        block = html.unescape(block)
+    block = block.replace("<![CDATA[", "").replace("]]>", "")
+    start = min((at for at in (block.find("{"), block.find("[")) if at >= 0), default=0)
+    block = block[start : max(block.rfind("}"), block.rfind("]")) + 1]
+    block = _ESCAPE.sub(lambda found: found[1] or "", block)
+    return "[" + _STRING_OR_JOINT.sub(lambda found: found[1] or found[0][0] + ",", block) + "]"

@@ -1,0 +1,46 @@
+"""The schema.org and microformats terms that matter to events."""
+
+from __future__ import annotations
+
+from eventspider.items import Status
+
+OTHER_EVENT_TYPES = frozenset({"Festival", "Hackathon", "CourseInstance", "EventSeries"})
+"""Event types whose name does not end in "Event"."""
+
+NOT_GATHERINGS = frozenset(
+    {"BroadcastEvent", "DeliveryEvent", "OnDemandEvent", "PublicationEvent", "InstantaneousEvent"}
+)
+
+TYPE_SIGNS = ("Event", "event", "Festival", "Hackathon", "CourseInstance")
+
+STATUSES: dict[str, Status] = {
+    "eventcancelled": "cancelled",
+    "eventcanceled": "cancelled",
+    "cancelled": "cancelled",
+    "eventpostponed": "postponed",
+    "postponed": "postponed",
+}
+
+ONLINE_MODES = frozenset({"OnlineEventAttendanceMode", "MixedEventAttendanceMode"})
+
+PLACEHOLDERS = frozenset({"", "-", "null", "none", "undefined", "false", "n/a", "tba", "tbd", "tbc"})
+"""What templates print for a value that nobody entered."""
+
+FREQUENCIES = {"D": "DAILY", "W": "WEEKLY", "M": "MONTHLY", "Y": "YEARLY"}
+WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+
+MICROFORMAT_TYPES = {"h-event": "Event", "h-card": "Place", "h-adr": "PostalAddress", "h-geo": "GeoCoordinates"}
+MICROFORMAT_PROPERTIES = {
+    "start": "startDate",
+    "end": "endDate",
+    "summary": "description",
+    "content": "description",
+    "photo": "image",
+    "featured": "image",
+    "adr": "address",
+    "street-address": "streetAddress",
+    "locality": "addressLocality",
+    "region": "addressRegion",
+    "postal-code": "postalCode",
+    "country-name": "addressCountry",
+}
