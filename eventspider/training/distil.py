@@ -1,0 +1,72 @@
+"""Distil a multilingual sentence encoder into the table of word vectors.
+
+    python -m eventspider.training.distil models ../shared/corpus/train-*.jsonl.xz
+
+Needs `transformers` and downloads the encoder. The other models depend on the table: retrain them afterwards.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from eventspider.extraction.runtime import Array
+from eventspider.extraction.tokens import Tokens, hash_words
+from eventspider.extraction.words import VECTOR_SCALE, WORDS_FILE
+from eventspider.page.document import Document
+from eventspider.training.records import Record, read_records
+
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DIMENSIONS = 64
+ENCODER_WORDS = 36_000
+MIN_SITES = 3
+_WORD = re.compile("▁([A-Za-zÀ-ɏЀ-ӿ]{2,})|▁?([\u3040-\u30ff\u3400-\u9fff]{1,2})")
+
+
+def common_words(records: Iterable[Record]) -> list[str]:
+    """Words that several sites use, the most widespread first."""
+    sites = defaultdict(set)
+    for record in records:
+        text = Document(record["html"]).layout.text[:8000]
+        tokens = Tokens(text)
+        for start, end in zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True):
+            sites[text[start:end].lower()].add(record["site"])
+    return sorted((word for word in sites if len(sites[word]) >= MIN_SITES), key=lambda word: (-len(sites[word]), word))
+
+
+def distil(records: Iterable[Record], out: Path) -> None:
+    from transformers import AutoModel, AutoTokenizer
+
+    tokenizer, encoder = AutoTokenizer.from_pretrained(ENCODER), AutoModel.from_pretrained(ENCODER).eval()
+    vocabulary = tokenizer.get_vocab()  # numbered by falling frequency
+    matches = filter(None, map(_WORD.fullmatch, sorted(vocabulary, key=vocabulary.get)))
+    frequent = list(dict.fromkeys((match[1] or match[2]).lower() for match in matches))[:ENCODER_WORDS]
+    common = common_words(records)
+    words = list(dict.fromkeys(common + frequent))
+    order = np.argsort([len(ids) for ids in tokenizer(words)["input_ids"]], kind="stable")
+    vectors = np.zeros((len(words), encoder.config.hidden_size), np.float32)
+    with torch.inference_mode():
+        for batch in np.array_split(order, len(words) // 256):
+            encoded = tokenizer([words[index] for index in batch], padding=True, return_tensors="pt")
+            mask = encoded["attention_mask"].unsqueeze(2)
+            vectors[batch] = ((encoder(**encoded).last_hidden_state * mask).sum(1) / mask.sum(1)).numpy()
+    hashes, rows = np.unique(hash_words(words), return_index=True)
+    np.savez(out / WORDS_FILE, hashes=hashes, vectors=_reduce(vectors, len(common))[rows])
+
+
+def _reduce(vectors: Array, fitted: int) -> Array:
+    """The principal components of the first `fitted` words, half whitened, as 8-bit integers."""
+    centred = vectors - vectors[:fitted].mean(0)
+    variances, axes = np.linalg.eigh(np.cov(centred[:fitted].T))
+    reduced = (centred @ axes / variances.clip(1e-9) ** 0.25)[:, ::-1][:, :DIMENSIONS]
+    return (reduced / reduced.std() * VECTOR_SCALE).round().clip(-127, 127).astype(np.int8)
+
+
+if __name__ == "__main__":
+    distil(read_records(sys.argv[2:]), Path(sys.argv[1]))
