@@ -1,0 +1,30 @@
+"""When a page was made, after Tannier's DCTFinder (LREC 2014)."""
+
+from __future__ import annotations
+
+from eventspider.page.created.candidates import find_candidates
+from eventspider.page.created.choice import choose, load_tagger
+from eventspider.page.created.declared import declared_dates
+from eventspider.page.dates import Mention
+from eventspider.page.document import Document
+from eventspider.page.hints import Hints
+
+__all__ = ["find_created", "quick_created"]
+
+
+def find_created(
+    document: Document, hints: Hints, headline: str | None, mentions: list[Mention], models: str | None = None
+) -> str | None:
+    """The page's creation day, or day and time, in ISO 8601. None if the page gives no evidence."""
+    candidates = find_candidates(document, headline, mentions)
+    return choose(candidates, load_tagger(models).chances(candidates)) if candidates else None
+
+
+def quick_created(document: Document) -> str | None:
+    """The creation time that the page's metadata or URL states outright. The text is not read."""
+    declared = [date for date in declared_dates(document) if date.source != "time"]
+    for kind in ("published", "created", "blog"):
+        for date in declared:
+            if date.kind == kind:
+                return date.iso
+    return None

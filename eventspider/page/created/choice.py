@@ -1,0 +1,57 @@
+"""Tagging the candidates with the CRF, and choosing one."""
+
+from __future__ import annotations
+
+import threading
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import pycrfsuite
+
+from eventspider.errors import EventspiderError
+from eventspider.page.created.candidates import Candidate
+
+MODEL = "created.crfsuite"
+CREATED, OTHER = "created", "other"
+THRESHOLD = 0.25
+
+
+class Tagger:
+    """A trained CRF that threads can share."""
+
+    def __init__(self, model: bytes) -> None:
+        self._model = model  # CRFsuite reads it in place
+        self._lock = threading.Lock()
+        self._tagger: Any = pycrfsuite.Tagger()
+        self._tagger.open_inmemory(model)
+
+    def chances(self, candidates: list[Candidate]) -> list[float]:
+        """For each candidate, the probability that it gives the day of creation."""
+        with self._lock:
+            self._tagger.set([candidate.features for candidate in candidates])
+            return [self._tagger.marginal(CREATED, index) for index in range(len(candidates))]
+
+
+@cache
+def load_tagger(models: str | None) -> Tagger:
+    """The CRF in the folder `models` if it has one, or else the bundled one."""
+    if models and (path := Path(models) / MODEL).exists():
+        try:
+            return Tagger(path.read_bytes())
+        except (OSError, ValueError) as error:
+            raise EventspiderError(f"cannot load {path}: {error}") from None
+    return Tagger(resources.files("eventspider.models").joinpath(MODEL).read_bytes())
+
+
+def choose(candidates: list[Candidate], chances: list[float]) -> str | None:
+    """The likeliest day, with a time if a likely candidate for that day has one."""
+    best = max(range(len(candidates)), key=chances.__getitem__)
+    if chances[best] < THRESHOLD:
+        return None
+    day = candidates[best].day
+    agreeing = [
+        one.iso for one, chance in zip(candidates, chances, strict=True) if one.day == day and chance >= THRESHOLD
+    ]
+    return next((moment for moment in agreeing if "T" in moment), agreeing[0])

@@ -1,0 +1,93 @@
+"""A page's title, by DCTFinder's heuristics: the heading that agrees with what the page declares."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice
+from typing import Any
+
+from lxml import etree
+
+from eventspider.page.document import Document
+from eventspider.page.layout import Element, clean
+
+LONGEST_HEADLINE = 300
+MOST_HEADINGS = 30
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
+_TITLE_BREAK = re.compile(r" (?:[-–—|•·»«>/~]|::|--|//) | ?[|｜] ?")
+_TITLE_CLASS = re.compile(r"title|titel|titre|titulo|headline", re.I)
+_FURNITURE_CLASS = re.compile(
+    r"logo|site-?_?(?:title|name)|blog-?title|brand|widget|sr-only|screen-reader|hidden|modal", re.I
+)
+_PIECES = etree.XPath(
+    ".//text()[not(parent::script or parent::style or ancestor::svg)] | .//br | .//div | .//p", smart_strings=False
+)
+_FURNITURE_TAGS = ("nav", "footer", "aside", "dialog", "noscript", "template")
+
+
+def find_headline(document: Document) -> str | None:
+    """The title of the page's content, without the site's name."""
+    declared = [title for key in ("og:title", "twitter:title") if (title := document.meta.get(key))]
+    titles = [_without_site(title, document) for title in (*declared, document.head_title) if title]
+    wordings = [_words(title) for title in titles]
+    best, best_score = titles[0] if titles else None, 0.5 if titles else 0.0
+    for tags in (("h1",), ("h2", "h3", "h4")):
+        headings = [(heading, _text(heading)) for heading in islice(document.root.iter(*tags), MOST_HEADINGS)]
+        headings = [(heading, text) for heading, text in headings if text and len(text) <= LONGEST_HEADLINE]
+        for heading, text in headings:
+            score = _agreement(_words(text), wordings) + (0.35 if heading.tag == "h1" else -0.2)
+            if score + 0.4 > best_score:
+                score += _standing(heading, text, document) + 0.2 * (len(headings) == 1)
+            if score > best_score:
+                best, best_score = text, score
+        if best_score > 0.9:
+            break
+    return best and best[:LONGEST_HEADLINE]
+
+
+def _standing(heading: Element, text: str, document: Document) -> float:
+    """How much more or less likely a heading is to be the title for where it is and what it is called."""
+    parent = heading.getparent()
+    names = " ".join(tag.get(key, "") for tag in (heading, parent) if tag is not None for key in ("class", "id"))
+    if _is_site_name(text, document) or heading.find(".//a[@href='/']") is not None:
+        return -0.6
+    if _FURNITURE_CLASS.search(names) or next(heading.iterancestors(*_FURNITURE_TAGS), None) is not None:
+        return -0.3
+    return 0.1 if _TITLE_CLASS.search(names) else 0.0
+
+
+def _agreement(words: set[str], wordings: list[set[str]]) -> float:
+    return max((2 * len(words & other) / (len(words) + len(other)) for other in wordings if other), default=0.0)
+
+
+def _without_site(title: str, document: Document) -> str:
+    """`title` less the site's name, or else less a short last part."""
+    parts = _TITLE_BREAK.split(title)
+    own = [part for part in parts if part and not _is_site_name(part, document)]
+    if len(own) == len(parts) > 1 and len(own[-1]) < 1.5 * max(map(len, own[:-1])):
+        own.pop()
+    if not own:
+        return title
+    start = title.index(own[0])
+    return title[start : title.index(own[-1], start) + len(own[-1])]
+
+
+def _is_site_name(text: str, document: Document) -> bool:
+    letters = _letters(text)
+    host = document.host.removeprefix("www.")
+    return len(letters) > 1 and letters in (
+        _letters(document.meta.get("og:site_name", "")), _letters(host), *map(_letters, host.split(".")[:-1])
+    )  # fmt: skip
+
+
+def _text(heading: Element) -> str:
+    pieces: Any = _PIECES(heading) if len(heading) else [heading.text or ""]
+    return clean("".join(piece if isinstance(piece, str) else " " for piece in pieces))
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.casefold()))
+
+
+def _letters(text: str) -> str:
+    return "".join(_WORD.findall(text.casefold()))

@@ -1,0 +1,112 @@
+"""Train the CRF that finds a page's creation time."""
+
+from __future__ import annotations
+
+import datetime as dt
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pycrfsuite
+
+from eventspider.limits import PageSkipped
+from eventspider.page.created.candidates import Candidate, find_candidates
+from eventspider.page.created.choice import CREATED, MODEL, OTHER
+from eventspider.page.dates import find_dates
+from eventspider.page.document import Document
+from eventspider.page.headline import find_headline
+from eventspider.page.hints import Hints
+
+Record = dict[str, Any]
+
+FEWEST_SITES = 5
+EVENT_PAGES_PER_SITE = 2
+SETTINGS = {"c1": 0.3, "c2": 2.0, "max_iterations": 150, "feature.possible_states": True}
+_MARKUP = re.compile(
+    r"<script\b[^>]*ld\+json[^>]*>.*?</script\s*>|<meta\b[^>]*(?:itemprop|content=.?\d{4}-?\d\d-?\d\d)[^>]*>",
+    re.I | re.S,
+)
+
+
+class Example(NamedTuple):
+    """A page's candidates and their labels."""
+
+    site: str
+    candidates: list[Candidate]
+    labels: list[str]
+
+
+def train(records: list[Record], out: Path) -> None:
+    """Write the model into the folder `out`. It writes nothing if no record has a creation date."""
+    examples = [example for record in _chosen(records) for example in examples_of(record)]
+    if any(CREATED in example.labels for example in examples):
+        fit(examples, out / MODEL)
+
+
+def fit(examples: list[Example], path: Path) -> None:
+    """Train on the features that several sites share."""
+    sites: dict[str, set[str]] = defaultdict(set)
+    for example in examples:
+        for feature in {feature for candidate in example.candidates for feature in candidate.features}:
+            sites[feature].add(example.site)
+    fewest = min(FEWEST_SITES, len({example.site for example in examples}))
+    trainer = pycrfsuite.Trainer(params=SETTINGS, verbose=False)
+    for example in examples:
+        items = [[name for name in one.features if len(sites[name]) >= fewest] for one in example.candidates]
+        trainer.append(items, example.labels)
+    trainer.train(str(path))
+
+
+def examples_of(record: Record) -> Iterator[Example]:
+    """The page as served and without its metadata, so that the text alone must do."""
+    day = record.get("created")
+    for html in dict.fromkeys((record["html"], _MARKUP.sub("", record["html"]))):
+        candidates = candidates_of(record, html)
+        day = day or _stated_day(candidates)
+        if candidates:
+            yield Example(record["site"], candidates, [_label(one, day, record) for one in candidates])
+
+
+def candidates_of(record: Record, html: str) -> list[Candidate]:
+    """The candidates as extraction sees them."""
+    try:
+        document = Document(html, record["url"], dt.datetime.fromisoformat(record["fetched_at"]))
+        return find_candidates(document, find_headline(document), find_dates(document, Hints()))
+    except PageSkipped:
+        return []
+
+
+def _chosen(records: Iterable[Record]) -> Iterator[Record]:
+    """Pages with a known creation day, and a few event pages of each site to show what is not one."""
+    taken: dict[str, int] = defaultdict(int)
+    for record in records:
+        if record.get("created"):
+            yield record
+        elif record.get("events") and record.get("labelled_by") != "markup":
+            taken[record["site"]] += 1
+            if taken[record["site"]] <= EVENT_PAGES_PER_SITE:
+                yield record
+
+
+def _stated_day(candidates: list[Candidate]) -> str | None:
+    """Event pages have no label for their creation, so only what they say outright counts."""
+    for cue in (
+        "declared=meta.published",
+        "declared=json.published",
+        "close=published",
+        "declared=time.published",
+        "close=updated",
+    ):
+        for candidate in candidates:
+            if cue in candidate.features:
+                return candidate.day.isoformat()
+    return None
+
+
+def _label(candidate: Candidate, day: str | None, record: Record) -> str:
+    if candidate.day.isoformat() != day:
+        return OTHER
+    is_event_day = any(event["date"] == day for event in record.get("events") or ())
+    return OTHER if is_event_day else CREATED
