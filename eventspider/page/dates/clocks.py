@@ -38,10 +38,10 @@ class _Reading:
     ends: bool = False
 
 
-_ATOM = r"(?:B?[CPn](?:U(?:ni|h|[nk]i?(?=[\n~,|)-]))?A?|AU?|N)?|N)"
+_ATOM = r"(?:B?[CPn](?:U(?:ni|h|[nk]i?(?=[\n~,|)-]))?A?|~?AU?|~U|N)?|N)"
 _ZONE = r"(?:\(Z\)|Z)"
 _LABEL = r"(?:[DG][:.-]?~?[tab]{0,2})"
-_LINK = r"(?:~?[-a]~?t?|[,.]?[&|,(]?[ta]?)"
+_LINK = r"(?:~?[-a]~?t?|[,.]?[&|,(~]?[ta]?)"
 _ITEM = rf"(?:{_LABEL}(?:\|{_LABEL})?|[tab]{{1,2}}:?)?{_ATOM}{_ZONE}?"
 _GROUP = re.compile(
     rf"(?=[DGtabBCPnN]){_ITEM}(?:(?:\(?[DG]\)?)?{_LINK}{_ITEM}){{0,11}}(?:\([DG]\)|[DG](?![:.-]?~?[tab]?[CPn]))?"
@@ -53,14 +53,23 @@ _DIGITS = re.compile(r"\d+")
 _GLUED_HALVES = {"a": 0, "p": 12}
 
 
-def find_clocks(tokens: Tokens, symbols: str, twelve_hour: bool) -> list[Clock]:
-    """Every group of times. `symbols` has "_" where the days are. `twelve_hour` pages may mean 19:30 by 7:30."""
+def find_clocks(tokens: Tokens, symbols: str) -> list[Clock]:
+    """Every group of times. `symbols` has "_" where the days are."""
+    twelve_hour = _is_twelve_hour(tokens, symbols)
     clocks = []
     for match in _GROUP.finditer(symbols):
         if _PLAUSIBLE.search(match[0]):
             for readings in _runs(tokens, symbols, *match.span()):
                 clocks.append(_clock(tokens, symbols, readings, twelve_hour))
     return clocks
+
+
+def _is_twelve_hour(tokens: Tokens, symbols: str) -> bool:
+    """Whether the text may mean 19:30 by 7:30."""
+    if tokens.lexicon.languages[0] != "en":
+        return False
+    hours = [tokens.words[match.start()][:2] for match in re.finditer("C(?!A)", symbols)]
+    return sum(hour.isdigit() and hour > "12" for hour in hours) <= symbols.count("A")
 
 
 def mark_glued_halves(tokens: Tokens, symbols: str) -> str:

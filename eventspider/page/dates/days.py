@@ -15,6 +15,7 @@ class Stamp:
 
     first: int
     last: int
+    form: str = ""
     day: int | None = None
     month: int | None = None
     year: int | None = None
@@ -26,9 +27,14 @@ class Stamp:
     ahead: int | None = None
     """Days after the fetch, for "tomorrow"."""
     has_year: bool = False
+    short_year: bool = False
     inherited: bool = False
     ambiguous: bool = False
     from_attribute: bool = False
+
+    def is_day(self) -> bool:
+        """Whether enough is known to find it in the calendar."""
+        return bool(self.day and self.month) or self.ahead is not None
 
 
 # "~" is a line break inside a date that is laid out in several elements.
@@ -36,7 +42,7 @@ _NO_CLOCK = r"(?![AU$]|[-&a][nCP]A|:n)"
 _YEAR = r"(?:[,f|]?~?Y(?![$U])|'[nk])"
 _DAY = r"no?\.?"
 _CORE = re.compile(
-    rf"""(?=[nFYJMXPSHRW])(?:
+    rf"""(?=[nFYJMXPSHRQ])(?:
       (?P<full>F)
     | (?P<units>(?:(?:Y|J[nw])y~?)?nm~?n(?:d|(?=[(-]))|Yy~?S)
     | (?P<spaced>n\.n\.Y|P\.Y|n\|n\|Y|Y[.|]n[.|]n|Y~?[PS](?![AU]))
@@ -45,7 +51,7 @@ _CORE = re.compile(
     | (?P<month_first>[MX]\.?[~f|-]?n{_NO_CLOCK}(?:o|(?!\.?f?M(?!\.?n)))(?:\.?{_YEAR})?)
     | (?P<pair>P\.?|S|n\.n\.)
     | (?P<heading>[MX]\.?[,f]?~?Y|(?:Y|J[nw])y~?nm|H|(?<=[\n~])(?:Y?[MX]|nm|Yy?)(?=[\n~]))
-    | (?P<relative>R)
+    | (?P<relative>R(?![,|(:-]?[~\n]?W?,?(?:[FS]|M\.?n|no?\.?f?M|nm))|QW(?![,(]?f?[MFSn]))
     | (?P<lone>nd|(?<=W)n{_NO_CLOCK}o?|(?<=W[.,~f])n{_NO_CLOCK}o?|(?<=[\n~]){_DAY}(?=[\n~]|[,(]?W))
     )""",
     re.VERBOSE,
@@ -71,7 +77,8 @@ def find_stamps(tokens: Tokens) -> list[Stamp]:
         if stamp is None:
             position = match.start() + 1
             continue
-        if stamp.day is None and stamp.ahead is None:
+        stamp.form = match.lastgroup or ""
+        if stamp.day is None:
             stamps.append(stamp)
         else:
             stamps += _with_neighbours(tokens, stamp, match.lastgroup or "", floor)
@@ -83,7 +90,11 @@ def _read(tokens: Tokens, match: re.Match[str]) -> Stamp | None:
     first, last = match.span()
     form = match.lastgroup
     if form == "relative":
-        return Stamp(first, last, ahead=tokens.value(first))
+        return (
+            Stamp(first, last, ahead=tokens.value(first))
+            if match[0] == "R"
+            else _named(tokens, Stamp(first, last, ahead=0))
+        )
     if form in ("full", "spaced", "pair") or match[0] == "H" or match[0][-1] == "S":
         return _numeric(tokens, first, last) if form != "pair" or _is_date_pair(tokens, first, last) else None
     if tokens.symbols[first - 1] == "$" and tokens.symbols[first] == "n":
@@ -133,6 +144,7 @@ def _numeric(tokens: Tokens, first: int, last: int) -> Stamp | None:
     else:
         stamp.day, stamp.month, stamp.unordered = numbers[0], numbers[1], True
         stamp.year = _century(numbers[2]) if len(numbers) > 2 else None
+        stamp.short_year = len(parts) > 2 and len(parts[2]) == 2
         valid = 0 < min(numbers[:2]) < 13 and max(numbers[:2]) < 32
     stamp.has_year = stamp.year is not None
     return stamp if valid else None
@@ -203,7 +215,7 @@ def _days_before(tokens: Tokens, stamp: Stamp, floor: int) -> Iterator[Stamp]:
 def _days_after(tokens: Tokens, stamp: Stamp, floor: int) -> Iterator[Stamp]:
     while match := _DAY_AFTER.match(tokens.symbols, stamp.last):
         first = next(index for index in range(*match.span()) if tokens.symbols[index] in "Wn")
-        following = _named(tokens, Stamp(first, match.end(), month=stamp.month, year=stamp.year))
+        following = _named(tokens, Stamp(first, match.end(), stamp.form, month=stamp.month, year=stamp.year))
         if (following.day or 0) <= (stamp.day or 0) or stamp.unordered:
             return
         if tokens.symbols[following.last] == "(":

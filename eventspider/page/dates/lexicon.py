@@ -15,6 +15,7 @@ SYMBOLS = {
     "unit": "$", "filler": "f", "from": "b", "at": "t", "at_or_range": "a", "range": "-", "and": "&", "bar": "|",
     "ordinal": "o", "hour": "U", "minute": "i", "half": "h", "year": "y", "month": "m", "day": "d", "rank": "#",
     "every": "E", "other": "2", "every_other": "K", "daily": "L", "monthly": "T", "doors": "D", "show": "G",
+    "this": "Q",
 }  # fmt: skip
 """The grammar sees a text as a string of one-letter symbols. These are for words that carry no value."""
 VALUED = {"am": ("A", 0), "pm": ("A", 12), "am_before": ("B", 0), "pm_before": ("B", 12), "noon": ("N", 12),
@@ -73,6 +74,9 @@ def languages_of(text: str, declared: str) -> tuple[str, ...]:
     words = set(text.replace(",", " ").split())
     scores = {code: len(signs & words) / len(signs) for code, signs in common.items()}
     found = {code for code, signs in common.items() if scores[code] * len(signs) >= max(3, len(signs) * 0.45)}
+    for code, entry in _words().items():
+        if code not in found and not words.isdisjoint(_entries(entry.get("telltale", ""))):
+            found.add(code)
     for code, sign in (("ja", "[ぁ-ヿ]|開[場演]|[(曜][月火水木金土日]"), ("ko", r"\d[월시]"), ("zh", r"\d ?[月点點]")):
         if not text.isascii() and not found & {"ja", "ko"} and re.search(sign, text):
             found.add(code)
@@ -103,7 +107,10 @@ class Lexicon:
         self.months: dict[str, int] = {}
         self.weekdays: dict[str, int] = {}
         self.zones: dict[str, str] = {}
-        self.roles: dict[str, str] = {}
+        self.roles: dict[str, list[tuple[str, str]]] = {}
+        """Triggers and their roles, by the trigger's last token, longest first."""
+        self.roles_after: list[tuple[str, str]] = []
+        self._triggers: dict[str, str] = {}
         self.phrases: dict[str, str] = {}
         """Entries of several words, and the single token that replaces each."""
         for zone, names in _words()["zones"].items():
@@ -118,6 +125,11 @@ class Lexicon:
         self.phrases = dict(sorted(self.phrases.items(), key=lambda item: -len(item[0])))
         unspaced = sorted((word for word in self.symbols if len(word) > 1 and _IS_UNSPACED(word)), key=len)
         self.split = _splitter(tuple(reversed(unspaced)))
+        for trigger, role in sorted(self._triggers.items(), key=lambda item: -len(item[0])):
+            last = self.phrases.get(trigger) or self.split.findall(trigger)[-1]
+            self.roles.setdefault(last, []).append((trigger, role))
+            if _IS_UNSPACED(trigger) and role in ("deadline", "sale", "published"):
+                self.roles_after.append((trigger, role))
 
     def _add(self, word: str, symbol: str) -> str:
         token = word
@@ -146,7 +158,7 @@ class Lexicon:
             elif key == "eras":
                 self.values |= {self._add(word, "J"): value for word, value in text.items()}
             elif key.startswith("role_"):
-                self.roles |= dict.fromkeys(_entries(text), key.removeprefix("role_"))
+                self._triggers |= dict.fromkeys(_entries(text), key.removeprefix("role_"))
 
 
 @cache

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from eventspider.page.dates.clocks import Clock, find_clocks, mark_glued_halves
-from eventspider.page.dates.days import Stamp, find_stamps
+from eventspider.page.dates.days import Stamp
+from eventspider.page.dates.rules import Rule
 from eventspider.page.dates.tokens import Tokens
 
 
@@ -19,40 +22,41 @@ class Phrase:
     start: Stamp | None = None
     end: Stamp | None = None
     clock: Clock | None = None
+    rule: Rule | None = None
+    until: bool = False
+    """`start` is when the rule ends."""
 
 
 _RANGE = re.compile(r"[.,]?~?[-a]~?f{0,2}").fullmatch
 _LIST = re.compile(r"(?:,?&|[,|])f?").fullmatch
 _DAY_THEN_TIME = re.compile(r"[.,|:()ftab-]{0,4}|[,|]?w:").fullmatch
+_RULE_THEN_DAY = re.compile(r"[,|(:]?[bGt-]?f?").fullmatch
 _TIME_THEN_DAY = re.compile(r"[.,|(f-]{0,3}").fullmatch
 
 
-def find_phrases(tokens: Tokens, twelve_hour: bool) -> list[Phrase]:
-    """The text's dates and times, and its month headings, in order."""
-    stamps = find_stamps(tokens)
-    symbols = mark_glued_halves(tokens, _masked(tokens.symbols, stamps))
-    parts = [Phrase(stamp.first, stamp.last, start=stamp) for stamp in stamps]
-    parts += [Phrase(clock.first, clock.last, clock=clock) for clock in find_clocks(tokens, symbols, twelve_hour)]
+def find_phrases(tokens: Tokens, days: list[Stamp], rules: list[Rule]) -> list[Phrase]:
+    """The text's days, times and repetitions, joined where they touch, in order."""
+    symbols = mark_glued_halves(tokens, masked(tokens.symbols, days, "_"))
+    parts = [Phrase(day.first, day.last, start=day) for day in days]
+    parts += [Phrase(rule.first, rule.last, rule=rule) for rule in rules]
+    parts += [Phrase(clock.first, clock.last, clock=clock) for clock in find_clocks(tokens, symbols)]
     parts.sort(key=lambda part: part.first)
     phrases: list[Phrase] = []
-    for index, part in enumerate(parts):
-        following = parts[index + 1] if index + 1 < len(parts) else None
+    for part, following in zip_longest(parts, parts[1:]):
         if not (phrases and _absorb(phrases[-1], part, following, symbols)):
+            part.first -= part.start is not None and symbols[part.first - 1] == "b"
             phrases.append(part)
     _share_times(phrases, symbols)
     return phrases
 
 
-def _masked(symbols: str, stamps: list[Stamp]) -> str:
+def masked(symbols: str, parts: Sequence[Stamp | Rule], mask: str) -> str:
+    """`symbols` with `mask` in place of the tokens that `parts` have used up."""
     pieces, position = [], 0
-    for stamp in stamps:
-        pieces += (symbols[position : stamp.first], "_" * (stamp.last - stamp.first))
-        position = stamp.last
+    for part in parts:
+        pieces += [symbols[position : part.first], mask * (part.last - part.first)]
+        position = part.last
     return "".join(pieces) + symbols[position:]
-
-
-def _is_day(stamp: Stamp | None) -> bool:
-    return stamp is not None and (stamp.day is not None or stamp.ahead is not None)
 
 
 def _absorb(phrase: Phrase, part: Phrase, following: Phrase | None, symbols: str) -> bool:
@@ -60,23 +64,42 @@ def _absorb(phrase: Phrase, part: Phrase, following: Phrase | None, symbols: str
     gap = symbols[phrase.last : part.first]
     if len(gap) > 5 or "\n" in gap:
         return False
-    if part.clock and _is_day(phrase.start) and _DAY_THEN_TIME(gap):
-        if phrase.clock is None:
-            phrase.clock = part.clock
-        elif phrase.end and phrase.clock.last <= phrase.end.first:
-            phrase.clock.end = part.clock.start
-            phrase.clock.zone = phrase.clock.zone or part.clock.zone
-        else:
-            return False
-    elif _is_day(part.start) and _is_day(phrase.start) and phrase.end is None and _RANGE(gap):
-        phrase.end = part.start
-    elif _is_day(part.start) and phrase.start is None and _TIME_THEN_DAY(gap):
-        if following and following.clock and _DAY_THEN_TIME(symbols[part.last : following.first]):
-            return False
-        phrase.start = part.start
+    if part.clock:
+        joined = _add_clock(phrase, part.clock, gap)
+    elif part.start:
+        has_own_time = following and following.clock and _DAY_THEN_TIME(symbols[part.last : following.first])
+        joined = _add_day(phrase, part.start, gap, bool(has_own_time))
+    elif joined := phrase.rule is None and bool(_TIME_THEN_DAY(gap)):
+        phrase.rule = part.rule
+    if joined:
+        phrase.last = part.last
+    return joined
+
+
+def _add_clock(phrase: Phrase, clock: Clock, gap: str) -> bool:
+    if not (phrase.start or phrase.rule) or not _DAY_THEN_TIME(gap):
+        return False
+    if phrase.clock is None:
+        phrase.clock = clock
+    elif phrase.end and phrase.clock.last <= phrase.end.first:
+        phrase.clock.end = clock.start
+        phrase.clock.zone = phrase.clock.zone or clock.zone
     else:
         return False
-    phrase.last = part.last
+    return True
+
+
+def _add_day(phrase: Phrase, day: Stamp, gap: str, has_own_time: bool) -> bool:
+    if phrase.start:
+        if phrase.end or not _RANGE(gap):
+            return False
+        phrase.end, phrase.until = day, False
+    elif phrase.rule and _RULE_THEN_DAY(gap):
+        phrase.start, phrase.until = day, "-" in gap
+    elif _TIME_THEN_DAY(gap) and not has_own_time:
+        phrase.start = day
+    else:
+        return False
     return True
 
 
@@ -84,5 +107,5 @@ def _share_times(phrases: list[Phrase], symbols: str) -> None:
     """In "3, 10 and 17 May at 8pm" every day has the time."""
     for index in range(len(phrases) - 1, 0, -1):
         before, after = phrases[index - 1], phrases[index]
-        if before.clock is None and after.start and _is_day(before.start) and _LIST(symbols, before.last, after.first):
+        if before.clock is None and after.start and before.start and _LIST(symbols, before.last, after.first):
             before.clock = after.clock

@@ -1,0 +1,160 @@
+"""From a text to its mentions: tag, settle what the text leaves open, and build."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from datetime import date, timedelta
+from zoneinfo import ZoneInfo
+
+from eventspider.page.dates.days import Stamp, find_stamps
+from eventspider.page.dates.evidence import Evidence, Marked, valid_day
+from eventspider.page.dates.headings import empty_cells, fill_from_attributes, inherit_months
+from eventspider.page.dates.lexicon import languages_of, lexicon_for
+from eventspider.page.dates.mention import Mention
+from eventspider.page.dates.order import settle_order
+from eventspider.page.dates.phrases import Phrase, find_phrases, masked
+from eventspider.page.dates.roles import role_of
+from eventspider.page.dates.rules import find_rules
+from eventspider.page.dates.stacks import join_stacks
+from eventspider.page.dates.tokens import Tokens, fold
+from eventspider.page.dates.years import settle_years
+from eventspider.page.document import Document
+from eventspider.page.hints import Hints
+from eventspider.page.layout import Layout, Span
+
+_PROSE = 25
+"""Tokens in a line that is a sentence rather than a row's label."""
+
+
+def find_mentions(
+    text: str, layout: Layout | None, document: Document, hints: Hints, created: date | None
+) -> list[Mention]:
+    """The mentions in `text`, which is `layout`'s text if there is a layout."""
+    folded = fold(text)
+    tokens = Tokens(folded, lexicon_for(languages_of(folded, document.locale[0])))
+    tokens.symbols = join_stacks(tokens, layout)
+    fetched = (
+        document.fetched_at.astimezone(ZoneInfo(hints.timezone)) if hints.timezone else document.fetched_at
+    ).date()
+    evidence = Evidence(document)
+    marks = list(evidence.marked(layout)) if layout else []
+    rules = list(find_rules(tokens))
+    tokens.symbols = masked(tokens.symbols, rules, "r")
+    stamps = find_stamps(tokens)
+    settle_order(stamps, document, evidence, tokens.lexicon.languages[0], hints.date_order)
+    fill_from_attributes(stamps, marks, tokens)
+    inherit_months(stamps, tokens, layout)
+    empty = empty_cells(stamps, tokens)
+    days = [stamp for stamp in stamps if stamp.is_day() and stamp.first not in empty]
+    phrases = find_phrases(tokens, days, rules)
+    for phrase in phrases:
+        _share_year(phrase.start, phrase.end)
+    settle_years(stamps, evidence, created, fetched)
+    mentions = [mention for phrase in phrases if (mention := _mention(phrase, tokens, created, fetched))]
+    return _with_marks(mentions, marks, layout) if layout and marks else mentions
+
+
+def _share_year(start: Stamp | None, end: Stamp | None) -> None:
+    """One year serves both ends of a range."""
+    if start and end and start.month and end.month:
+        wraps = (end.month, end.day or 0) < (start.month, start.day or 0)
+        if end.year and not start.has_year:
+            start.year, start.has_year = end.year - wraps, end.has_year
+        elif start.year and not end.year:
+            end.year = start.year + wraps
+
+
+def _day(stamp: Stamp, today: date) -> date | None:
+    if stamp.ahead is not None:
+        return today + timedelta(days=stamp.ahead if stamp.weekday is None else (stamp.weekday - today.weekday()) % 7)
+    return valid_day(stamp.year or 0, stamp.month or 0, stamp.day or 0)
+
+
+def _last_day(phrase: Phrase, first: date, today: date) -> date | None:
+    end = phrase.end
+    if end is None:
+        return None
+    last = _day(end, today)
+    if last and not end.has_year and end.ahead is None:
+        wraps = (last.month, last.day) < (first.month, first.day)
+        last = None if wraps and last.month == first.month else valid_day(first.year + wraps, last.month, last.day)
+    return last if last and last > first else None
+
+
+def _mention(phrase: Phrase, tokens: Tokens, created: date | None, fetched: date) -> Mention | None:
+    mention = Mention(span=tokens.span(phrase.first, phrase.last))
+    stamp, clock, rule = phrase.start, phrase.clock, phrase.rule
+    today = created if created and stamp and stamp.ahead is not None and _is_prose(tokens, phrase) else fetched
+    if stamp and (day := _day(stamp, today)):
+        mention.day, mention.end_day = day, _last_day(phrase, day, today)
+        mention.has_year, mention.has_weekday = stamp.has_year, stamp.weekday is not None
+        mention.weekday_conflict = stamp.weekday not in (None, day.weekday())
+        mention.numeric, mention.ambiguous, mention.relative = (
+            bool(stamp.mark),
+            stamp.ambiguous,
+            stamp.ahead is not None,
+        )
+        mention.inherited, mention.from_attribute = stamp.inherited, stamp.from_attribute
+    if clock:
+        mention.time, mention.end_time, mention.doors = clock.start, clock.end, clock.doors
+        mention.more_times, mention.zone = clock.more, clock.zone
+    if rule:
+        _repeat(mention, phrase, fetched)
+    if mention.day is None and clock is None:
+        return None
+    mention.role = (
+        "doors" if clock and not stamp and clock.doors == clock.start else role_of(tokens, phrase.first, phrase.last)
+    )
+    return mention
+
+
+def _is_prose(tokens: Tokens, phrase: Phrase) -> bool:
+    symbols = tokens.symbols
+    return (
+        len(
+            symbols[max(phrase.first - _PROSE, 0) : phrase.first].rpartition("\n")[2]
+            + symbols[phrase.last : phrase.last + _PROSE].partition("\n")[0]
+        )
+        >= _PROSE / 2
+    )
+
+
+def _repeat(mention: Mention, phrase: Phrase, today: date) -> None:
+    """Make `mention` a series. Which weeks a fortnightly one falls in can only be told from a date."""
+    rule = phrase.rule
+    if rule is None or (mention.day is None and (rule.fortnightly or not (rule.weekdays or phrase.clock))):
+        return
+    first, until = mention.day, mention.end_day
+    if phrase.until:
+        first, until = None, mention.day
+    if first and not rule.weekdays:
+        return
+    day = rule.next_from(first or today)
+    if until is None or day <= until:
+        mention.day, mention.end_day, mention.recurrence = day, None, rule.rrule(until)
+        mention.relative = first is None
+
+
+def _with_marks(mentions: list[Mention], marks: list[Marked], layout: Layout) -> list[Mention]:
+    """Add the days that only an attribute gives. A visible date in the element always wins."""
+    ends = [mention.span.end for mention in mentions]
+    added: list[Mention] = []
+    innermost = len(layout.text) + 1
+    for mark in reversed(marks):
+        if innermost < mark.span.end:
+            continue
+        innermost = mark.span.start
+        index = bisect_left(ends, mark.span.start + 1)
+        inside = [mention for mention in mentions[index : index + 20] if mention.span.start < mark.span.end]
+        if any(mention.day and not mention.relative for mention in inside):
+            continue
+        if inside:
+            mention = inside[0]
+            if not (mark.is_utc and mark.time and mention.time not in (None, mark.time)):
+                mention.day, mention.from_attribute, mention.relative = mark.day, True, False
+        elif mark.node.last - mark.node.first <= 40:
+            block = layout.blocks[mark.node.first]
+            if mark.node.last - mark.node.first > 1 or not block.text.isdigit():
+                time = None if mark.is_utc else mark.time
+                added.append(Mention(span=Span(block.start, block.end), day=mark.day, time=time, from_attribute=True))
+    return sorted(mentions + added, key=lambda mention: mention.span)

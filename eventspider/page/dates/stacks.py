@@ -1,0 +1,73 @@
+"""Line breaks inside one date or time, as when day, month and year each have their own element."""
+
+from __future__ import annotations
+
+import re
+
+from eventspider.page.dates.tokens import Tokens
+from eventspider.page.layout import Layout, Node
+
+_PART = r"(?:[nMWXYo.,mdy()-]{1,6}|[PS]\.?)"
+_STACK = re.compile(rf"\n{_PART}(?:\n{_PART})+(?=\n)")
+_CLOCK_LINE = r"[tab]?B?(?:C|[nP][AU])"
+_JOINS = re.compile(
+    r"\n(?:"
+    rf"(?:(?<=\n[DG]\n)|(?<=\n[DG]:\n))(?={_CLOCK_LINE})"  # "Doors:" above its time
+    rf"|(?<=[CAU]\n)(?=[DG]:?\n?{_CLOCK_LINE}|[CP][AU]?G\n)"  # the show below the doors
+    r"|(?<=[CAUnYMFo)]\n)(?=-\n?[CPnMWF])|(?<=[CAUnYMFo)]-\n)(?=[CPnMWF])|(?<=\n-\n)(?=[CPnMWF])"  # a range
+    r"|(?<=[Cn]\n)(?=[AU]\n)"
+    r"|(?<=\nW\n)(?=[FS]|no?\.?M|M\.?n)|(?<=\nW[.,]\n)(?=[FSP]|no?\.?M|M\.?n)"
+    r")"
+)
+_KINDS = {"n": "day", "M": "month", "X": "month", "W": "weekday", "Y": "year"}
+_SMALL_BOX = 14
+"""Text blocks in an element that holds one date, or one row."""
+
+
+def join_stacks(tokens: Tokens, layout: Layout | None) -> str:
+    """The symbols, with "~" for each line break that a date or time runs across."""
+    symbols = list(tokens.symbols)
+    for stack in _STACK.finditer(tokens.symbols):
+        if re.search("[MWXm]|Y\n[PS]", stack[0]):
+            for index in _inner_breaks(tokens, layout, stack):
+                symbols[index] = "~"
+    for match in _JOINS.finditer(tokens.symbols):
+        symbols[match.start()] = "~"
+    return "".join(symbols)
+
+
+def _inner_breaks(tokens: Tokens, layout: Layout | None, stack: re.Match[str]) -> list[int]:
+    """Join the lines that are closest in the tree first, as long as no date gets two days or two months."""
+    lines = stack[0][1:].split("\n")
+    breaks = [stack.start() + match.start() for match in re.finditer("\n", stack[0])][1:]
+    groups = [(number, number, _kinds(line)) for number, line in enumerate(lines)]
+    closeness = [_closeness(layout, tokens.start(index)) for index in breaks]
+    joined = []
+    for number in sorted(range(len(breaks)), key=lambda number: -closeness[number]):
+        (first, _, above), (_, last, below) = groups[number], groups[number + 1]
+        if closeness[number] >= 0 and above and below and above.isdisjoint(below):
+            groups[first] = groups[last] = (first, last, above | below)
+            joined.append(breaks[number])
+    return joined
+
+
+def _kinds(line: str) -> set[str]:
+    line = line.replace("nm", "M").replace("P", "nM").replace("S", "nM").replace("(m)", "W").replace("(d)", "W")
+    return {_KINDS[symbol] for symbol in line if symbol in _KINDS}
+
+
+def _closeness(layout: Layout | None, offset: int) -> int:
+    """The depth of the element that holds both lines; -1 if the upper one is a heading over many rows."""
+    if layout is None:
+        return 0
+    if offset < layout.body_start:
+        return -1
+    index = layout.block_at(offset + 1)
+    above, below = layout.blocks[index - 1].node, layout.blocks[index].node
+    box: Node = below
+    while box.parent and box.first >= index:
+        box = box.parent
+    is_small = box.last - box.first <= _SMALL_BOX
+    return (
+        box.depth if is_small or (max(above.depth, below.depth) - box.depth <= 2 and above.depth == below.depth) else -1
+    )
