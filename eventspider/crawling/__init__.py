@@ -1,0 +1,1 @@
+"""The parts of the Scrapy shell that choose, fetch and account for pages."""

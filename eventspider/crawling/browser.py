@@ -1,0 +1,101 @@
+"""Fetching a page in Chromium, through scrapy-playwright. Needs the `render` extra."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+from uuid import uuid4
+
+from playwright.async_api import Browser, Page
+from playwright.async_api import Error as PlaywrightError
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+from scrapy_playwright.page import PageMethod
+from scrapy_playwright.provider import PlaywrightBrowserProvider
+
+from eventspider.crawling.addresses import AddressRule
+from eventspider.crawling.rendering import RENDER, find_browser
+from eventspider.crawling.tunnel import Tunnel
+
+_OPEN_PAGES = 4
+_MAX_BYTES = 50_000_000
+_SETTLE_MILLISECONDS = 8_000
+_UNWANTED = ("image", "font", "media")
+_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",  # names are the tunnel's to resolve
+]
+
+
+class LazyProvider(PlaywrightBrowserProvider):
+    """Starts Playwright's driver with the first page that needs it, not with the crawl."""
+
+    async def start(self) -> None:
+        pass
+
+    async def launch_browser(self) -> Browser:
+        if self.playwright is None:
+            await super().start()
+        return await super().launch_browser()
+
+
+class BrowserHandler(ScrapyPlaywrightDownloadHandler):
+    """A download handler that gives each rendered page a browser context of its own, closed within a time limit."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._rule: AddressRule = crawler.spider.address_rule  # type: ignore[union-attr]
+        self._seconds = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
+        self._user_agent = crawler.settings["USER_AGENT"]
+        self._places = asyncio.Semaphore(_OPEN_PAGES)
+        self.config.launch_options.setdefault("executable_path", find_browser(crawler.settings))
+        self.config.launch_options["args"] = [*_FLAGS, *self.config.launch_options.get("args", ())]
+        self.abort_request = lambda request: request.resource_type in _UNWANTED
+        self.process_request_headers = None
+
+    async def download_request(self, request: Request) -> Response:  # type: ignore[override]
+        if not request.meta.get(RENDER):
+            return await super().download_request(request)
+        async with self._places:
+            await self._maybe_launch_browser()
+            tunnel, name = Tunnel(self._rule, _MAX_BYTES), uuid4().hex
+            try:
+                meta = self._meta(name, await tunnel.open())
+                async with asyncio.timeout(self._seconds):
+                    response = await super().download_request(request.replace(meta=meta))
+                return response.replace(request=request)
+            finally:
+                tunnel.close()
+                self.stats.inc_value("eventspider/browser/refused", tunnel.refused)
+                if wrapper := self.context_wrappers.get(name):
+                    with suppress(PlaywrightError):
+                        await wrapper.context.close()
+
+    def _meta(self, context: str, proxy: str) -> dict[str, Any]:
+        return {
+            "playwright": True,
+            "playwright_context": context,
+            "playwright_context_kwargs": {
+                "proxy": {"server": proxy, "bypass": "<-loopback>"},
+                "user_agent": self._user_agent,
+                "accept_downloads": False,
+                "service_workers": "block",
+            },
+            "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded"},
+            "playwright_page_methods": [PageMethod(_settle)],
+        }
+
+
+async def _settle(page: Page) -> None:
+    """Wait for the page's own requests to end. Some pages poll for ever."""
+    with suppress(PlaywrightError):
+        await page.wait_for_load_state("networkidle", timeout=_SETTLE_MILLISECONDS)

@@ -1,0 +1,24 @@
+"""`scrapy crawl`, with one-line errors."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from scrapy.commands import crawl
+from scrapy.crawler import AsyncCrawlerProcess
+
+from eventspider.crawling.running import run_crawl
+from eventspider.errors import EventspiderError
+
+
+class Command(crawl.Command):
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        if len(args) != 1 or not isinstance(self.crawler_process, AsyncCrawlerProcess):
+            super().run(args, opts)
+            return
+        try:
+            run_crawl(self.crawler_process, self._create_crawler(args[0]), **opts.spargs)
+        except EventspiderError as error:
+            print(f"eventspider: {error}", file=sys.stderr)
+            self.exitcode = 1

@@ -1,0 +1,161 @@
+"""The links on a page, each ranked by how likely it leads to events."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+from itertools import islice
+from urllib.parse import unquote, urlsplit
+
+from scrapy.linkextractors import IGNORED_EXTENSIONS
+
+from eventspider.crawling import vocabulary
+from eventspider.crawling.link import Lead, Role
+from eventspider.crawling.urls import month_shown, site_of, tidy
+from eventspider.items import Event, PageResult
+from eventspider.page.document import Document
+from eventspider.page.layout import Element
+
+MAX_LINKS_PER_PAGE = 5_000
+PROMISE: dict[Role, int] = {
+    "start": 1000, "known": 500, "feed": 60, "embed": 60, "paging": 58, "row": 55, "likely": 30, "sitemap": 35,
+    "other": 10, "reread": 0,
+}  # fmt: skip
+"""Lists come before the pages of their rows, because one request to a list gives many events."""
+
+_START_PATH_BONUS = 40
+_FILES = tuple(f".{extension}" for extension in (*IGNORED_EXTENSIONS, "csv", "gz", "json", "txt", "vcf", "xml"))
+_WEBCAL = re.compile(r"^\s*webcals?://", re.I)
+_ROOTED = re.compile(r"https?://|/(?!/)")
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Where and when a site's events are sought."""
+
+    hosts: tuple[str, ...]
+    paths: tuple[str, ...]
+    """The start URLs' paths, which are crawled first."""
+    today: date
+    horizon: date
+
+    def is_upcoming(self, event: Event) -> bool:
+        ongoing = bool(event.recurrence) or (event.end or event.start)[:10] >= self.today.isoformat()
+        return ongoing and event.start[:10] <= self.horizon.isoformat()
+
+
+@dataclass(frozen=True, slots=True)
+class _Target:
+    """What a URL says for itself. Cached, because a site's pages repeat most of their links."""
+
+    url: str
+    host: str
+    path: str
+    words: str
+    score: int
+    is_feed: bool
+    is_page: bool
+    is_numbered: bool
+    month: date | None
+
+
+def find_leads(document: Document, result: PageResult, scope: Scope) -> Iterator[Lead]:
+    """What is worth fetching next. From an embedded calendar on another host, only its rows, pages and feeds are."""
+    host = site_of(document.url or "")
+    embedded = host not in scope.hosts
+    hosts = (host,) if embedded else scope.hosts
+    for event in result.events:
+        if event.url and scope.is_upcoming(event) and (row := _target(event.url)) and row.is_page and row.host in hosts:
+            yield Lead(row.url, "row", PROMISE["row"] + _START_PATH_BONUS * row.path.startswith(scope.paths))
+    at_horizon = bool(result.events) and min(event.start[:10] for event in result.events) > scope.horizon.isoformat()
+    origin = document.link("/") or ""
+    for element in islice(document.root.iter("a", "area", "link", "iframe", "frame"), MAX_LINKS_PER_PAGE):
+        target = _target_of(element, document, origin)
+        if target is None:
+            continue
+        if target.is_feed or element.get("type") == "text/calendar":
+            yield Lead(target.url, "feed", PROMISE["feed"])
+        elif not target.is_page:
+            continue
+        elif element.tag in ("iframe", "frame"):
+            if target.host in hosts or (not embedded and _is_calendar_frame(element, target, document)):
+                yield Lead(target.url, "embed", PROMISE["embed"])
+        elif target.host in hosts and (element.tag != "link" or element.get("rel") == "next"):
+            lead = _rank(target, _label(element), scope, on_list=result.kind == "multi" or embedded)
+            if lead and (not at_horizon if lead.role == "paging" else not embedded):
+                yield lead
+
+
+def rank_url(url: str, scope: Scope) -> Lead | None:
+    """A lead from a sitemap, which gives no more than the URL."""
+    target = _target.__wrapped__(url)
+    return _rank(target, "", scope, on_list=False) if target and target.is_page and target.host in scope.hosts else None
+
+
+@lru_cache(maxsize=8192)
+def word_score(words: str) -> int:
+    """Above zero if the words suggest events."""
+    score = 12 if vocabulary.EVENTS.search(words) else 6 if vocabulary.ACTIVITIES.search(words) else 0
+    return score - 8 if vocabulary.ARTICLES.search(words) else score
+
+
+def _rank(target: _Target, label: str, scope: Scope, *, on_list: bool) -> Lead | None:
+    if target.month and not scope.today.replace(day=1) <= target.month <= scope.horizon:
+        return None
+    score = target.score + word_score(label)
+    under_start = target.path.startswith(scope.paths)
+    turns_page = target.month or target.is_numbered or vocabulary.NEXT_PAGE.search(label)
+    role: Role = "likely" if score > 0 or under_start else "other"
+    if turns_page and (role == "likely" or (on_list and score == 0)):
+        role, score = "paging", min(score, 0)
+    return Lead(target.url, role, PROMISE[role] + score + _START_PATH_BONUS * under_start)
+
+
+def _target_of(element: Element, document: Document, origin: str) -> _Target | None:
+    href = element.get("href") or element.get("data-src") or element.get("src")
+    if not href or href[0] == "#":
+        return None
+    if _ROOTED.match(href):  # most links: spares resolving each against the page's own URL
+        return _target(origin[:-1] + href if href[0] == "/" else href)
+    if _WEBCAL.match(href):
+        return _target(_WEBCAL.sub(f"{urlsplit(origin).scheme}://", href), feed=True)
+    url = document.link(href)
+    return _target(url) if url else None
+
+
+@lru_cache(maxsize=16384)
+def _target(address: str, feed: bool = False) -> _Target | None:
+    url = tidy(address)
+    if url is None:
+        return None
+    parts = urlsplit(url)
+    words = unquote(f"{parts.path}?{parts.query}" if parts.query else parts.path).lower()
+    return _Target(
+        url=url,
+        host=site_of(url),
+        path=f"{parts.path}/",
+        words=words,
+        score=word_score.__wrapped__(words.replace("_", " ")),
+        is_feed=feed or bool(vocabulary.FEED.search(words)),
+        is_page=not parts.path.lower().endswith(_FILES) and not vocabulary.ACTIONS.search(words),
+        is_numbered=bool(vocabulary.PAGE_NUMBER.search(words)),
+        month=month_shown(url),
+    )
+
+
+def _label(element: Element) -> str:
+    if "next" in element.get("rel", "").split():
+        return "next"
+    text = "".join(map(str, element.itertext())) if len(element) else element.text or ""
+    return " ".join(text[:400].split())[:100].lower() or (element.get("aria-label") or element.get("title", "")).lower()
+
+
+def _is_calendar_frame(frame: Element, target: _Target, document: Document) -> bool:
+    """Whether the frame, or else the page that holds it, speaks of events."""
+    own = " ".join([target.host, target.words, *(frame.get(name, "") for name in ("title", "id", "class"))]).lower()
+    if vocabulary.OTHER_EMBEDS.search(own):
+        return False
+    return word_score(own) > 0 or word_score(f"{urlsplit(document.url or '').path} {document.head_title}".lower()) > 0

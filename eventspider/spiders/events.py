@@ -1,0 +1,181 @@
+"""The spider that crawls sites nobody has configured."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from dataclasses import asdict
+from typing import Any, Self
+from urllib.parse import urljoin
+
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.robotstxt import RobotParser
+from scrapy.utils.asyncio import run_in_thread
+from twisted.python.failure import Failure
+
+from eventspider.crawling.addresses import AddressRule
+from eventspider.crawling.config import complete_settings, reading_options
+from eventspider.crawling.dispatcher import Dispatcher, Progress
+from eventspider.crawling.failures import explain
+from eventspider.crawling.guard import GuardMiddleware
+from eventspider.crawling.leads import PROMISE, find_leads
+from eventspider.crawling.link import META_KEY, Lead, Link, link_of
+from eventspider.crawling.manners import MannersMiddleware
+from eventspider.crawling.memory import Memory
+from eventspider.crawling.rendering import enable_rendering, lacked_browser, was_rendered
+from eventspider.crawling.report import Report
+from eventspider.crawling.sitemaps import read_sitemap, sitemap_lead
+from eventspider.crawling.starts import Start, read_starts
+from eventspider.crawling.summary import summarize
+from eventspider.crawling.urls import site_of
+from eventspider.crawling.visit import Budget, Visit
+from eventspider.middlewares import outcome_of
+from eventspider.storage import Store
+
+
+class EventsSpider(Spider):
+    """Takes `url` and `sites`, a file of URLs. The add-on yields the events."""
+
+    name = "events"
+    url: str | list[str] | None = None
+    sites: str | None = None
+    address_rule: AddressRule
+
+    _progress: Progress
+    _dispatcher: Dispatcher
+    _memory: Memory
+    _budget: Budget
+    _sitemaps: dict[str, list[str]]
+    """What each site's robots.txt names."""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        """Raises `EventspiderError` for a bad argument or setting."""
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        spider._prepare()
+        return spider
+
+    def _prepare(self) -> None:
+        settings = self.crawler.settings
+        complete_settings(settings)
+        defaults = reading_options(settings).hints
+        starts = read_starts([self.url] if isinstance(self.url, str) else self.url or [], self.sites, defaults)
+        self.address_rule = AddressRule(start.url for start in starts)
+        self._budget = Budget(
+            pages=settings.getint("EVENTSPIDER_MAX_PAGES"),
+            depth=settings.getint("EVENTSPIDER_MAX_DEPTH"),
+            horizon_days=settings.getint("EVENTSPIDER_HORIZON_DAYS"),
+        )
+        by_site: defaultdict[str, list[Start]] = defaultdict(list)
+        for start in starts:
+            by_site[site_of(start.url)].append(start)
+        visits = {site: Visit(site, own, defaults, self._budget) for site, own in by_site.items()}
+        self._progress = Progress(visits, waiting=list(reversed(visits)))
+        self._sitemaps = {}
+        settings.setdefault_in_component_priority_dict("DOWNLOADER_MIDDLEWARES", GuardMiddleware, 40)
+        settings.setdefault_in_component_priority_dict("DOWNLOADER_MIDDLEWARES", MannersMiddleware, 110)
+        enable_rendering(settings)
+        if settings.get("EVENTSPIDER_REDIS_URL"):
+            from eventspider.crawling.sharing import join_crawl
+
+            self._progress.ledger = join_crawl(self.crawler, [start.url for start in starts])
+        self.crawler.signals.connect(self._note_sitemaps, signals.robots_parsed)
+        self.crawler.signals.connect(self._dropped, signals.request_dropped)
+        self.crawler.signals.connect(self._idle, signals.spider_idle)
+
+    @property
+    def reports(self) -> dict[str, Report]:
+        """What each site has given this process so far, if it came to the site at all."""
+        reports = {site: visit.report for site, visit in self._progress.visits.items()}
+        return {site: report for site, report in reports.items() if report.pages or report.problems}
+
+    async def start(self) -> AsyncIterator[Any]:
+        self._memory = Memory(self.crawler)
+        self._progress = getattr(self, "state", {}).setdefault("progress", self._progress)  # kept under JOBDIR
+        window = self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") + 1  # one more is being read
+        self._dispatcher = Dispatcher(self._progress, window, self._request)
+        self._dispatcher.begin_sites()
+        return
+        yield
+
+    async def parse(self, response: Response) -> None:
+        link: Link = response.meta[META_KEY]
+        visit = self._progress.visits[link.site]
+        try:
+            if link.role == "sitemap":
+                visit.learn_sitemap(link, await run_in_thread(read_sitemap, response.body, visit.scope(link)))
+                return
+            if link.role == "start":
+                link = link._replace(home=site_of(response.url))
+                await self._offer_shortcuts(visit, link, response.url)
+            self._take_page(visit, link, response)
+        finally:
+            self._dispatcher.settle(link)
+
+    def failed(self, failure: Failure) -> None:
+        request: Request = failure.request  # type: ignore[attr-defined]
+        link: Link = request.meta[META_KEY]
+        problem, reason = explain(failure.value)
+        if problem == "skipped":
+            self.logger.warning("Skipped %s: %s", request.url, reason)
+            self.crawler.stats.inc_value("eventspider/pages/skipped")
+        else:
+            self.logger.info("Did not get %s: %s", request.url, reason)
+            self.crawler.stats.inc_value(f"eventspider/failed/{problem}")
+        self._progress.visits[link.site].fail(link, problem, reason)
+        self._dispatcher.settle(link)
+
+    async def closed(self, reason: str) -> None:
+        if not hasattr(self, "_dispatcher"):
+            return
+        for site in self._progress.active if reason != "finished" else ():
+            self._progress.visits[site].report.cut_short = "the crawl was interrupted"
+        await self._memory.ask(self._store_reports, None)
+        self.logger.info(summarize(self.reports))
+
+    def eventspider_reread(self, site: str, url: str) -> None:
+        """Called by the add-on, so that a page that a new wrapper reads better stays within the site's budget."""
+        self._dispatcher.reread(site, url)
+
+    def _store_reports(self, store: Store) -> None:
+        for site, report in self.reports.items():
+            store.add_report(site, self._progress.ledger.crawl, asdict(report))
+
+    async def _offer_shortcuts(self, visit: Visit, link: Link, url: str) -> None:
+        """Queue the pages that had events last time, up to half the budget, and the sitemaps."""
+        known: list[str] = await self._memory.ask(lambda store: store.event_pages(visit.site), [])
+        visit.follow(link, (Lead(page, "known", PROMISE["known"]) for page in known[: self._budget.pages // 2]))
+        sitemaps = self._sitemaps.pop(link.home, None) or ["/sitemap.xml"]
+        visit.follow(link, filter(None, (sitemap_lead(urljoin(url, path), visit.scope(link)) for path in sitemaps)))
+
+    def _take_page(self, visit: Visit, link: Link, response: Response) -> None:
+        outcome = outcome_of(response.request)
+        if outcome is None or outcome.result.skipped:
+            visit.fail(link, "skipped", (outcome and outcome.result.skipped) or "not a web page or a calendar feed")
+            return
+        visit.learn(link, response.url, outcome.result, self._progress.ledger)
+        visit.report.rendered += was_rendered(response)
+        if lacked_browser(response):
+            visit.report.count("browser")
+        if outcome.document and link.role != "reread":
+            visit.follow(link, find_leads(outcome.document, outcome.result, visit.scope(link)))
+
+    def _request(self, link: Link) -> None:
+        request = Request(
+            link.url, self.parse, errback=self.failed, meta={META_KEY: link}, dont_filter=link.role == "reread"
+        )
+        self.crawler.engine.crawl(request)
+
+    def _note_sitemaps(self, robotparser: RobotParser, request: Request) -> None:
+        link = link_of(request)
+        if link and link.role == "start":
+            self._sitemaps[site_of(request.url)] = list(getattr(getattr(robotparser, "rp", None), "sitemaps", ()))
+
+    def _dropped(self, request: Request) -> None:
+        if link := link_of(request):
+            self._dispatcher.settle(link, refund="redirect_urls" not in request.meta)
+
+    def _idle(self) -> None:
+        self._dispatcher.nudge()
