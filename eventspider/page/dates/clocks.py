@@ -38,7 +38,7 @@ class _Reading:
     ends: bool = False
 
 
-_ATOM = r"(?:B?[CPn](?:U(?:ni|h|[nk]i?(?=[\n~,|)-]))?A?|~?AU?|~U|N)?|N)"
+_ATOM = r"(?:n:[nk]A|B?[CPn](?:U(?:ni|h|[nk]i?(?=[\n~,|)-]))?A?|[~:]?AU?|~U|N)?|N)"
 _ZONE = r"(?:\(Z\)|Z)"
 _LABEL = r"(?:[DG][:.-]?~?[tab]{0,2})"
 _LINK = r"(?:~?[-a]~?t?|[,.]?[&|,(~]?[ta]?)"
@@ -48,7 +48,7 @@ _GROUP = re.compile(
 )
 _ATOMS = re.compile(_ATOM)
 _PLAUSIBLE = re.compile(r"[CPNAUBDGta]")
-_AFTER_DATE = re.compile(r"_[,|:-]?[tabf]?$")
+_AFTER_DATE = re.compile(r"_[,|:-]?[tabf]?\Z")
 _DIGITS = re.compile(r"\d+")
 _GLUED_HALVES = {"a": 0, "p": 12}
 
@@ -95,11 +95,15 @@ def _runs(tokens: Tokens, symbols: str, first: int, last: int) -> list[list[_Rea
         if reading:
             reading.label = labels[index]
             reading.ends = index > 0 and gaps[index].strip("Z()~t") in ("-", "a") and not reading.label
-            reading.sure |= _vouched(symbols, reading, gaps[index])
+            reading.sure |= _vouched(symbols, reading, gaps[index], len(found) > 1)
     for index, (before, after) in enumerate(pairwise(found), 1):
         if before and after and (after.ends or (gaps[index] in ("&", "|") and after.half is not None)):
             before.sure |= after.sure and (symbols[after.last - 1] in "AUN" or symbols[before.first] == "P")
-            after.sure |= before.sure and after.ends and symbols[after.last] not in "w$"
+            after.sure |= (
+                before.sure
+                and after.ends
+                and (after.last - after.first > 1 or symbols[after.first] != "n" or symbols[after.last] not in "w$")
+            )
     runs: list[list[_Reading]] = [[]]
     for reading in found:
         if reading and reading.sure:
@@ -117,8 +121,8 @@ def _labels(gaps: list[str]) -> list[str]:
     """ "D" or "G" for each time that is called doors or show. Labels stand all before, or all after, their times."""
     marks = [[symbol for symbol in gap if symbol in "DG"] for gap in gaps]
     if len(marks[0]) == 2:
-        return [*marks[0], *[""] * len(gaps)]
-    follow = not marks[0] and (marks[-1] or (len(gaps) > 2 and gaps[1].lstrip("Z(")[:1] == "D"))
+        return [*marks[0], *[""] * len(gaps)] if len(gaps) > 2 else ["G"]
+    follow = not marks[0] and marks[-1]
     return [mark[0 if follow else -1] if mark else "" for mark in (marks[1:] if follow else marks)]
 
 
@@ -131,7 +135,7 @@ def _reading(tokens: Tokens, symbols: str, atom: re.Match[str]) -> _Reading | No
         )
     index = first + (shape[0] == "B")
     hour, minute = [*_DIGITS.findall(words[index]), "00"][:2]
-    if len(minute) < 2 or symbols[first - 1] == "$" or symbols[last] == "$":
+    if len(minute) < 2 or (shape in "nP" and "$" in (symbols[first - 1], symbols[last])):
         return None
     reading = _Reading(first, last, int(hour), int(minute), None, shape not in ("n", "P", "Bn"), hour[0] == "0")
     for index in range(index + 1, last):
@@ -144,6 +148,9 @@ def _reading(tokens: Tokens, symbols: str, atom: re.Match[str]) -> _Reading | No
         reading.half, reading.sure, reading.last = None, shape[0] == "C" or "U" in shape, last - 1
     if shape == "nU" and words[last - 1] in ("hr", "hrs"):
         reading.sure = reading.hour > 12 and reading.hour != 24
+    elif reading.hour < 6 and ("h" in words[first] or words[last - 1] == "h"):
+        reading.sure = False  # more often a running time
+    reading.sure |= words[first - 1].rstrip("_") in tokens.lexicon.before_hour and reading.hour < 24
     reading.padded |= "U" in shape and words[last - 1] != "o_clock"
     return (
         reading
@@ -152,25 +159,25 @@ def _reading(tokens: Tokens, symbols: str, atom: re.Match[str]) -> _Reading | No
     )
 
 
-def _vouched(symbols: str, reading: _Reading, gap: str) -> bool:
+def _vouched(symbols: str, reading: _Reading, gap: str, has_company: bool) -> bool:
     """Whether the words before a bare number make it a time."""
     dotted = symbols[reading.first] == "P"
+    stands_clear = symbols[reading.last] not in "w$" and 0 < reading.hour < 24
     if reading.label:
-        return dotted or (
-            symbols[reading.last] != "w"
-            and (reading.label == "D" or "t" in gap or symbols[reading.last] != "-")
-            and 0 < reading.hour < 24
-        )
+        return dotted or (stands_clear and (has_company or "t" in gap or "D" in gap))
     after_date = _AFTER_DATE.search(symbols, max(reading.first - 3, 0), reading.first) is not None
+    if symbols[reading.first] == "C" or symbols[reading.last - 1] == "U":
+        return after_date or "t" in gap
     if dotted:
         alone = symbols[reading.first - 1] in "\n~" and symbols[reading.last] in "\n~-"
         return "t" in gap or (reading.minute % 5 == 0 and (after_date or (alone and reading.minute % 15 == 0)))
-    return after_date and "t" in gap and symbols[reading.last] != "w"
+    return after_date and "t" in gap and stands_clear
 
 
 def _clock(tokens: Tokens, symbols: str, readings: list[_Reading], twelve_hour: bool) -> Clock:
     _settle_halves(readings, twelve_hour)
     first, last = readings[0].first, readings[-1].last
+    _doors_first(readings)
     doors = next((reading for reading in readings if reading.label == "D"), None)
     starts = [
         reading for reading in readings if reading.label != "D" and not (reading.ends and reading is not readings[0])
@@ -192,11 +199,21 @@ def _clock(tokens: Tokens, symbols: str, readings: list[_Reading], twelve_hour: 
     )
 
 
+def _doors_first(readings: list[_Reading]) -> None:
+    """In "19:00 Doors 20:00" the label goes with the time before it, since doors never open after the start."""
+    if (
+        len(readings) == 2
+        and (readings[0].label, readings[1].label) == ("", "D")
+        and _time(readings[0]) < _time(readings[1])
+    ):
+        readings[0].label, readings[1].label = "D", ""
+
+
 def _settle_halves(readings: list[_Reading], twelve_hour: bool) -> None:
     """Give a time without am or pm the half of the day that keeps it in order with its neighbours."""
     for before, after in reversed(list(pairwise(readings))):
         if before.half is None and after.half is not None and 0 < before.hour <= 12:
-            in_order = (before.hour % 12, before.minute) <= (after.hour % 12, after.minute)
+            in_order = after.label == "D" or (before.hour % 12, before.minute) <= (after.hour % 12, after.minute)
             before.half = after.half if in_order else 12 - after.half
     head = readings[0]
     if twelve_hour and head.half is None and not head.padded and all(reading.hour <= 12 for reading in readings):
@@ -208,7 +225,7 @@ def _settle_halves(readings: list[_Reading], twelve_hour: bool) -> None:
         head.half = 12 if evening or head.hour == 12 else 0
     for before, after in pairwise(readings):
         if after.half is None and before.half is not None and 0 < after.hour <= 12:
-            in_order = (before.hour % 12, before.minute) <= (after.hour % 12, after.minute)
+            in_order = after.label == "D" or (before.hour % 12, before.minute) <= (after.hour % 12, after.minute)
             after.half = before.half if in_order else 12 - before.half
 
 

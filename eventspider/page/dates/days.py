@@ -47,23 +47,26 @@ _CORE = re.compile(
     | (?P<units>(?:(?:Y|J[nw])y~?)?nm~?n(?:d|(?=[(-]))|Yy~?S)
     | (?P<spaced>n\.n\.Y|P\.Y|n\|n\|Y|Y[.|]n[.|]n|Y~?[PS](?![AU]))
     | (?P<year_first>(?:(?<=[\n~])Y~?|Y\.)[MX]\.?~?n{_NO_CLOCK}(?!o?,?Y))
-    | (?P<day_first>{_DAY}(?:f'?|[-|])?~?[MX](?!\.?no?,?Y|\.?no|\.?n[-&]no?,Y)(?:\.?{_YEAR}|-[Ynk](?![AU:]|o?\.?f?[MX]))?)
-    | (?P<month_first>[MX]\.?[~f|-]?n{_NO_CLOCK}(?:o|(?!\.?f?M(?!\.?n)))(?:\.?{_YEAR})?)
-    | (?P<pair>P\.?|S|n\.n\.)
+    | (?P<day_first>{_DAY}(?:f'?|[-|]|(?<=Wn),|(?<=Wno),)?~?[MX](?!\.?no?,?Y|\.?no|\.?n[-&]no?,Y)(?:\.?{_YEAR}|-[Ynk](?![AU:]|o?\.?f?[MX]))?)
+    | (?P<month_first>[MX]\.?(?:[~f|-]|,(?=no))?n{_NO_CLOCK}(?:o|(?!\.?f?M(?!\.?n)))(?:\.?{_YEAR})?)
+    | (?P<pair>P\.?|S|n\.n\.|n\|n(?=~?W))
     | (?P<heading>[MX]\.?[,f]?~?Y|(?:Y|J[nw])y~?nm|H|(?<=[\n~])(?:Y?[MX]|nm|Yy?)(?=[\n~]))
     | (?P<relative>R(?![,|(:-]?[~\n]?W?,?(?:[FS]|M\.?n|no?\.?f?M|nm))|QW(?![,(]?f?[MFSn]))
-    | (?P<lone>nd|(?<=W)n{_NO_CLOCK}o?|(?<=W[.,~f])n{_NO_CLOCK}o?|(?<=[\n~]){_DAY}(?=[\n~]|[,(]?W))
+    | (?P<lone>nd|(?<=W)n{_NO_CLOCK}o?|(?<=W[.,~f])n{_NO_CLOCK}o?|(?<=[\n~])(?!noW){_DAY}(?=[\n~]|[,(]?W))
     )""",
     re.VERBOSE,
 )
-_WEEKDAY_BEFORE = re.compile(r"[WX]\.?[,|:-]?~?f?\.?$")
-_WEEKDAY_AFTER = re.compile(r"\.?\([WXmd]\.?(?:[|,&]?f)?\)|[.,|]?~?W(?!\.?[,|:-]?~?f?(?:[MXFS]|no?\.?f?~?M|P\.))\.?")
-_DAY_BEFORE = re.compile(rf"(?<![$:w])(?:[WX][.,]?)?{_DAY}(?:~?[-a]~?|,?&|[,|])f?$|(?:[WX][.,]?)?{_DAY}[-a&]f?$")
+_WEEKDAY_BEFORE = re.compile(r"[WX]\.?[,|:-]?~?f?\.?\Z")
+_WEEKDAY_AFTER = re.compile(
+    r"\.?\([WXmd]\.?(?:[|,&]?f)?\)|[.,|]?~?W(?!\.?[,|:-]?~?f?(?:[MXFS]|no?\.?f?~?M|P\.))\.?|(?<=[PS])~?[md](?=[\n~|])"
+)
+_DAY_BEFORE = re.compile(rf"(?<![$:w])(?:[WX][.,]?)?{_DAY}(?:~?[-a]~?|,?&|[,|])f?\Z|(?:[WX][.,]?)?{_DAY}[-a&]f?\Z")
 _DAY_AFTER = re.compile(
     rf"(?:~?-~?|,?&|,)(?:W\.?,?)?f?n{_NO_CLOCK}(?![,&]n[AU])(?:o|d|(?!\.?f?[MXmw]))(?!f?[MX]){_YEAR}?"
 )
-_PAIR_COMPANY = re.compile(r"[,|t:-]?(?:C|[nP][AU]|[nC]-[nC]A)|[-&][SF]|\([WXmd]|,?W")
+_PAIR_COMPANY = re.compile(r"[,|t:-]?(?:C|[nP][AU]|[nC]-[nC]A)|[-&][SF]|\([WXmd]|[,~]?W|[md][\n|]")
 _DIGITS = re.compile(r"\d+")
+_HOUSE_NUMBER = re.compile(r"[1-9]-\d\d?-\d\d|\d\d-\d-\d\d").fullmatch
 _LONGEST_LIST = 31
 
 
@@ -138,6 +141,8 @@ def _numeric(tokens: Tokens, first: int, last: int) -> Stamp | None:
     stamp = Stamp(first, last, mark="." if "." in text else "/")
     if tokens.symbols[first - 1] == "$" or (tokens.touches(first) and tokens.words[first - 1] in ("v", "/", "=")):
         return None
+    if _HOUSE_NUMBER(tokens.words[first]) and tokens.symbols[first - 1] not in "\nWf,:":
+        return None
     if len(parts[0]) == 4:
         stamp.year, stamp.month, stamp.day = numbers[0], numbers[1], numbers[2] if len(numbers) > 2 else None
         valid = 0 < numbers[1] < 13 and (stamp.day is None or 0 < stamp.day < 32)
@@ -163,8 +168,11 @@ def _is_date_pair(tokens: Tokens, first: int, last: int) -> bool:
             weekday or alone or padded or bool(_PAIR_COMPANY.match(symbols, last))
             or (word not in ("1/2", "1/3", "1/4", "2/3", "3/4") and symbols[first - 1] in "\n~f-&:b(")
         )  # fmt: skip
+    if symbols[first + 1] == "|" and last > first + 1:
+        return tokens.words[first + 1] == "/"
     if symbols[last - 1] == ".":
-        return weekday or symbols[first] == "P" or "de" in tokens.lexicon.languages
+        is_section_number = symbols[first - 1] == "\n" and symbols[last] == "w" and len(word) < 5
+        return weekday or (tokens.lexicon.languages[0] != "en" and not is_section_number) or len(word) == 5
     if symbols[last : last + 3] in ("-PU", "-PA"):
         return False
     return weekday or (alone and len(word) == 5) or bool(_PAIR_COMPANY.match(symbols, last) and symbols[last] != "-")

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from datetime import date, timedelta
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from eventspider.page.dates.days import Stamp, find_stamps
 from eventspider.page.dates.evidence import Evidence, Marked, valid_day
-from eventspider.page.dates.headings import empty_cells, fill_from_attributes, inherit_months
-from eventspider.page.dates.lexicon import languages_of, lexicon_for
+from eventspider.page.dates.fallback import read_leftovers
+from eventspider.page.dates.headings import empty_cells, fill_from_attributes, inherit_months, months_from_weekdays
+from eventspider.page.dates.lexicon import languages_of, lexicon_for, needs_fallback
 from eventspider.page.dates.mention import Mention
 from eventspider.page.dates.order import settle_order
 from eventspider.page.dates.phrases import Phrase, find_phrases, masked
@@ -22,6 +25,9 @@ from eventspider.page.document import Document
 from eventspider.page.hints import Hints
 from eventspider.page.layout import Layout, Span
 
+_LINKED = re.compile(r"[.,]?~?[-a&,]~?f{0,2}").fullmatch
+_LABEL = 20
+"""Characters in a label such as "End date:"."""
 _PROSE = 25
 """Tokens in a line that is a sentence rather than a row's label."""
 
@@ -41,27 +47,42 @@ def find_mentions(
     rules = list(find_rules(tokens))
     tokens.symbols = masked(tokens.symbols, rules, "r")
     stamps = find_stamps(tokens)
+    if needs_fallback(document.locale[0]):
+        stamps += read_leftovers(tokens, masked(tokens.symbols, stamps, "_"), document.locale[0])
+        stamps.sort(key=lambda stamp: stamp.first)
     settle_order(stamps, document, evidence, tokens.lexicon.languages[0], hints.date_order)
     fill_from_attributes(stamps, marks, tokens)
     inherit_months(stamps, tokens, layout)
-    empty = empty_cells(stamps, tokens)
-    days = [stamp for stamp in stamps if stamp.is_day() and stamp.first not in empty]
-    phrases = find_phrases(tokens, days, rules)
-    for phrase in phrases:
-        _share_year(phrase.start, phrase.end)
+    _share_years(stamps, tokens)
     settle_years(stamps, evidence, created, fetched)
+    months_from_weekdays(stamps, tokens, evidence.url_day or fetched)
+    empty = empty_cells(stamps, tokens)
+    phrases = find_phrases(tokens, [stamp for stamp in stamps if stamp.is_day() and stamp.first not in empty], rules)
     mentions = [mention for phrase in phrases if (mention := _mention(phrase, tokens, created, fetched))]
+    _add_ends(mentions)
     return _with_marks(mentions, marks, layout) if layout and marks else mentions
 
 
-def _share_year(start: Stamp | None, end: Stamp | None) -> None:
-    """One year serves both ends of a range."""
-    if start and end and start.month and end.month:
-        wraps = (end.month, end.day or 0) < (start.month, start.day or 0)
-        if end.year and not start.has_year:
-            start.year, start.has_year = end.year - wraps, end.has_year
-        elif start.year and not end.year:
-            end.year = start.year + wraps
+def _share_years(stamps: list[Stamp], tokens: Tokens) -> None:
+    """One year serves a whole range or list, as in "28 Dec - 2 Jan 2027"."""
+    for start, end in reversed(list(pairwise(stamps))):
+        if start.day and end.day and start.month and end.month and _LINKED(tokens.symbols, start.last, end.first):
+            wraps = (end.month, end.day) < (start.month, start.day)
+            if end.year and not start.has_year and (end.has_year or not start.year):
+                start.year, start.has_year = end.year - wraps, end.has_year
+            elif start.year and not end.year:
+                end.year = start.year + wraps
+
+
+def _add_ends(mentions: list[Mention]) -> None:
+    """Give a start the end that is labelled below it."""
+    for start, end in pairwise(mentions):
+        if end.role != "end" or start.role not in (None, "event") or end.span.start - start.span.end > _LABEL:
+            continue
+        if start.day and end.day and end.day > start.day and not (start.end_day or start.recurrence):
+            start.end_day = end.day
+        if start.time is not None and start.end_time is None and end.day in (None, start.day, start.end_day):
+            start.end_time = end.time
 
 
 def _day(stamp: Stamp, today: date) -> date | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from datetime import date
 from itertools import pairwise
 
 from eventspider.page.dates.days import Stamp
@@ -12,8 +13,9 @@ from eventspider.page.dates.tokens import Tokens
 from eventspider.page.layout import Layout, Node
 
 _DAY_CLASS = re.compile("day|date|tag|jour|dia|fecha", re.IGNORECASE)
+_LINKED = re.compile(r"~?[-a&,]~?f?").fullmatch
 _GRID_CELLS = 20
-_NAVIGATION_TOKENS = 40
+_NAVIGATION_TOKENS = 12
 """Month names this close together are "previous" and "next" links round one heading."""
 
 
@@ -28,52 +30,52 @@ def fill_from_attributes(stamps: list[Stamp], marks: list[Marked], tokens: Token
 
 
 def inherit_months(stamps: list[Stamp], tokens: Tokens, layout: Layout | None) -> None:
-    """Give lone days the month of the heading or date above them, and dates the year of their month's heading."""
-    heading: Stamp | None = None
-    previous: Stamp | None = None
+    """Give lone days the month of the heading above them, and dates the year of their month's heading."""
+    _complete_ranges(stamps, tokens)
+    headings: list[Stamp] = []
     lone: list[Stamp] = []
-    for index, stamp in enumerate(stamps):
+    for stamp in stamps:
         if stamp.form == "heading" and stamp.month:
-            is_link = heading and heading.year and not lone and stamp.first - heading.last < _NAVIGATION_TOKENS
-            if not (is_link and not stamp.year and previous is heading):
-                _fill(lone, heading, tokens, layout)
-                heading, previous, lone = stamp, stamp, []
+            if lone or (headings and stamp.first - headings[-1].last > _NAVIGATION_TOKENS):
+                _fill(lone, headings, tokens, layout)
+                headings, lone = [], []
+            headings.append(stamp)
         elif stamp.day and stamp.month is None:
-            if not _complete_range(stamp, stamps[index - 1], tokens):
-                lone.append(stamp)
-                if stamp.weekday is not None and heading is None:
-                    _follow(stamp, previous)
-        elif stamp.day:
-            previous = stamp
-            if (
-                stamp.year is None
-                and heading
-                and heading.month == stamp.month
-                and _fits(stamp, heading.year, stamp.month)
-            ):
-                stamp.year, stamp.inherited = heading.year, heading.year is not None
-    _fill(lone, heading, tokens, layout)
+            lone.append(stamp)
+        elif stamp.day and stamp.year is None:
+            year = next((heading.year for heading in reversed(headings[-12:]) if heading.month == stamp.month), None)
+            if year and _fits(stamp, year, stamp.month):
+                stamp.year, stamp.inherited = year, True
+    _fill(lone, headings, tokens, layout)
 
 
-def _complete_range(stamp: Stamp, before: Stamp, tokens: Tokens) -> bool:
-    """In "3月5日(金)~7日(日)" the second day has the first's month."""
-    if (
-        before.month
-        and before.day
-        and 0 < stamp.first - before.last <= 3
-        and "\n" not in tokens.symbols[before.last : stamp.first]
-    ):
-        stamp.month, stamp.year = _shifted(before, int((stamp.day or 0) < before.day))
-        return True
-    return False
+def _complete_ranges(stamps: list[Stamp], tokens: Tokens) -> None:
+    """In "Mon 15 - Thu 18 June" and "3月5日(金)~7日(日)" one month serves both days."""
+    for before, after in pairwise(stamps):
+        if before.day and after.day and _LINKED(tokens.symbols, before.last, after.first):
+            wraps = int(after.day < before.day)
+            if after.month and not before.month:
+                before.month, before.year = _shifted(after, -wraps)
+            elif before.month and not after.month:
+                after.month, after.year = _shifted(before, wraps)
 
 
-def _follow(stamp: Stamp, previous: Stamp | None) -> None:
-    """ "Sat 6" after "Fri 5 March", if the weekdays agree."""
-    if previous and previous.day and stamp.day:
-        in_step = previous.weekday is not None and (previous.weekday + stamp.day - previous.day) % 7 == stamp.weekday
-        if in_step or (previous.year and _fits(stamp, previous.year, previous.month)):
-            stamp.month, stamp.year, stamp.inherited = previous.month, previous.year, True
+def months_from_weekdays(stamps: list[Stamp], tokens: Tokens, start: date) -> None:
+    """Put "Sat 6" in the month, near the date before it or else near `start`, whose 6th is a Saturday."""
+    previous = None
+    for stamp in stamps:
+        if stamp.month and stamp.year:
+            previous = valid_day(stamp.year, stamp.month, stamp.day or 1)
+        elif (
+            stamp.day and stamp.weekday is not None and not stamp.month and tokens.symbols[stamp.first - 1] in "\n~-&|"
+        ):
+            days = (
+                valid_day(anchor.year + (anchor.month - 1 + step) // 12, (anchor.month - 1 + step) % 12 + 1, stamp.day)
+                for anchor in filter(None, (previous, start))
+                for step in (0, 1, -1)
+            )
+            if day := next((day for day in days if day and day.weekday() == stamp.weekday), None):
+                stamp.month, stamp.year, stamp.inherited, previous = day.month, day.year, True, day
 
 
 def _fits(stamp: Stamp, year: int | None, month: int | None) -> bool:
@@ -86,8 +88,19 @@ def _shifted(heading: Stamp, months: int) -> tuple[int, int | None]:
     return month + 1, heading.year and heading.year + years
 
 
-def _fill(lone: list[Stamp], heading: Stamp | None, tokens: Tokens, layout: Layout | None) -> None:
-    if heading is None or not lone:
+def _chosen(headings: list[Stamp], first: Stamp) -> Stamp | None:
+    """The heading that the rows belong to, when links to other months stand beside it."""
+    dated = [heading for heading in headings if heading.year and _fits(first, heading.year, heading.month)]
+    if len({heading.month for heading in headings}) == 1:
+        return (dated or headings)[-1]
+    if len(dated) == 3 and _shifted(dated[0], 1) == (dated[1].month, dated[1].year):
+        return dated[1]
+    return dated[-1] if dated else headings[-1] if headings and first.weekday is None else None
+
+
+def _fill(lone: list[Stamp], headings: list[Stamp], tokens: Tokens, layout: Layout | None) -> None:
+    heading = _chosen(headings, lone[0]) if lone else None
+    if heading is None:
         return
     cells = _grid_cells(lone)
     days = cells or [stamp for stamp in lone if _is_plainly_a_day(stamp, tokens, layout)]

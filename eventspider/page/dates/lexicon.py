@@ -27,7 +27,7 @@ UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 JOINER = "_"
 _LETTER = rf"[^\W\d{UNSPACED}]"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u0e31-\u0e4e\u0eb1-\u0ecd\u102b-\u103e\u17b6-\u17d3"
-_NUMBER = r"\d{4}-\d\d?-\d\d?(?!\d)|\d\d?-\d\d?-(?:\d{4}|\d\d)(?![\d:.-])|\d\d?[hu]\d\d(?!\d)|\d+(?:[.:/]\d+)*"
+_NUMBER = r"\d{4}-\d\d?-\d\d?(?!\d)|\d\d?-\d\d?-(?:\d{4}|\d\d)(?![\d:.-])|\d\d?[hu]\d\d(?!\d)|(?<=\dt)\d\d:\d\d[:.\d]*(?:z|[+-]\d\d?:?\d\d)|\d+(?:(?::\d+)+(?:\.\d+)?|(?:\.\d+)+|(?:/\d+(?![\d:]))*)"
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 _IS_PHRASE = re.compile(r"[ .'/-]").search
 _PHRASE_BREAKS = str.maketrans(dict.fromkeys(" .'/-", JOINER))
@@ -66,6 +66,11 @@ def _signs() -> tuple[dict[str, frozenset[str]], dict[str, list[str]]]:
         for name in re.split("[,|]", _names()[code]["months"] + "," + _names()[code]["weekdays"]):
             speakers.setdefault(name, []).append(code)
     return common, speakers
+
+
+def needs_fallback(language: str) -> bool:
+    """Whether only the calendar's names are known of `language`."""
+    return language in _names() and language not in _words()
 
 
 def languages_of(text: str, declared: str) -> tuple[str, ...]:
@@ -107,6 +112,8 @@ class Lexicon:
         self.months: dict[str, int] = {}
         self.weekdays: dict[str, int] = {}
         self.zones: dict[str, str] = {}
+        self.before_hour: set[str] = set()
+        """Words that make any number after them an hour."""
         self.roles: dict[str, list[tuple[str, str]]] = {}
         """Triggers and their roles, by the trigger's last token, longest first."""
         self.roles_after: list[tuple[str, str]] = []
@@ -155,6 +162,8 @@ class Lexicon:
             elif key in NUMBERED:
                 symbol, first = NUMBERED[key]
                 self.values |= {self._add(word, symbol): value for word, value in _numbered(text, first)}
+            elif key == "before_hour":
+                self.before_hour |= {word.rstrip(".").translate(_PHRASE_BREAKS) for word in _entries(text)}
             elif key == "eras":
                 self.values |= {self._add(word, "J"): value for word, value in text.items()}
             elif key.startswith("role_"):
@@ -164,7 +173,9 @@ class Lexicon:
 @cache
 def _splitter(unspaced: tuple[str, ...]) -> re.Pattern[str]:
     words = "".join(f"{word}|" for word in unspaced)
-    return re.compile(rf"([a-z_]+(?![^\0-\x7f])(?![a-z_])|{_NUMBER}|{_LETTER}(?:{_LETTER}|[{_MARKS}])*|{words}//|[^ ])")
+    return re.compile(
+        rf"((?<=\d )[ap]m(?=[a-z]{{3}} \d)|[a-z_]+(?![^\0-\x7f])(?![a-z_])|{_NUMBER}|{_LETTER}(?:{_LETTER}|[{_MARKS}])*|{words}//|[^ ])"
+    )
 
 
 @lru_cache(maxsize=64)

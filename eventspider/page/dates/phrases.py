@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from eventspider.page.dates.clocks import Clock, find_clocks, mark_glued_halves
 from eventspider.page.dates.days import Stamp
@@ -47,7 +47,7 @@ def find_phrases(tokens: Tokens, days: list[Stamp], rules: list[Rule]) -> list[P
             part.first -= part.start is not None and symbols[part.first - 1] == "b"
             phrases.append(part)
     _share_times(phrases, symbols)
-    return phrases
+    return _with_weekends(phrases, symbols)
 
 
 def masked(symbols: str, parts: Sequence[Stamp | Rule], mask: str) -> str:
@@ -101,6 +101,25 @@ def _add_day(phrase: Phrase, day: Stamp, gap: str, has_own_time: bool) -> bool:
     else:
         return False
     return True
+
+
+def _with_weekends(phrases: list[Phrase], symbols: str) -> list[Phrase]:
+    """ "15 & 16 May" is one event of two days, unless a showtime makes it two."""
+    kept: list[Phrase] = []
+    listed = [False, *(bool(_LIST(symbols, before.last, after.first)) for before, after in pairwise(phrases)), False]
+    for index, phrase in enumerate(phrases):
+        is_pair = listed[index] and not listed[index - 1] and not listed[index + 1]
+        if is_pair and _is_next_day(kept[-1], phrase) and not (phrase.clock and phrase.clock.end is None):
+            kept[-1].end, kept[-1].last = phrase.start, phrase.last
+        else:
+            kept.append(phrase)
+    return kept
+
+
+def _is_next_day(before: Phrase, after: Phrase) -> bool:
+    if not (before.start and after.start) or before.end or after.end or before.clock is not after.clock:
+        return False
+    return before.start.month == after.start.month and (before.start.day or 0) + 1 == after.start.day
 
 
 def _share_times(phrases: list[Phrase], symbols: str) -> None:

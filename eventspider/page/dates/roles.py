@@ -14,6 +14,8 @@ _LABEL_TOKENS = 6
 
 def role_of(tokens: Tokens, first: int, last: int) -> str | None:
     """The role of the date in tokens `first` up to `last`."""
+    if tokens.symbols[max(first - 4, 0) : first].rstrip(":,").endswith("W-W"):
+        return "hours"
     return _role_after(tokens, last) or _role_before(tokens, first)
 
 
@@ -43,7 +45,7 @@ def _role_before(tokens: Tokens, first: int) -> str | None:
                 break
         if index < first and symbol in "CFYMnS|":
             break
-        between += symbol == "w"
+        between += symbol in "wW"
     return found
 
 

@@ -12,9 +12,9 @@ _STACK = re.compile(rf"\n{_PART}(?:\n{_PART})+(?=\n)")
 _CLOCK_LINE = r"[tab]?B?(?:C|[nP][AU])"
 _JOINS = re.compile(
     r"\n(?:"
-    rf"(?:(?<=\n[DG]\n)|(?<=\n[DG]:\n))(?={_CLOCK_LINE})"  # "Doors:" above its time
+    rf"(?:(?<=\n[DG]\n)|(?<=\n[DG]:\n)|(?<=D\|G\n))(?={_CLOCK_LINE})"  # "Doors:" above its time
     rf"|(?<=[CAU]\n)(?=[DG]:?\n?{_CLOCK_LINE}|[CP][AU]?G\n)"  # the show below the doors
-    r"|(?<=[CAUnYMFo)]\n)(?=-\n?[CPnMWF])|(?<=[CAUnYMFo)]-\n)(?=[CPnMWF])|(?<=\n-\n)(?=[CPnMWF])"  # a range
+    r"|(?<=[CAUnYMFo)]\n)(?=-\n?[CPnMWFY][^\n]{0,20}\n(?!-))|(?<=[CAUnYMFo)]-\n)(?=[CPnMWF])|(?<=\n-\n)(?=[CPnMWF])"  # a range
     r"|(?<=[Cn]\n)(?=[AU]\n)"
     r"|(?<=\nW\n)(?=[FS]|no?\.?M|M\.?n)|(?<=\nW[.,]\n)(?=[FSP]|no?\.?M|M\.?n)"
     r")"
@@ -32,7 +32,11 @@ def join_stacks(tokens: Tokens, layout: Layout | None) -> str:
             for index in _inner_breaks(tokens, layout, stack):
                 symbols[index] = "~"
     for match in _JOINS.finditer(tokens.symbols):
-        symbols[match.start()] = "~"
+        index = match.start()
+        line = tokens.symbols.rfind("\n", 0, index) + 1
+        is_bullet = tokens.symbols[index + 1] == "-" == tokens.symbols[line]
+        if not is_bullet:
+            symbols[index] = "~"
     return "".join(symbols)
 
 

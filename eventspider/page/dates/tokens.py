@@ -18,7 +18,7 @@ _PLAIN |= dict.fromkeys("‐‑‒–—―−─", "-") | dict.fromkeys("’‘
 _UNUSUAL = re.compile(f"[{''.join(_PLAIN)}]")
 _YEAR = r"(?:19|20)\d\d"
 _NUMBERS = re.compile(
-    rf"(?P<n>[0-2]?\d|3[01])|(?P<k>\d\d)|(?P<Y>{_YEAR})|(?P<C>[0-2]?\d[:hu][0-5]\d(?::[0-5]\d(?:\.\d+)?)?)"
+    rf"(?P<n>[0-2]?\d|3[01])|(?P<k>\d\d)|(?P<Y>{_YEAR})|(?P<C>[0-2]?\d[:hu][0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?:z|[+-][\d:]+)?)"
     rf"|(?P<P>[0-3]?\d\.[0-5]?\d)|(?P<S>[0-3]?\d/[0-3]?\d)|(?P<H>{_YEAR}[./][01]?\d)"
     rf"|(?P<F>{_YEAR}[./-]\d\d?[./-]\d\d?|\d\d?(?P<mark>[./-])\d\d?(?P=mark)(?:{_YEAR}|\d\d))"
 )
