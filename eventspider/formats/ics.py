@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 import icalendar
 
 from eventspider.formats.listing import first_day
-from eventspider.formats.wording import place_text, price_text, until_text, web_link
+from eventspider.formats.wording import place_text, price_text, web_link
 from eventspider.items import Event
 
 _STATUSES = {"scheduled": "CONFIRMED", "cancelled": "CANCELLED", "postponed": "TENTATIVE"}
@@ -57,19 +57,23 @@ def _properties(event: Event) -> dict[str, Any]:
         "status": _STATUSES[event.status],
         "location": place_text(location, full=True),
         "geo": (location.lat, location.lon) if location and None not in (location.lat, location.lon) else None,
-        "description": _description(event, open_ended=end is None),
+        "description": _description(event),
         "categories": event.category and [event.category],
         "url": link and quote(link, _URL_SIGNS, errors="replace"),
     }
 
 
 def _period(event: Event) -> tuple[date, date | None]:
-    """Whole days end on the day after. An end that lacks the time of its start is left out, not made up."""
+    """A last day without a time lasts until the next begins. A start time without an end gets none."""
+    last = max(date.fromisoformat((event.end or event.start)[:10]), first_day(event))
+    day_after = last + timedelta(days=last < date.max)
     if "T" not in event.start:
-        last = max(date.fromisoformat((event.end or event.start)[:10]), first_day(event))
-        return first_day(event), last + timedelta(days=1) if last < date.max else None
-    start = _moment(event.start, event.timezone)
-    end = _moment(event.end, event.timezone) if event.end and "T" in event.end else None
+        return first_day(event), day_after
+    start, end = _moment(event.start, event.timezone), None
+    if event.end and "T" in event.end:
+        end = _moment(event.end, event.timezone)
+    elif last > first_day(event):
+        end = _moment(f"{day_after}T00:00:00{event.start[19:]}", event.timezone)
     return start, end if end and bool(end.tzinfo) == bool(start.tzinfo) and end > start else None
 
 
@@ -81,9 +85,8 @@ def _moment(value: str, zone: str | None) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment
 
 
-def _description(event: Event, open_ended: bool) -> str:
+def _description(event: Event) -> str:
     notes = {
-        "Runs": open_ended and until_text(event),
         "Doors:": event.doors and event.doors[11:16],
         "Price:": price_text(event.price),
         "Tickets:": web_link(event.ticket_url),
