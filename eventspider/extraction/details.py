@@ -35,8 +35,9 @@ def add_details(event: Event, document: Document, scope: Element, title: Element
     else:
         event.url = event.url or row_url(document, content.links, title)
     links = content.links[content.links_before_title :] if single else content.links
+    images = content.images[max(content.images_before_title - 1, 0) :] if single else content.images
     event.ticket_url = event.ticket_url or ticket_url(document, links, title)
-    event.image = event.image or first_image(document, content.images)
+    event.image = event.image or first_image(document, images)
 
 
 def shorten(text: str) -> str:
@@ -51,17 +52,14 @@ def _status(content: Scope, scope: Element, title: str, single: bool) -> Status:
     pieces = content.pieces
     if single:
         pieces = pieces[max(content.title_at - _PIECES_BEFORE_TITLE, 0) : content.title_at + _PIECES_AFTER_TITLE]
-    classes = scope.get("class", "")
-    if not may_state_status(("".join(pieces) + classes).lower()):
+    text, classes = "".join(pieces), scope.get("class", "")
+    if not may_state_status((text + classes).lower()):
         return "scheduled"
-    lines = [clean(line) for line in "".join(pieces).split("\0")]
-    badges = [
-        text
-        for piece in pieces
-        if (text := clean(piece)) and not any(_is_prose(line) and text in line for line in lines)
-    ]
+    lines = [clean(line) for line in text.split("\0")]
+    prose = " ".join(filter(_is_prose, lines))
+    badges = [badge for piece in pieces if may_state_status(piece.lower()) and (badge := clean(piece)) not in prose]
     states = [name.removeprefix("is-").rpartition("status-")[2].rpartition("--")[2] for name in classes.split()]
-    return stated_status(text for text in (*lines, *badges, *states) if text != title)
+    return stated_status(line.replace(title, "event ") for line in (*lines, *badges, *states))
 
 
 def _description(lines: list[str], title: str) -> str | None:

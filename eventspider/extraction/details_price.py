@@ -14,11 +14,15 @@ _LONGEST_LINE = 600
 _LINES_OF_ONE_TABLE = 4
 """Prices this many lines apart, or fewer, belong together."""
 _CONTEXT = 14
+_LARGEST_SUM, _LARGEST_BARE_SUM = 9999, 999
+"""In the main currencies, a larger sum is no admission; nor is one without a label, past the second limit."""
+_MAIN_SIGNS = frozenset(sign for sign, code in words.CURRENCIES.items() if code in ("EUR", "GBP", "USD", "CHF"))
+_DOLLAR_CODE = re.compile(r"\d ?(usd|cad|aud|nzd|mxn)\b")
 
 _SIGN = either(map(re.escape, sorted(words.CURRENCIES, key=len, reverse=True)))
 _NUMBER = r"\d{1,6}(?:[.,\u202f]\d{3}){0,2}(?:[.,]\d{1,2})?(?!\d)"
 _RANGE = rf" ?{either(words.RANGE_WORDS)} ?"
-_NOT_A_SUM = rf"(?![.,:/]?\d| ?(?:[+%]|{either(words.MAGNITUDES, ['[ap]m', 'h', 'uhr'])}{WORD_END}))"
+_NOT_A_SUM = rf"(?![.,:/]?\d|\+(?! ?{_SIGN})| ?(?:%|{either(words.MAGNITUDES, ['[ap]m', 'h', 'uhr'])}{WORD_END}))"
 _SUM = Pattern(
     rf"{WORD_START}(?P<before>{_SIGN}) ?(?P<first>{_NUMBER}){_NOT_A_SUM}(?:{_RANGE}(?P<second>{_NUMBER}){_NOT_A_SUM})?"
     rf"|(?<![\d.,:])(?:(?P<low>{_NUMBER}){_RANGE})?(?P<high>{_NUMBER})(?:[.,][-–]{{1,2}})? ?(?P<after>{_SIGN})"
@@ -41,6 +45,8 @@ def find_price(lines: list[str], country: str | None) -> Price | None:
             sign = sums[0][1]
             amounts = [amount for amount, other in sums if words.CURRENCIES[other] == words.CURRENCIES[sign]]
             currency = words.LOCAL_CURRENCIES.get(sign, {}).get(country or "", words.CURRENCIES[sign])
+            if sign == "$" and (code := _DOLLAR_CODE.search(text)):
+                currency = code[1].upper()
             return Price(min=min(amounts), max=max(amounts), currency=currency)
     if stems := [stem for stem in words.FREE_STEMS if stem in text]:
         candidates = (line for line in text.split("\n") if any(stem in line for stem in stems))
@@ -80,7 +86,8 @@ def _sums(line: str) -> tuple[tuple[float, str], ...]:
         if not (is_surcharge or _NOT_ADMISSION.re.search(before) or _NOT_ADMISSION.re.match(after.strip())):
             numbers = filter(None, found.group("first", "second", "low", "high"))
             sums += [(amount, found["before"] or found["after"]) for n in numbers if (amount := _amount(n)) is not None]
-    return tuple(sums)
+    largest = _LARGEST_SUM if sums and _LABEL.re.search(line) else _LARGEST_BARE_SUM
+    return tuple((amount, sign) for amount, sign in sums if amount <= largest or sign not in _MAIN_SIGNS)
 
 
 def _amount(number: str) -> float | None:

@@ -25,7 +25,7 @@ class Scope:
         self.images: list[Element] = []
         self.title_at = 0
         """The index in `pieces` where the title starts."""
-        self.links_before_title = 0
+        self.links_before_title = self.images_before_title = 0
         self._title = title
         self._single = single
         self._kept = {title, *title.iterancestors()} if title is not None else set()
@@ -43,6 +43,7 @@ class Scope:
         pieces = self.pieces
         if element is self._title:
             self.title_at, self.links_before_title = len(pieces), len(self.links)
+            self.images_before_title = len(self.images)
             self._left = _MAX_ELEMENTS
         if text := element.text:
             pieces.append(text)

@@ -11,8 +11,9 @@ from eventspider.extraction.details_patterns import WORD_END, Pattern, either, w
 from eventspider.items import Status
 
 _MAX_NOTICE = 300
-_EDGE = " -–—:：|/*!！.,・•~"
+_EDGE = " -–—:：|/*+!！.,・•~"
 _OPEN, _CLOSE = r"\[(（【《<＜*", r"\])）】》>＞*"
+_JOINTS = " -–—:：|/*+,・•~"
 _NOUN = either(words.EVENT_NOUNS)
 _AUXILIARIES = rf"(?: ?{either(words.AUXILIARIES)}){{0,4}}"
 _OFF = f"(?:(?P<cancelled>{either(words.CANCELLED)})|(?P<postponed>{either(words.POSTPONED)}))"
@@ -24,8 +25,9 @@ _REASON = Pattern(rf" ?{either(words.AFTER_STATUS)}{WORD_END}[^{_CLOSE}:|–—]
 _NEGATED = Pattern(rf"(?:{word(words.NOT_BEFORE_STATUS)} |{word(words.CONDITIONS)} ?)$", re.I)
 _HAS_NOUN = Pattern(word(words.EVENT_NOUNS), re.I)
 _STATEMENT = Pattern(
-    rf"(?:^\W{{0,5}}(?:status\W{{1,3}})?|(?:^\W{{0,5}}|[.!:,。] ?){either(words.DETERMINERS)}?{_NOUN}{_AUXILIARIES} ?)"
-    rf"{_OFF}(?: ?$| ?[-–—:.,!！。{_CLOSE}]| ?{either(words.AFTER_STATUS)}{WORD_END})"
+    rf"(?:^\W{{0,5}}(?:status\W{{1,3}})?|(?:^\W{{0,5}}|[.!:,。] ?){either(words.DETERMINERS)}?{_NOUN}"
+    rf"(?:{_AUXILIARIES} ?|[ |*–—:{_OPEN}-]{{1,6}}))"
+    rf"{_OFF}(?: ?$| ?[-–—:.,/|!！。{_CLOSE}]| ?{either(words.AFTER_STATUS)}{WORD_END})"
 )
 _CONDITION = Pattern(word(words.CONDITIONS))
 _NOT_EVENT = Pattern(either(words.NOT_EVENTS))
@@ -57,7 +59,7 @@ def may_state_status(lowered: str) -> bool:
 def stated_status(texts: Iterable[str]) -> Status:
     """The status in a badge or a plain statement. Policies and conditions ("if it rains") state none."""
     for text in texts:
-        lowered = text[:_MAX_NOTICE].lower()
+        lowered = " ".join(text[:_MAX_NOTICE].lower().split())
         if may_state_status(lowered) and (found := _STATEMENT.re.search(lowered)):
             before, after = re.split("[.!。]", lowered[: found.start() + 1])[-1], lowered[found.end() - 1 :]
             if not _CONDITION.re.search(before + " " + re.split("[.!。]", after)[0]):
@@ -80,16 +82,13 @@ def _without(title: str, notice: re.Match[str]) -> str | None:
         after = after[reason.end() :]
     left, right = before.rstrip(), after.lstrip()
     if left and right and left[-1] in _OPEN and right[0] in _CLOSE:
-        return " ".join(f"{left.rstrip(_OPEN)} {right.lstrip(_CLOSE)}".split()).strip(" -–—:：|")
+        left, right = left.rstrip(_OPEN + " "), right.lstrip(_CLOSE + " ")
+        return f"{left} {right.lstrip(_JOINTS) if left[-1:] in _JOINTS else right}".strip(_JOINTS)
     shouted = notice[0].isupper() and not title.isupper()
     apart_left, apart_right = not left or left[-1] in _EDGE, not right or right[0] in _EDGE
     if not left.strip(_EDGE):
         stands_out = apart_right or shouted or (notice.lastgroup and _HAS_NOUN.re.search(right))
         return right.lstrip(_EDGE) if stands_out else None
     if not right.strip(_EDGE):
-        return (
-            _TRAILING_VERB.re.sub("", left.rstrip(" -–—:：|/*,・•~"))
-            if apart_left or shouted or notice.lastgroup
-            else None
-        )
+        return _TRAILING_VERB.re.sub("", left.rstrip(_JOINTS)) if apart_left or shouted or notice.lastgroup else None
     return f"{left} {right.lstrip(_EDGE)}" if apart_left and apart_right else None

@@ -40,7 +40,7 @@ DETERMINERS = (
     "l['’]", "est[ea] ", "el ", "本", "この",
 )  # fmt: skip
 AUXILIARIES = (
-    "is", "was", "has", "been", "now", "unfortunately", "sadly", "had to be",
+    "is", "was", "has", "been", "now", "currently", "unfortunately", "sadly", "had to be",
     "ist", "wurde", "wird", "muss", "musste", "leider",
     "est", "a", "été", "malheureusement",
     "ha", "sido", "se", "queda", "fue", "está",
@@ -116,7 +116,7 @@ PRICE_LABELS = (
 )  # fmt: skip
 NOT_ADMISSION = (
     "prizes?", "raised?", "grants?", "awards?", "parking", "shipping", "budget", "salary", "win", "worth", "cart",
-    "subtotal", "drinks?", "beers?", "pints?", "off", "per (?:month|year)",
+    "subtotal", "drinks?", "beers?", "pints?", "off", "discounts?", "per (?:month|year)", "par an",
     "(?:service|booking|handling) (?:fee|charge)",
     "preisgeld", "versand", "parken", "warenkorb", "panier", "premios?", "carrito", "ドリンク代?", "賞金", "駐車",
 )  # fmt: skip
@@ -166,7 +166,7 @@ NOT_OWN_PAGE = (
     r"google\.[a-z.]+/(?:maps|calendar)", r"//(?:maps|calendar)\.", r"/sharer?\b", "/intent/",
 )  # fmt: skip
 DECORATIONS = (
-    "logo", "icon", "avatar", "sprite", "spacer", "pixel", "placeholder", "blank", "spinner", "loading", "loader",
+    "logo", "icon", "avatar", "sprite", "spacer", "pixel", "placeholder", "menu", "blank", "spinner", "loading", "loader",
     "button", "arrow", "badge", "emoji", r"\.svg",
 )  # fmt: skip
 """In the address or class of an image that does not picture the event."""

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from eventspider.extraction.reconcile_times import with_year_of
 from eventspider.page.dates import Mention
@@ -14,6 +15,8 @@ from eventspider.page.document import Document
 from eventspider.page.layout import Span, clean
 
 _MAX_OCCURRENCES = 60
+_MAX_HEADLINES = 2
+"""More <h1> elements than this are the rows of a list."""
 _ROW_REACH = 400
 """How many characters from its title a row's date may stand."""
 _TIME_REACH = 120
@@ -71,19 +74,19 @@ class Visible:
         return self._found[text]
 
     def is_headline(self, title: str) -> bool:
-        """Whether the page is named after `title`."""
-        site = self._document.meta.get("og:site_name", "")
-        return any(alike(title, name) and len(squash(name)) * 3 >= len(squash(title)) for name in self._names) and (
-            squash(title) != squash(site) or len(self._names) < 2 or all(alike(title, name) for name in self._names)
-        )
+        """Whether the page is named after `title`. The site's name, which every page bears, does not count."""
+        return any(alike(title, name) and 3 * len(name) >= len(title) for name in self._names)
 
     @cached_property
     def _names(self) -> list[str]:
-        heading = next(self._document.root.iter("h1"), None)
-        names = [self._document.head_title, self._document.meta.get("og:title", "")]
-        if heading is not None:
-            names.append(clean(" ".join(map(str, heading.itertext()))))
-        return [name[:300] for name in names if name]
+        document = self._document
+        names = [document.head_title, document.meta.get("og:title", "")]
+        headings = list(islice(document.root.iter("h1"), _MAX_HEADLINES + 1))
+        if len(headings) <= _MAX_HEADLINES:
+            names += [clean(" ".join(map(str, heading.itertext()))) for heading in headings]
+        site = document.meta.get("og:site_name", "")
+        own = [rest[:300] for name in names if (rest := name.replace(site, "").strip(" |-–—:·"))]
+        return own or [site]
 
     def dates_by(self, titles: list[Span], days: list[dt.date], whole_page: bool) -> tuple[list[Mention], Span | None]:
         """The mentions of `days` by any of `titles`, with the times beside them, nearest first; and that title."""

@@ -9,9 +9,12 @@ from typing import Any
 from lxml import etree
 
 from eventspider.page.document import Document
-from eventspider.page.markup.vocabulary import TYPE_SIGNS
+from eventspider.page.markup.vocabulary import OTHER_EVENT_TYPES
 
-_EVENT_TYPE = re.compile(r"type[^{}:]{1,12}:[^{}]{0,80}?(?:Event|[\"';]event[\"'&]|Festival|Hackathon|CourseInstance)")
+_EVENT_TYPE = re.compile(
+    r'type(?:"|&quot;)\s{0,9}:\s{0,99}(?:\[[^\]]{0,400}?|(?:"|&quot;)[^"&]{0,60}?)'
+    rf'(?:[Ee]vent|{"|".join(sorted(OTHER_EVENT_TYPES))})["&]'
+)
 _CONTROL = re.compile("[\x00-\x1f\ufeff\ufffe\uffff]")
 _ESCAPE = re.compile(r'(\\["\\/bfnrt]|\\u[\da-fA-F]{4})|\\')
 _STRING_OR_JOINT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|\}[\s;]*+(?=\{)|\][\s;]*+(?=\[)')
@@ -20,7 +23,7 @@ _STRING_OR_JOINT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|\}[\s;]*+(?=\{)|\][\s;]*+(
 def read_jsonld(document: Document) -> list[Any]:
     """The objects of all blocks if one of them declares an event, since it may refer to the others."""
     blocks = [tag.text for tag in document.root.iter("script") if tag.text and "ld+json" in tag.get("type", "").lower()]
-    if not any(sign in block and _EVENT_TYPE.search(block) for block in blocks for sign in TYPE_SIGNS):
+    if not any(map(_EVENT_TYPE.search, blocks)):
         return []
     return [item for block in blocks for item in _parse(block) or _parse(_mend(block))]
 

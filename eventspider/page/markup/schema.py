@@ -149,12 +149,12 @@ def _price(graph: Graph, item: Item, offers: list[Item]) -> Price | None:
     currency = next((code for _, code in amounts if code), None)
     if values := [amount for amount, code in amounts if code == currency or not code]:
         return Price(min=min(values), max=max(values), currency=currency) if currency or not any(values) else None
-    return (
-        Price(min=0, max=0)
-        if (graph.text(item, "isAccessibleForFree") or "").lower() == "true"
-        or (item.get("isAccessibleForFree") is True)
-        else None
+    is_free = any(
+        term(str(value)).lower() == "true"
+        for value in graph.values(item, "isAccessibleForFree")
+        if isinstance(value, str | bool)
     )
+    return Price(min=0, max=0) if is_free else None
 
 
 def _amounts(text: str) -> list[float]:

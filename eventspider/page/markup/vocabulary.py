@@ -11,8 +11,6 @@ NOT_GATHERINGS = frozenset(
     {"BroadcastEvent", "DeliveryEvent", "OnDemandEvent", "PublicationEvent", "InstantaneousEvent"}
 )
 
-TYPE_SIGNS = ("Event", "event", "Festival", "Hackathon", "CourseInstance")
-
 STATUSES: dict[str, Status] = {
     "eventcancelled": "cancelled",
     "eventcanceled": "cancelled",
