@@ -40,8 +40,8 @@ class _Reading:
 
 _ATOM = r"(?:n:[nk]A|B?[CPn](?:U(?:ni|h|[nk]i?(?=[\n~,|)-]))?A?|[~:]?AU?|~U|N)?|N)"
 _ZONE = r"(?:\(Z\)|Z)"
-_LABEL = r"(?:[DG][:.-]?~?[tab]{0,2})"
-_LINK = r"(?:~?[-a]~?t?|[,.]?[&|,(~]?[ta]?)"
+_LABEL = r"(?:[DG][:.)-]?~?[tabf]{0,2})"
+_LINK = r"(?:[.~]?[-a]~?t?|[,.]?[&|,(~]?[ta]?)"
 _ITEM = rf"(?:{_LABEL}(?:\|{_LABEL})?|[tab]{{1,2}}:?)?{_ATOM}{_ZONE}?"
 _GROUP = re.compile(
     rf"(?=[DGtabBCPnN]){_ITEM}(?:(?:\(?[DG]\)?)?{_LINK}{_ITEM}){{0,11}}(?:\([DG]\)|[DG](?![:.-]?~?[tab]?[CPn]))?"
@@ -81,7 +81,7 @@ def mark_glued_halves(tokens: Tokens, symbols: str) -> str:
         index = match.start()
         return "A" if tokens.words[index] in _GLUED_HALVES and tokens.touches(index) else match[0]
 
-    return re.sub(r"(?<=C)w|(?<=n)w(?=[-\n|_])(?<![w$]nw)", mark, symbols)
+    return re.sub(r"w(?:(?<=Cw)|(?<=nw)(?=-[nC]w)|(?<=[nCw]-nw))", mark, symbols)
 
 
 def _runs(tokens: Tokens, symbols: str, first: int, last: int) -> list[list[_Reading]]:
@@ -94,8 +94,11 @@ def _runs(tokens: Tokens, symbols: str, first: int, last: int) -> list[list[_Rea
     for index, reading in enumerate(found):
         if reading:
             reading.label = labels[index]
-            reading.ends = index > 0 and gaps[index].strip("Z()~t") in ("-", "a") and not reading.label
+            reading.ends = index > 0 and gaps[index].strip("Z()~t.") in ("-", "a") and not reading.label
             reading.sure |= _vouched(symbols, reading, gaps[index], len(found) > 1)
+    if len(found) > 1 and found[1] and _is_unmarked_range(found, gaps):
+        found[1].ends = True
+        del found[2:]
     for index, (before, after) in enumerate(pairwise(found), 1):
         if before and after and (after.ends or (gaps[index] in ("&", "|") and after.half is not None)):
             before.sure |= after.sure and (symbols[after.last - 1] in "AUN" or symbols[before.first] == "P")
@@ -115,6 +118,17 @@ def _runs(tokens: Tokens, symbols: str, first: int, last: int) -> list[list[_Rea
     if runs[-1]:
         runs[-1][-1].last = last
     return [run for run in runs if run]
+
+
+def _is_unmarked_range(found: list[_Reading | None], gaps: list[str]) -> bool:
+    """ "between 9 and 2", or a start and an end whose dash comes from a style sheet, perhaps repeated in 24-hour form."""
+    if len(found) == 2 and gaps[:2] == ["b", "&"]:
+        return True
+    halves = [reading is not None and reading.half is not None for reading in found]
+    if any(gaps[1:-1]) or not (first := found[0]) or not (second := found[1]):
+        return False
+    is_round = first.minute % 30 == 0 and second.minute in (0, 30, 59)
+    return halves == [True, True, False, False] or (halves == [True, True] and is_round)
 
 
 def _labels(gaps: list[str]) -> list[str]:
@@ -162,7 +176,7 @@ def _reading(tokens: Tokens, symbols: str, atom: re.Match[str]) -> _Reading | No
 def _vouched(symbols: str, reading: _Reading, gap: str, has_company: bool) -> bool:
     """Whether the words before a bare number make it a time."""
     dotted = symbols[reading.first] == "P"
-    stands_clear = symbols[reading.last] not in "w$" and 0 < reading.hour < 24
+    stands_clear = symbols[reading.last] not in ("w$i" if has_company else "w$i&") and 0 < reading.hour < 24
     if reading.label:
         return dotted or (stands_clear and (has_company or "t" in gap or "D" in gap))
     after_date = _AFTER_DATE.search(symbols, max(reading.first - 3, 0), reading.first) is not None

@@ -51,7 +51,7 @@ _CORE = re.compile(
     | (?P<month_first>[MX]\.?(?:[~f|-]|,(?=no))?n{_NO_CLOCK}(?:o|(?!\.?f?M(?!\.?n)))(?:\.?{_YEAR})?)
     | (?P<pair>P\.?|S|n\.n\.|n\|n(?=~?W))
     | (?P<heading>[MX]\.?[,f]?~?Y|(?:Y|J[nw])y~?nm|H|(?<=[\n~])(?:Y?[MX]|nm|Yy?)(?=[\n~]))
-    | (?P<relative>R(?![,|(:-]?[~\n]?W?,?(?:[FS]|M\.?n|no?\.?f?M|nm))|QW(?![,(]?f?[MFSn]))
+    | (?P<relative>R(?![,|(:-]?[~\n]?W?,?(?:[FS]|M\.?n|no?\.?f?M|nm))|QW(?![,(]?f?(?:[MFS]|n(?![AU]))))
     | (?P<lone>nd|(?<=W)n{_NO_CLOCK}o?|(?<=W[.,~f])n{_NO_CLOCK}o?|(?<=[\n~])(?!noW){_DAY}(?=[\n~]|[,(]?W))
     )""",
     re.VERBOSE,
@@ -65,6 +65,7 @@ _DAY_AFTER = re.compile(
     rf"(?:~?-~?|,?&|,)(?:W\.?,?)?f?n{_NO_CLOCK}(?![,&]n[AU])(?:o|d|(?!\.?f?[MXmw]))(?!f?[MX]){_YEAR}?"
 )
 _PAIR_COMPANY = re.compile(r"[,|t:-]?(?:C|[nP][AU]|[nC]-[nC]A)|[-&][SF]|\([WXmd]|[,~]?W|[md][\n|]")
+_MORE_DAYS = re.compile(r"[-&,]n(?![AU])").match
 _DIGITS = re.compile(r"\d+")
 _HOUSE_NUMBER = re.compile(r"[1-9]-\d\d?-\d\d|\d\d-\d-\d\d").fullmatch
 _LONGEST_LIST = 31
@@ -150,7 +151,7 @@ def _numeric(tokens: Tokens, first: int, last: int) -> Stamp | None:
         stamp.day, stamp.month, stamp.unordered = numbers[0], numbers[1], True
         stamp.year = _century(numbers[2]) if len(numbers) > 2 else None
         stamp.short_year = len(parts) > 2 and len(parts[2]) == 2
-        valid = 0 < min(numbers[:2]) < 13 and max(numbers[:2]) < 32
+        valid = 0 < min(numbers[:2]) < 13 and max(numbers[:2]) < 32 and not (stamp.short_year and 45 < numbers[2] < 70)
     stamp.has_year = stamp.year is not None
     return stamp if valid else None
 
@@ -162,6 +163,8 @@ def _is_date_pair(tokens: Tokens, first: int, last: int) -> bool:
         return False
     weekday = _WEEKDAY_BEFORE.search(symbols, max(first - 5, 0), first) is not None
     alone = symbols[first - 1] in "\n~" and symbols[last] in "\n~"
+    if symbols[first - 2 : first] == "F-" and tokens.words[first - 2][:4].isdigit():
+        return True
     if symbols[first] == "S":
         padded = len(word) == 5 or word[0] == "0"
         return word != "24/7" and (
@@ -195,7 +198,10 @@ def _with_neighbours(tokens: Tokens, stamp: Stamp, form: str, floor: int) -> lis
 def _add_weekday(tokens: Tokens, stamp: Stamp, floor: int) -> None:
     symbols = tokens.symbols
     if match := _WEEKDAY_BEFORE.search(symbols, max(stamp.first - 6, floor), stamp.first):
-        index = stamp.first = match.start()
+        index = match.start()
+        if symbols[index - 2 : index] in ("W-", "W&") and index - 2 >= floor and _MORE_DAYS(symbols, stamp.last):
+            index -= 2  # "Friday & Saturday, March 5 & 6"
+        stamp.first = index
     elif match := _WEEKDAY_AFTER.match(symbols, stamp.last):
         index = next(index for index in range(*match.span()) if symbols[index] in "WXmd")
         stamp.last = match.end()

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from datetime import date, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
+from eventspider.page.dates.attributes import add_marked_days, fill_from_attributes
 from eventspider.page.dates.days import Stamp, find_stamps
-from eventspider.page.dates.evidence import Evidence, Marked, valid_day
+from eventspider.page.dates.evidence import Evidence, valid_day
 from eventspider.page.dates.fallback import read_leftovers
-from eventspider.page.dates.headings import empty_cells, fill_from_attributes, inherit_months, months_from_weekdays
-from eventspider.page.dates.lexicon import languages_of, lexicon_for, needs_fallback
+from eventspider.page.dates.headings import empty_cells, inherit_months, months_from_weekdays
+from eventspider.page.dates.languages import languages_of, needs_fallback
+from eventspider.page.dates.lexicon import lexicon_for
 from eventspider.page.dates.mention import Mention
 from eventspider.page.dates.order import settle_order
 from eventspider.page.dates.phrases import Phrase, find_phrases, masked
@@ -23,7 +24,7 @@ from eventspider.page.dates.tokens import Tokens, fold
 from eventspider.page.dates.years import settle_years
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
-from eventspider.page.layout import Layout, Span
+from eventspider.page.layout import Layout
 
 _LINKED = re.compile(r"[.,]?~?[-a&,]~?f{0,2}").fullmatch
 _LABEL = 20
@@ -50,17 +51,17 @@ def find_mentions(
     if needs_fallback(document.locale[0]):
         stamps += read_leftovers(tokens, masked(tokens.symbols, stamps, "_"), document.locale[0])
         stamps.sort(key=lambda stamp: stamp.first)
-    settle_order(stamps, document, evidence, tokens.lexicon.languages[0], hints.date_order)
+    settle_order(stamps, document, evidence, tokens.lexicon.languages, hints.date_order)
     fill_from_attributes(stamps, marks, tokens)
     inherit_months(stamps, tokens, layout)
     _share_years(stamps, tokens)
     settle_years(stamps, evidence, created, fetched)
     months_from_weekdays(stamps, tokens, evidence.url_day or fetched)
-    empty = empty_cells(stamps, tokens)
+    empty = empty_cells(stamps, tokens, layout)
     phrases = find_phrases(tokens, [stamp for stamp in stamps if stamp.is_day() and stamp.first not in empty], rules)
     mentions = [mention for phrase in phrases if (mention := _mention(phrase, tokens, created, fetched))]
     _add_ends(mentions)
-    return _with_marks(mentions, marks, layout) if layout and marks else mentions
+    return add_marked_days(mentions, marks, layout) if layout and marks else mentions
 
 
 def _share_years(stamps: list[Stamp], tokens: Tokens) -> None:
@@ -121,23 +122,31 @@ def _mention(phrase: Phrase, tokens: Tokens, created: date | None, fetched: date
         mention.more_times, mention.zone = clock.more, clock.zone
     if rule:
         _repeat(mention, phrase, fetched)
-    if mention.day is None and clock is None:
+    if clock is None and (mention.day is None or (mention.relative and _is_aside(tokens, phrase))):
         return None
-    mention.role = (
-        "doors" if clock and not stamp and clock.doors == clock.start else role_of(tokens, phrase.first, phrase.last)
-    )
+    mention.role = _role(tokens, phrase)
     return mention
 
 
-def _is_prose(tokens: Tokens, phrase: Phrase) -> bool:
-    symbols = tokens.symbols
-    return (
-        len(
-            symbols[max(phrase.first - _PROSE, 0) : phrase.first].rpartition("\n")[2]
-            + symbols[phrase.last : phrase.last + _PROSE].partition("\n")[0]
-        )
-        >= _PROSE / 2
+def _role(tokens: Tokens, phrase: Phrase) -> str | None:
+    if phrase.clock and not phrase.start and phrase.clock.doors == phrase.clock.start:
+        return "doors"
+    role = role_of(tokens, phrase.first, phrase.last)
+    return None if role == "hours" and phrase.start else role
+
+
+def _is_aside(tokens: Tokens, phrase: Phrase) -> bool:
+    """Whether a word like "today" or "Sundays" is only part of a sentence, as in "Contact us today"."""
+    is_one_word = phrase.last - phrase.first == 1
+    return is_one_word and (
+        tokens.symbols[phrase.first - 1] in "wf-b" or tokens.symbols[phrase.last : phrase.last + 2] == "ww"
     )
+
+
+def _is_prose(tokens: Tokens, phrase: Phrase) -> bool:
+    before = tokens.symbols[max(phrase.first - _PROSE, 0) : phrase.first].rpartition("\n")[2]
+    after = tokens.symbols[phrase.last : phrase.last + _PROSE].partition("\n")[0]
+    return (before + after).count("w") >= _PROSE / 3
 
 
 def _repeat(mention: Mention, phrase: Phrase, today: date) -> None:
@@ -154,28 +163,3 @@ def _repeat(mention: Mention, phrase: Phrase, today: date) -> None:
     if until is None or day <= until:
         mention.day, mention.end_day, mention.recurrence = day, None, rule.rrule(until)
         mention.relative = first is None
-
-
-def _with_marks(mentions: list[Mention], marks: list[Marked], layout: Layout) -> list[Mention]:
-    """Add the days that only an attribute gives. A visible date in the element always wins."""
-    ends = [mention.span.end for mention in mentions]
-    added: list[Mention] = []
-    innermost = len(layout.text) + 1
-    for mark in reversed(marks):
-        if innermost < mark.span.end:
-            continue
-        innermost = mark.span.start
-        index = bisect_left(ends, mark.span.start + 1)
-        inside = [mention for mention in mentions[index : index + 20] if mention.span.start < mark.span.end]
-        if any(mention.day and not mention.relative for mention in inside):
-            continue
-        if inside:
-            mention = inside[0]
-            if not (mark.is_utc and mark.time and mention.time not in (None, mark.time)):
-                mention.day, mention.from_attribute, mention.relative = mark.day, True, False
-        elif mark.node.last - mark.node.first <= 40:
-            block = layout.blocks[mark.node.first]
-            if mark.node.last - mark.node.first > 1 or not block.text.isdigit():
-                time = None if mark.is_utc else mark.time
-                added.append(Mention(span=Span(block.start, block.end), day=mark.day, time=time, from_attribute=True))
-    return sorted(mentions + added, key=lambda mention: mention.span)

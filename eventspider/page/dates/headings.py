@@ -1,14 +1,13 @@
-"""Days that take their month from elsewhere: a heading above the rows, a month grid, an attribute."""
+"""Days that take their month from elsewhere: a heading above the rows, a month grid, their weekday."""
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from datetime import date
 from itertools import pairwise
 
 from eventspider.page.dates.days import Stamp
-from eventspider.page.dates.evidence import Marked, valid_day
+from eventspider.page.dates.evidence import valid_day
 from eventspider.page.dates.tokens import Tokens
 from eventspider.page.layout import Layout, Node
 
@@ -17,16 +16,6 @@ _LINKED = re.compile(r"~?[-a&,]~?f?").fullmatch
 _GRID_CELLS = 20
 _NAVIGATION_TOKENS = 12
 """Month names this close together are "previous" and "next" links round one heading."""
-
-
-def fill_from_attributes(stamps: list[Stamp], marks: list[Marked], tokens: Tokens) -> None:
-    """Complete each visible day from an attribute round it that gives the same day."""
-    starts = [tokens.start(stamp.last - 1) for stamp in stamps]
-    for mark in reversed(marks):
-        first = bisect_left(starts, mark.span.start)
-        for stamp in stamps[first : min(bisect_left(starts, mark.span.end), first + 8)]:
-            if stamp.year is None and stamp.day == mark.day.day and stamp.month in (None, mark.day.month):
-                stamp.month, stamp.year, stamp.from_attribute = mark.day.month, mark.day.year, True
 
 
 def inherit_months(stamps: list[Stamp], tokens: Tokens, layout: Layout | None) -> None:
@@ -144,10 +133,18 @@ def _is_plainly_a_day(stamp: Stamp, tokens: Tokens, layout: Layout | None) -> bo
     return False
 
 
-def empty_cells(stamps: list[Stamp], tokens: Tokens) -> set[int]:
-    """The first tokens of lone days that have nothing but the next day after them."""
-    return {
-        stamp.first
-        for stamp, following in pairwise(stamps)
-        if stamp.form == following.form == "lone" and tokens.symbols[stamp.last : following.first] == "\n"
-    }
+def empty_cells(stamps: list[Stamp], tokens: Tokens, layout: Layout | None) -> set[int]:
+    """The first tokens of the days in a grid that have nothing under them."""
+    empty = set()
+    for before, stamp in pairwise(stamps):
+        if before.form == stamp.form == "lone" and tokens.symbols[before.last : stamp.first] == "\n":
+            empty.add(before.first)
+            if layout and _is_alone_in_cell(layout.blocks[layout.block_at(tokens.start(stamp.first))].node):
+                empty.add(stamp.first)
+    return empty
+
+
+def _is_alone_in_cell(node: Node) -> bool:
+    while node.parent and node.tag != "td" and node.last - node.first == 1:
+        node = node.parent
+    return node.tag == "td" and node.last - node.first == 1

@@ -1,15 +1,14 @@
-"""The vocabulary: which languages a text is in, and the symbol that each of their words stands for."""
+"""The symbol that each word of some languages stands for."""
 
 from __future__ import annotations
 
-import json
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any
+
+from eventspider.page.dates.languages import UNSPACED, calendar_names, entries, has_unspaced, vocabulary
 
 SYMBOLS = {
     "unit": "$", "filler": "f", "from": "b", "at": "t", "at_or_range": "a", "range": "-", "and": "&", "bar": "|",
@@ -22,30 +21,12 @@ VALUED = {"am": ("A", 0), "pm": ("A", 12), "am_before": ("B", 0), "pm_before": (
           "midnight": ("N", 0)}  # fmt: skip
 NUMBERED = {"days_ahead": ("R", 0), "ranks": ("O", 1), "plural_weekdays": ("V", 0)}
 """Lists whose entries count upwards from the given value."""
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-"""Scripts whose date words touch their neighbours."""
 JOINER = "_"
 _LETTER = rf"[^\W\d{UNSPACED}]"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u0e31-\u0e4e\u0eb1-\u0ecd\u102b-\u103e\u17b6-\u17d3"
 _NUMBER = r"\d{4}-\d\d?-\d\d?(?!\d)|\d\d?-\d\d?-(?:\d{4}|\d\d)(?![\d:.-])|\d\d?[hu]\d\d(?!\d)|(?<=\dt)\d\d:\d\d[:.\d]*(?:z|[+-]\d\d?:?\d\d)|\d+(?:(?::\d+)+(?:\.\d+)?|(?:\.\d+)+|(?:/\d+(?![\d:]))*)"
-_IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 _IS_PHRASE = re.compile(r"[ .'/-]").search
 _PHRASE_BREAKS = str.maketrans(dict.fromkeys(" .'/-", JOINER))
-_COMMON_WORDS_NEEDED = 3
-
-
-@cache
-def _words() -> dict[str, dict[str, Any]]:
-    return tomllib.loads((files(__package__) / "words.toml").read_text("utf-8"))
-
-
-@cache
-def _names() -> dict[str, dict[str, str]]:
-    return json.loads((files(__package__) / "names.json").read_text("utf-8"))
-
-
-def _entries(text: str) -> list[str]:
-    return [entry.strip() for entry in text.split(",") if entry]
 
 
 def _numbered(text: str, first: int) -> Iterator[tuple[str, int]]:
@@ -55,51 +36,6 @@ def _numbered(text: str, first: int) -> Iterator[tuple[str, int]]:
 
 def _unaccented(word: str) -> str:
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word)) if word < "\u0250" else word
-
-
-@cache
-def _signs() -> tuple[dict[str, frozenset[str]], dict[str, list[str]]]:
-    """Each language's common words, and the languages of each full month or weekday name."""
-    common = {code: frozenset(_entries(entry["common"])) for code, entry in _words().items() if "common" in entry}
-    speakers: dict[str, list[str]] = {}
-    for code in dict.fromkeys([*common, *_names()]):
-        for name in re.split("[,|]", _names()[code]["months"] + "," + _names()[code]["weekdays"]):
-            speakers.setdefault(name, []).append(code)
-    return common, speakers
-
-
-def needs_fallback(language: str) -> bool:
-    """Whether only the calendar's names are known of `language`."""
-    return language in _names() and language not in _words()
-
-
-def languages_of(text: str, declared: str) -> tuple[str, ...]:
-    """The languages to read lower-case `text` in, the likeliest first. English is always among them."""
-    common, speakers = _signs()
-    words = set(text.replace(",", " ").split())
-    scores = {code: len(signs & words) / len(signs) for code, signs in common.items()}
-    found = {code for code, signs in common.items() if scores[code] * len(signs) >= max(3, len(signs) * 0.45)}
-    for code, entry in _words().items():
-        if code not in found and not words.isdisjoint(_entries(entry.get("telltale", ""))):
-            found.add(code)
-    for code, sign in (("ja", "[ぁ-ヿ]|開[場演]|[(曜][月火水木金土日]"), ("ko", r"\d[월시]"), ("zh", r"\d ?[月点點]")):
-        if not text.isascii() and not found & {"ja", "ko"} and re.search(sign, text):
-            found.add(code)
-            scores[code] = 1
-    if declared in _names():
-        found.add(declared)
-        scores[declared] = scores.get(declared, 0) + 0.3
-    found.add("en")
-    names = sorted(words & speakers.keys())
-    for name in names:
-        if found.isdisjoint(speakers[name]):
-            votes = {code: sum(code in speakers[other] for other in names) for code in speakers[name]}
-            code = max(votes, key=votes.__getitem__)
-            if (votes[code] > 2 or code in common) and re.search(
-                rf"\d\.? (de )?{re.escape(name)}|{re.escape(name)},? \d", text
-            ):
-                found.add(code)
-    return tuple(sorted(found, key=lambda code: (-scores.get(code, 0), code != "en", code)))
 
 
 class Lexicon:
@@ -120,22 +56,22 @@ class Lexicon:
         self._triggers: dict[str, str] = {}
         self.phrases: dict[str, str] = {}
         """Entries of several words, and the single token that replaces each."""
-        for zone, names in _words()["zones"].items():
-            self.zones |= {self._add(name, "Z"): zone for name in _entries(names)}
+        for zone, names in vocabulary()["zones"].items():
+            self.zones |= {self._add(name, "Z"): zone for name in entries(names)}
         for code in reversed(languages):
-            self._add_names(_names()[code])
-            self._add_names(_words().get(code, {}))
-            self._add_words(_words().get(code, {}))
-        self._add_words(_words()["any"])
+            self._add_names(calendar_names()[code])
+            self._add_names(vocabulary().get(code, {}))
+            self._add_words(vocabulary().get(code, {}))
+        self._add_words(vocabulary()["any"])
         for word in self.months.keys() & self.weekdays.keys():
             self.symbols[word] = "X"
         self.phrases = dict(sorted(self.phrases.items(), key=lambda item: -len(item[0])))
-        unspaced = sorted((word for word in self.symbols if len(word) > 1 and _IS_UNSPACED(word)), key=len)
+        unspaced = sorted((word for word in self.symbols if len(word) > 1 and has_unspaced(word)), key=len)
         self.split = _splitter(tuple(reversed(unspaced)))
         for trigger, role in sorted(self._triggers.items(), key=lambda item: -len(item[0])):
             last = self.phrases.get(trigger) or self.split.findall(trigger)[-1]
             self.roles.setdefault(last, []).append((trigger, role))
-            if _IS_UNSPACED(trigger) and role in ("deadline", "sale", "published"):
+            if has_unspaced(trigger) and role in ("deadline", "sale", "published"):
                 self.roles_after.append((trigger, role))
 
     def _add(self, word: str, symbol: str) -> str:
@@ -155,19 +91,19 @@ class Lexicon:
     def _add_words(self, entry: dict[str, Any]) -> None:
         for key, text in entry.items():
             if key in SYMBOLS:
-                for word in _entries(text):
+                for word in entries(text):
                     self._add(word, SYMBOLS[key])
             elif key in VALUED:
-                self.values |= {self._add(word, VALUED[key][0]): VALUED[key][1] for word in _entries(text)}
+                self.values |= {self._add(word, VALUED[key][0]): VALUED[key][1] for word in entries(text)}
             elif key in NUMBERED:
                 symbol, first = NUMBERED[key]
                 self.values |= {self._add(word, symbol): value for word, value in _numbered(text, first)}
             elif key == "before_hour":
-                self.before_hour |= {word.rstrip(".").translate(_PHRASE_BREAKS) for word in _entries(text)}
+                self.before_hour |= {word.rstrip(".").translate(_PHRASE_BREAKS) for word in entries(text)}
             elif key == "eras":
                 self.values |= {self._add(word, "J"): value for word, value in text.items()}
             elif key.startswith("role_"):
-                self._triggers |= dict.fromkeys(_entries(text), key.removeprefix("role_"))
+                self._triggers |= dict.fromkeys(entries(text), key.removeprefix("role_"))
 
 
 @cache

@@ -15,7 +15,7 @@ _YEAR_FIRST_LANGUAGES = frozenset({"ja", "zh", "ko", "hu", "lt", "mn"})
 
 
 def settle_order(
-    stamps: list[Stamp], document: Document, evidence: Evidence, language: str, setting: str | None
+    stamps: list[Stamp], document: Document, evidence: Evidence, languages: tuple[str, ...], setting: str | None
 ) -> None:
     """Put the day and month of every numeric stamp in their places."""
     numeric = [stamp for stamp in stamps if stamp.unordered]
@@ -26,10 +26,12 @@ def settle_order(
     votes: Counter[str] = Counter()
     for stamp in numeric:
         votes[stamp.mark] += _vote(stamp, named, year) * (3 if stamp.has_year else 1)
-    usual, is_known = _custom(stamps, document, language)
+    usual, is_known = _custom(stamps, document, languages[0])
+    year_first = setting == "YMD" or (
+        not setting and not _YEAR_FIRST_LANGUAGES.isdisjoint(languages[:2] if languages[0] == "en" else languages[:1])
+    )
     for stamp in numeric:
         first, second = stamp.day or 0, stamp.month or 0
-        year_first = setting == "YMD" or (not setting and language in _YEAR_FIRST_LANGUAGES)
         if year_first and stamp.short_year and stamp.year and valid_day(2000 + first, second, stamp.year % 100):
             stamp.year, stamp.day = 2000 + first, stamp.year % 100
             continue
@@ -37,6 +39,8 @@ def settle_order(
             month_first = second > 12
         elif setting:
             month_first = setting != "DMY"
+        elif year_first and not stamp.has_year:
+            month_first = True
         elif vote := votes[stamp.mark] or votes.total():
             month_first = vote > 0
         else:

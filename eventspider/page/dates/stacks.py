@@ -16,7 +16,7 @@ _JOINS = re.compile(
     rf"|(?<=[CAU]\n)(?=[DG]:?\n?{_CLOCK_LINE}|[CP][AU]?G\n)"  # the show below the doors
     r"|(?<=[CAUnYMFo)]\n)(?=-\n?[CPnMWFY][^\n]{0,20}\n(?!-))|(?<=[CAUnYMFo)]-\n)(?=[CPnMWF])|(?<=\n-\n)(?=[CPnMWF])"  # a range
     r"|(?<=[Cn]\n)(?=[AU]\n)"
-    r"|(?<=\nW\n)(?=[FS]|no?\.?M|M\.?n)|(?<=\nW[.,]\n)(?=[FSP]|no?\.?M|M\.?n)"
+    r"|(?<=\nW\n)(?<!\nW\nW\n)(?=[FS]|no?\.?M|M\.?n)|(?<=\nW[.,]\n)(?=[FSP]|no?\.?M|M\.?n)"
     r")"
 )
 _KINDS = {"n": "day", "M": "month", "X": "month", "W": "weekday", "Y": "year"}
@@ -45,6 +45,8 @@ def _inner_breaks(tokens: Tokens, layout: Layout | None, stack: re.Match[str]) -
     lines = stack[0][1:].split("\n")
     breaks = [stack.start() + match.start() for match in re.finditer("\n", stack[0])][1:]
     groups = [(number, number, _kinds(line)) for number, line in enumerate(lines)]
+    for header in re.finditer("W{3,}", "".join("W" if line == "W" else " " for line in lines)):
+        groups[header.start() : header.end()] = [(number, number, set()) for number in range(*header.span())]
     closeness = [_closeness(layout, tokens.start(index)) for index in breaks]
     joined = []
     for number in sorted(range(len(breaks)), key=lambda number: -closeness[number]):

@@ -16,6 +16,7 @@ from eventspider.page.layout import Span
 _PLAIN = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 _PLAIN |= dict.fromkeys("‐‑‒–—―−─", "-") | dict.fromkeys("’‘`´", "'") | {"〜": "~", "İ": "i", "【": "(", "】": ")"}
 _UNUSUAL = re.compile(f"[{''.join(_PLAIN)}]")
+_LONG_PROSE = re.compile(r"[0-9\n][^0-9\n]{130,}")
 _YEAR = r"(?:19|20)\d\d"
 _NUMBERS = re.compile(
     rf"(?P<n>[0-2]?\d|3[01])|(?P<k>\d\d)|(?P<Y>{_YEAR})|(?P<C>[0-2]?\d[:hu][0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?:z|[+-][\d:]+)?)"
@@ -35,7 +36,7 @@ class Tokens:
     def __init__(self, folded: str, lexicon: Lexicon) -> None:
         self.text = folded
         self.lexicon = lexicon
-        joined = f"\n{folded}\n"
+        joined = _LONG_PROSE.sub(_skim, f"\n{folded}\n")
         for phrase, token in lexicon.phrases.items():
             if phrase in joined:
                 joined = _join(joined, phrase, token)
@@ -61,6 +62,12 @@ class Tokens:
     def value(self, index: int) -> int:
         """The number that the word at `index` stands for."""
         return self.lexicon.values[self.words[index]]
+
+
+def _skim(match: re.Match[str]) -> str:
+    """Make one word of the middle of a sentence that is far from any number. Most of a page's text is such."""
+    prose = match[0]
+    return f"{prose[:45]} {'w' * (len(prose) - 112)} {prose[-65:]}"
 
 
 def _number(word: str) -> str:
