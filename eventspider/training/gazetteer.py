@@ -47,10 +47,12 @@ def build(out: Path) -> None:
     for key in sorted(entries):
         members[shard_of(key)] += "\t".join([key, *entries[key]]) + "\n"
     countries = source.get_countries()
+    by_size = sorted(countries.items(), key=lambda entry: entry[1]["population"])
     tables = {
         "credit": "GeoNames (geonames.org), CC BY 4.0; country names from Unicode CLDR",
         "areas": list(areas),
-        "codes": sorted(countries),
+        "postal_codes": {code: country["postalcoderegex"].strip() for code, country in countries.items()},
+        "calling_codes": {str(country["phone"]): code for code, country in by_size if str(country["phone"]).isdigit()},
         "countries": dict(_country_names(countries)),
         "zone_by_area": dict(_single_zones(everywhere)),
     }

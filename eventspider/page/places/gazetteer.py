@@ -95,7 +95,19 @@ def country_named(name: str) -> str | None:
 
 def is_country_code(code: str) -> bool:
     """Whether `code` is an ISO 3166-1 alpha-2 code."""
-    return code in _tables()["codes"]
+    return code in _tables()["postal_codes"]
+
+
+def fits_postal_code(country: str, code: str) -> bool:
+    """Whether `code` has the form of that country's postal codes."""
+    pattern = _tables()["postal_codes"].get(country)
+    return bool(pattern and (re.match(pattern, code) or re.match(pattern, re.sub(r"[ -]", "", code))))
+
+
+def country_called(digits: str) -> str | None:
+    """The largest country with the calling code that an international phone number starts with."""
+    codes = _tables()["calling_codes"]
+    return next((codes[digits[:length]] for length in (1, 2, 3) if digits[:length] in codes), None)
 
 
 def zone_of(country: str, region: str | None = None) -> str | None:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from eventspider.page.places.gazetteer import Region, cities_named, country_named, is_city, regions_named
-from eventspider.page.places.vocabulary import PARTICLES, VENUE_WORDS
+from eventspider.page.places.vocabulary import CALENDAR_WORDS, PARTICLES, VENUE_WORDS
 
 _SEPARATOR = re.compile(r"[ ,.|·•/(–—-]{0,4}\n?[ ,]{0,2}")
 _POSTAL_CODE = re.compile(
     r"""(?:(?P<GB>[A-Z]{1,2}\d[A-Z\d]?[ ]?\d[ABD-HJLNP-UW-Z]{2})
     |(?P<CA>[ABCEGHJ-NPRSTVXY]\d[A-Z][ -]?\d[A-Z]\d)
+    |(?P<IE>[AC-FHKNPRTV-Y]\d\d[ ](?=\d*[A-Z])[\dAC-FHKNPRTV-Y]{4})
     |(?P<NL>[1-9]\d{3}[ ]?(?!AM|PM)[A-Z]{2})(?=,?[ ]['A-Z])
     |(?P<US>\d{5}-\d{4})|(?P<BR>\d{5}-\d{3})|(?P<PL>\d\d-\d{3})(?=[ ][^\W\d])
     |(?:(?:D|A|CH|F|B|I|DK|SE|NO|DE|FI)-)?(?P<plain>\d{4}-\d{3}|\d{4,6}|\d{3}[ ]\d\d(?=[ ][^\W\d]))
@@ -20,7 +22,8 @@ _POSTAL_CODE = re.compile(
 )
 _WORDS = re.compile(r"'?[^\W\d_][^\W\d_]*(?:(?:[ '’-]|(?<=\b[SFM]t)\. ?|(?<=\b[A-Z])\.)[^\W\d_]+){0,5}")
 _CLOSES = re.compile(r"$|[\n,.;)|]| [-–—|·•/(]| [A-Z]{0,2}\d")
-_REGION_NEXT = re.compile(r",? \(?([A-Z][A-Za-z]+(?: [A-Z][a-z]+)?)\b(,? \d{5}\b)?")
+_REGION_NEXT = re.compile(r"(?: ?,)? \(?(D\.C|[A-Z][^\W\d]+(?: [A-Z][a-z]+)?)\b(,? \d{5}\b)?")
+_DISTRICT = re.compile(r" \d{1,2}(?=, [A-Z]|$)")
 
 
 @dataclass(slots=True)
@@ -36,6 +39,14 @@ class Locality:
 
     def __bool__(self) -> bool:
         return bool(self.city or self.regions or self.postal_code or self.country)
+
+
+class Address(NamedTuple):
+    """The street and number are `text[start:end]`; the whole address ends at `locality.end`."""
+
+    start: int
+    end: int
+    locality: Locality
 
 
 def read_locality(text: str, start: int = 0) -> Locality:
@@ -62,6 +73,8 @@ def _read_postal_code(text: str, at: int, found: Locality) -> int | None:
         year_like = len(code) == 4 and code.startswith(("19", "20"))
         ends_address = found and text[at - 1] != "\n" and (len(code) > 4 or found.regions)
         town = _WORDS.match(text, match.end() + 1 + text.startswith(", ", match.end()))
+        if year_like and not found.regions and text[match.end() : match.end() + 1] != " ":
+            return None
         if not ends_address and not (town and town[0].lstrip("'s-")[:1].isupper()):
             return None
         if town and not ends_address and (len(code) != 5 or year_like) and not _starts_with_city(town[0]):
@@ -76,97 +89,126 @@ def _starts_with_city(phrase: str) -> bool:
 
 
 def _read_name(text: str, at: int, found: Locality) -> int | None:
+    """Read the longest run of words that names a city, region or country."""
     match = _WORDS.match(text, at)
     if not match:
         return None
     words = match[0].split(" ")
     after_code = bool(found.postal_code and not found.city and not found.regions and text[at - 1] != "\n")
     for count in range(len(words), 0, -1):
-        name = " ".join(words[:count])
-        end = at + len(name)
-        if _take_known(name, text, end, found, after_code):
-            return end
+        name = _Name(" ".join(words[:count]), text, at)
+        if name.word.islower() and not (name.closed and (found or is_city(name.word))):
+            continue
+        if _take_city(name, found, after_code) or _take_area(name, found) or _take_larger_city(name, found):
+            district = _DISTRICT.match(text, name.end) if found.city == name.word else None
+            return district.end() if district else name.end
     if found.city or found.regions or not words[0][0].isupper():
         return None
-    name = _proper_name(words)
-    if after_code or (
-        _before_state(text, at + len(name), zip_code=True) and VENUE_WORDS.isdisjoint(name.lower().split())
-    ):
-        found.city = name
-        return at + len(name)
+    name = _Name(_proper_name(words), text, at)
+    state = name.state()
+    is_town = state and (state[2] or text[name.end] == ",") and VENUE_WORDS.isdisjoint(name.word.lower().split())
+    ends_in_city = any(is_city(" ".join(words[skip : name.word.count(" ") + 1])) for skip in range(1, 4))
+    if after_code or (is_town and not ends_in_city):
+        found.city = name.word
+        return name.end
     return None
 
 
-def _take_known(name: str, text: str, end: int, found: Locality, after_code: bool) -> bool:
-    closed = bool(_CLOSES.match(text, end))
-    if name.islower() and not (closed and (found or is_city(name))):
-        return False
-    in_state = _before_state(text, end)
-    cities = cities_named(name) if len(name) > 2 else ()
-    if cities and not found.city and (after_code or in_state or (closed and _is_plain_city(name, text, end))):
-        if in_state or after_code or not (country_named(name) or _is_state(name)) or _is_city_state(name):
-            found.city = name
-            return True
-    regions = regions_named(name)
-    if regions and not found.regions and _may_be_region(name, text, end, found, closed):
-        found.regions = tuple(regions)
-        return True
-    if (closed or found) and (country := country_named(name)) and (len(name) > 3 or name.isupper()):
-        found.country = country
-        return True
-    if cities and found.city and not found.regions and not found.country and (in_state or (closed and is_city(name))):
-        return _take_larger_city(name, text, end, found)
-    return False
+class _Name:
+    """Words that may name a place, and what follows them."""
+
+    __slots__ = ("closed", "end", "start", "text", "word")
+
+    def __init__(self, word: str, text: str, start: int) -> None:
+        self.word, self.text, self.start, self.end = word, text, start, start + len(word)
+        self.closed = bool(_CLOSES.match(text, self.end))
+
+    def state(self) -> re.Match[str] | None:
+        """The region that comes next, and its ZIP code."""
+        match = _REGION_NEXT.match(self.text, self.end)
+        if not match:
+            return None
+        first = match[1].split(" ")[0]
+        is_word = len(first) <= 3 and not first.isupper() and not match[2]
+        return (
+            match if (first != match[1] and regions_named(match[1])) or (not is_word and regions_named(first)) else None
+        )
 
 
-def _take_larger_city(name: str, text: str, end: int, found: Locality) -> bool:
-    """`Shoreditch, London`: a district comes before its city."""
-    if text[end - len(name) - 1] == "\n":
+def _take_city(name: _Name, found: Locality, after_code: bool) -> bool:
+    cities = cities_named(name.word) if len(name.word) > 2 and not found.city else ()
+    if not cities:
         return False
-    if not found.postal_code:
-        found.city = name
+    if not (after_code or name.state()):
+        is_area = country_named(name.word) or any(one.country in ("US", "CA", "GB") for one in regions_named(name.word))
+        is_metropolis = cities[0].population >= 500_000 and cities[0].main_name
+        if not name.closed or not _is_plain_city(name) or (is_area and not is_metropolis):
+            return False
+    found.city = name.word
     return True
 
 
-def _is_plain_city(name: str, text: str, end: int) -> bool:
+def _is_plain_city(name: _Name) -> bool:
     """Many small towns bear everyday words for names, so they need a postal code or a country beside them."""
-    if name.lower() in VENUE_WORDS:
+    if name.word.lower() in VENUE_WORDS or name.word.lower() in CALENDAR_WORDS:
         return False
-    if is_city(name):
+    if is_city(name.word):
         return True
-    at = end + len(text[end : end + 2]) - len(text[end : end + 2].lstrip(", "))
-    following = _WORDS.match(text, at)
-    return bool(
-        _POSTAL_CODE.match(text, at) or (following and (country_named(following[0]) or regions_named(following[0])))
+    gap = _SEPARATOR.match(name.text, name.end)
+    at = gap.end() if gap else name.end
+    following = _WORDS.match(name.text, at)
+    code = _POSTAL_CODE.match(name.text, at)
+    return bool((code and len(code[0]) > 4) or (following and country_named(following[0])))
+
+
+def _take_area(name: _Name, found: Locality) -> bool:
+    """Take a region or a country. Where a word is both (`DE`, `Georgia`), the city decides."""
+    word = name.word
+    regions = () if found.regions or not _may_be_region(name, found) else tuple(regions_named(word))
+    country = country_named(word) if (name.closed or found) and (len(word) > 3 or word.isupper()) else None
+    if found.city:
+        areas = {(region.country, region.code) for region in regions}
+        cities = cities_named(found.city)
+        within = max((city.population for city in cities if (city.country, city.region) in areas), default=0)
+        abroad = country or (word if name.closed and len(word) == 2 and not found.regions else None)
+        if any(city.country == abroad and city.population >= 20 * within for city in cities):
+            regions, country = (), abroad
+        elif len(word) == 2 and word.isupper() and not within and _is_european(name, found):
+            return True
+    if regions:
+        found.regions = regions
+    elif country:
+        found.country = country
+    return bool(regions or country)
+
+
+def _is_european(name: _Name, found: Locality) -> bool:
+    """Whether two capitals are a province, as in `20121 Milano MI` and `Padova (PD)`, and not a US state."""
+    cities = cities_named(found.city or "")
+    return bool(found.postal_code) or bool(cities and cities[0].country == "IT" and name.text[name.start - 1] == "(")
+
+
+def _may_be_region(name: _Name, found: Locality) -> bool:
+    if len(name.word) > 3:
+        return name.closed or bool(found.city)
+    if _POSTAL_CODE.match(name.text, name.end + 1):
+        return True
+    if not found.city or name.text[name.start - 1] == "\n":
+        return False
+    return name.word.isupper() or (
+        name.closed and name.word.istitle() and "," in name.text[name.start - 2 : name.start]
     )
 
 
-def _is_state(name: str) -> bool:
-    return any(region.country in ("US", "CA", "GB") for region in regions_named(name))
-
-
-def _is_city_state(name: str) -> bool:
-    return cities_named(name)[0].population >= 500_000 and cities_named(name)[0].main_name
-
-
-def _may_be_region(name: str, text: str, end: int, found: Locality, closed: bool) -> bool:
-    if len(name) > 3:
-        return closed or bool(found.city)
-    if _POSTAL_CODE.match(text, end + 1):
-        return True
-    return bool(found.city) and (closed or name.isupper()) and not name.islower()
-
-
-def _before_state(text: str, end: int, zip_code: bool = False) -> bool:
-    match = _REGION_NEXT.match(text, end)
-    if not match:
+def _take_larger_city(name: _Name, found: Locality) -> bool:
+    """`Shoreditch, London`: a district comes before its city, on the same line."""
+    if not found.city or found.regions or found.country or "," not in name.text[name.start - 2 : name.start]:
         return False
-    first = match[1].split(" ")[0]
-    if zip_code and not match[2] and text[end] != ",":
+    if not (cities_named(name.word) and (name.state() or (name.closed and is_city(name.word)))):
         return False
-    return bool(regions_named(match[1]) or regions_named(first)) and (
-        len(match[1]) > 3 or first.isupper() or bool(match[2])
-    )
+    if not found.postal_code:
+        found.city = name.word
+    return True
 
 
 def _proper_name(words: list[str]) -> str:

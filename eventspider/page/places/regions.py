@@ -87,3 +87,9 @@ TOKYO_WARDS = frozenset(
     for ward in "千代田 新宿 文京 台東 墨田 江東 品川 目黒 大田 世田谷 渋谷 中野 杉並 豊島 荒川 板橋 練馬 足立 葛飾 江戸川".split()
 )
 """Those whose names no other city's wards share."""
+
+STATES_BY_ZIP_DIGIT = (
+    "CT MA ME NH NJ RI VT", "DE NY PA", "DC MD NC SC VA WV", "AL FL GA MS TN", "IN KY MI OH",
+    "IA MN MT ND SD WI", "IL KS MO NE", "AR LA OK TX", "AZ CO ID NM NV UT WY", "AK CA HI OR WA",
+)  # fmt: skip
+ENGLISH_SPEAKING = frozenset({"US", "CA", "AU", "NZ", "GB", "IE", "ZA"})

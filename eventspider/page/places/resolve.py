@@ -2,94 +2,128 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
 from eventspider.items import Location
-from eventspider.page.document import Document
-from eventspider.page.hints import Hints
 from eventspider.page.places import gazetteer
-from eventspider.page.places.gazetteer import City
+from eventspider.page.places.gazetteer import City, Region
 from eventspider.page.places.locality import Locality
-from eventspider.page.places.regions import COUNTRIES_BY_LANGUAGE, COUNTRY_BY_ENDING, GENERIC_ENDINGS
+from eventspider.page.places.regions import ENGLISH_SPEAKING, STATES_BY_ZIP_DIGIT
+from eventspider.page.places.site import Site
 
-DOMINANCE = 20
-"""How many times larger than all its namesakes a city must be to need no other evidence."""
-DOMINANCE_AT_HOME = 8
-"""The same among the namesakes in one country or region."""
-
-
-class Origin(NamedTuple):
-    """Where a site seems to be."""
-
-    countries: tuple[str, ...]
-    zone: str | None
+DOMINANCE = 8
+"""How many times larger than its namesakes a city must be to be taken for the one meant."""
+WELL_KNOWN_POPULATION = 50_000
+"""A city of this size is often named without its region, so it takes twice as much to outweigh it."""
+RIVAL_POPULATION = 20_000
+"""Without any evidence, a namesake abroad of this size leaves the question open."""
 
 
-def origin_of(document: Document, hints: Hints) -> Origin:
-    """The countries that the domain ending or else the language points to. `en-US` is every template's default."""
-    ending = document.host.rpartition(".")[2]
-    language, region = document.locale
-    if ending in COUNTRY_BY_ENDING:
-        countries = COUNTRY_BY_ENDING[ending]
-    elif ending not in GENERIC_ENDINGS and gazetteer.is_country_code(ending.upper()):
-        countries = ending.upper()
-    elif region and region not in ("US", "ES", "EN"):
-        countries = region
-    else:
-        countries = COUNTRIES_BY_LANGUAGE.get(language, "")
-    return Origin(tuple(countries.split()), hints.timezone)
-
-
-def resolve(location: Location, place: Locality, origin: Origin) -> str | None:
-    """Fill in what `place` settles of `location`, and return its zone."""
-    city = _choose(place, origin)
-    regions = [region for region in place.regions if place.country in (None, region.country)]
-    if len(regions) > 1 and place.postal_code:
-        regions = [region for region in regions if (region.country == "AU") == (len(place.postal_code) == 4)]
-    location.city = location.city or (place.city and _tidy(place.city))
-    location.postal_code = location.postal_code or place.postal_code
+def resolve(location: Location, place: Locality, city: City | None) -> str | None:
+    """Fill `location` in with what `place` and its `city` settle, and return its zone."""
+    location.city = _tidy(place.city) if place.city else None
+    location.postal_code = place.postal_code
     if city:
-        location.country = city.country
-        location.region = gazetteer.region_name(city.country, city.region) or location.region
-        if location.lat is None or location.lon is None:
-            location.lat, location.lon = city.lat, city.lon
+        location.country, location.region = city.country, gazetteer.region_name(city.country, city.region)
+        location.lat, location.lon = city.lat, city.lon
         return city.zone
-    if len(regions) == 1:
+    if len(regions := _regions(place)) == 1:
+        if not (place.postal_code or place.country or namesakes(place)) and _is_metropolis(place.city):
+            return None  # `València, VA`: a province abroad, or a hamlet?
         location.country, location.region = regions[0].country, regions[0].name
-        return gazetteer.zone_of(regions[0].country, regions[0].code)
+        return gazetteer.zone_of(regions[0].country, regions[0].code) or _shared_zone(namesakes(place))
     location.country = place.country
     return gazetteer.zone_of(place.country) if place.country else None
+
+
+def namesakes(place: Locality) -> list[City]:
+    """The cities that fit everything that `place` says."""
+    name = place.city or ""
+    cities = gazetteer.cities_named(name) or gazetteer.cities_named(_without_district(name))
+    areas = {(region.country, region.code) for region in _regions(place)}
+    return [
+        city
+        for city in cities
+        if place.country in (None, city.country)
+        and ((city.country, city.region) in areas if areas else _fits_postal_code(city, place.postal_code))
+    ]
+
+
+def choose_city(place: Locality, site: Site) -> City | None:
+    """The city that `place` means, or None if that is not sure."""
+    cities = namesakes(place)
+    if not cities or place.country or place.regions:
+        return _dominant(cities)
+    largest = max(cities, key=_weight)
+    for fits in _evidence(place, site):
+        if near := list(filter(fits, cities)):
+            city = _dominant(near)
+            dwarfed = city and _weight(largest) > 200 * _weight(city) and not place.postal_code
+            return None if dwarfed else city
+    if site.language not in ("", "en") and largest.country not in ENGLISH_SPEAKING:
+        cities = [city for city in cities if city.country not in ENGLISH_SPEAKING]
+    rivals = [city for city in cities if city.country != largest.country and city.main_name]
+    if any(city.population >= RIVAL_POPULATION for city in rivals):
+        return None
+    return _dominant(cities) if largest.population >= WELL_KNOWN_POPULATION or place.postal_code else None
+
+
+def _evidence(place: Locality, site: Site) -> Iterator[Callable[[City], bool]]:
+    """Tests for being near the site, the strongest first."""
+    home = site.home.locality if site.home else Locality()
+    areas = {(region.country, region.code) for region in _regions(home)}
+    yield lambda city: (city.country, city.region) in areas
+    yield lambda city: city.zone == site.zone
+    if countries := {country for country, _ in areas} or ({home.country} if home.country else None):
+        yield lambda city: city.country in countries
+    if home.postal_code and home.city == place.city and not place.postal_code:
+        yield lambda city: _fits_postal_code(city, home.postal_code)
+    yield lambda city: city.country in site.countries
+
+
+def _regions(place: Locality) -> list[Region]:
+    regions = [region for region in place.regions if place.country in (None, region.country)]
+    if len(regions) > 1 and place.postal_code:
+        return [region for region in regions if gazetteer.fits_postal_code(region.country, place.postal_code)]
+    return regions
+
+
+def _fits_postal_code(city: City, code: str | None) -> bool:
+    if code is None:
+        return True
+    if city.country == "US":
+        return gazetteer.fits_postal_code("US", code) and city.region in STATES_BY_ZIP_DIGIT[int(code[0])]
+    return gazetteer.fits_postal_code(city.country, code)
+
+
+def _without_district(name: str) -> str:
+    """`Berlin-Mitte`, `København V`, `立川市`."""
+    if name.endswith(("市", "町", "村")):
+        return name[:-1]
+    head, _, last = name.rpartition(" ")
+    return head if head and len(last) <= 2 else name.partition("-")[0]
+
+
+def _is_metropolis(name: str | None) -> bool:
+    return any(city.population >= 500_000 and city.country != "US" for city in gazetteer.cities_named(name or ""))
 
 
 def _tidy(name: str) -> str:
     return name.title() if name.islower() or (name.isupper() and len(name) > 4) else name
 
 
-def _choose(place: Locality, origin: Origin) -> City | None:
-    name = place.city or ""
-    cities = list(gazetteer.cities_named(name) or gazetteer.cities_named(name.rstrip("市町村")))
-    if place.country:
-        cities = [city for city in cities if city.country == place.country]
-    if place.regions:
-        areas = {(region.country, region.code) for region in place.regions}
-        cities = [city for city in cities if (city.country, city.region) in areas]
-    if place.country or place.regions:
-        return _dominant(cities, DOMINANCE_AT_HOME)
-    overall = _dominant(cities, DOMINANCE)
-    for near in (
-        [city for city in cities if city.zone == origin.zone],
-        [city for city in cities if city.country in origin.countries],
-    ):
-        if near:
-            return _dominant(near, DOMINANCE_AT_HOME)
-    return overall if overall and (overall.population >= 50_000 or place.postal_code) else None
+def _shared_zone(cities: list[City]) -> str | None:
+    return cities[0].zone if len({city.zone for city in cities}) == 1 else None
 
 
-def _dominant(cities: list[City], factor: int) -> City | None:
+def _dominant(cities: list[City]) -> City | None:
     ranked = sorted(cities, key=_weight, reverse=True)
-    if ranked and (len(ranked) == 1 or _weight(ranked[0]) >= factor * _weight(ranked[1])):
-        return ranked[0]
-    return None
+    if ranked and ranked[0].main_name:
+        ranked = [city for city in ranked if city.main_name]
+    if len(ranked) < 2:
+        return ranked[0] if ranked else None
+    factor = DOMINANCE * (2 if _weight(ranked[1]) >= WELL_KNOWN_POPULATION else 1)
+    return ranked[0] if _weight(ranked[0]) >= factor * _weight(ranked[1]) else None
 
 
 def _weight(city: City) -> float:

@@ -8,7 +8,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 STREET_TYPES_AFTER = _words(
-    """street st avenue ave av road rd boulevard blvd drive dr lane ln way place pl court ct square sq parkway pkwy
+    """wy street st avenue ave av road rd boulevard blvd drive dr lane ln way place pl court ct square sq parkway pkwy
     highway hwy terrace ter circle cir plaza trail trl pike turnpike tpke alley crescent cres quay row broadway loop
     freeway fwy expressway expy parade esplanade embankment wharf mews gardens close walk yard grove hill gate green
     strand promenade concourse crossing"""
@@ -30,7 +30,7 @@ STREET_TYPES_BEFORE = _words(
 """`12 rue Vesale`, `Calle Mayor, 12`."""
 
 STREET_ENDINGS = tuple(
-    """straße strasse str allee platz weg gasse damm ufer ring chaussee markt graben promenade steig pfad kai
+    """straße strasse str allee platz weg gasse damm ufer ring chaussee markt anlage graben promenade steig pfad kai
     straat laan plein gracht kade singel dijk dreef steeg gatan gata gaten vägen väg torget torg gränd gade vej plads
     torv stræde allé veien vei vegen plass katu tie kuja utca út tér körút""".split()
 )
@@ -109,3 +109,33 @@ NOT_STREET_ENDINGS = (
 )  # fmt: skip
 ENGLISH_TOO = _words("avenue boulevard blvd place square route passage promenade esplanade c al")
 """Street types that come first in some language, but last in English."""
+
+CALENDAR_WORDS = _words(
+    """january february march april may june july august september october november december jan feb mar apr jun jul aug
+    sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun today
+    januar februar märz mai juni juli oktober dezember okt dez mrt montag dienstag mittwoch donnerstag freitag samstag
+    sonntag janvier février mars avril juin juillet août septembre octobre novembre décembre enero febrero marzo abril
+    mayo junio julio agosto septiembre octubre noviembre diciembre gennaio febbraio aprile maggio giugno luglio
+    settembre ottobre dicembre sabato domenica"""
+)
+NUMBERED_THINGS = ROOM_WORDS | _words("box postfach tel fax phone no nr vol page hall halle studio ii iii copyright")
+"""What a number can follow without being a house number."""
+
+ONLINE_FILLERS = _words(
+    """a and at by call conference de en et event events format hybrid in-person link live meeting meetings microsoft
+    on only or over par per person platform session the through und veranstaltung via video vía y"""
+)
+"""What is left of `Online event via Zoom` without its online words."""
+
+PROSE_OPENERS = (
+    "please", "unless", "for more", "which", "where", "with", "free", "tickets?", "doors", "register", "rsvp", "join",
+    "contact", "phone", "tel", "telefon", "fax", "e-?mail", "cost", "price", "admission", "eintritt", "einlass",
+    "entrada", "entrée", "date", "time", "when", "meeting id", "passcode",
+)  # fmt: skip
+"""Words that end a place's name when they start a clause."""
+
+AFTER_NO_NUMBER = _words("via al c largo ul")
+"""Street types that follow a number only by chance: `2026 via Sony Music`."""
+
+AFTER_FULL_NAMES = _words("katu tie utca út tér vei gata väg vej plads plass allé")
+"""Street types that stand apart only after a name of two words: `Urho Kekkosen katu`."""

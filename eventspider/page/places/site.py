@@ -1,0 +1,132 @@
+"""What a page gives away about where its site is. Nothing here needs the page's layout."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from eventspider.page.document import Document
+from eventspider.page.hints import Hints
+from eventspider.page.layout import UNREAD_TAGS, Element, clean
+from eventspider.page.places import gazetteer
+from eventspider.page.places.locality import Locality, read_locality
+from eventspider.page.places.regions import COUNTRIES_BY_LANGUAGE, COUNTRY_BY_ENDING, GENERIC_ENDINGS
+from eventspider.page.places.streets import read_addresses
+
+FOOTER_PIECES = 120
+_CAPITALISED = re.compile(r"\b[A-Z][^\W\d_]{3,}")
+_PHONE = re.compile(r"(?<![\w+])\+ ?\(?([2-9][\d ()./-]{8,})")
+
+
+class Home(NamedTuple):
+    """The site's own address."""
+
+    street: str
+    locality: Locality
+    heading: str
+    """The text just before it, folded; it often names the venue."""
+
+
+class Site(NamedTuple):
+    """Evidence for telling namesakes apart."""
+
+    countries: tuple[str, ...]
+    language: str
+    zone: str | None
+    home: Home | None
+    name: str
+    """The page's title, site name and host, as bare letters."""
+    city: str | None
+    """The one large city that its title and description name."""
+
+
+def site_of(document: Document, hints: Hints) -> Site:
+    """Read the domain, the language and the foot of the page."""
+    footer = _footer(document.root)
+    home = _home(f"{hints.venue or ''}\n{hints.address or ''}") or _home(footer)
+    name = letters(f"{document.head_title} {document.meta.get('og:site_name', '')} {document.host}")
+    countries = _countries(document, footer)
+    return Site(countries, document.locale[0], hints.timezone, home, name, _city_named(document, countries))
+
+
+def letters(text: str) -> str:
+    """`text` as bare letters and digits, for loose comparison."""
+    return "".join(filter(str.isalnum, gazetteer.fold(text)))
+
+
+def domain_country(document: Document) -> str | None:
+    """The country of the domain's ending."""
+    ending = document.host.rpartition(".")[2]
+    if ending in COUNTRY_BY_ENDING:
+        return COUNTRY_BY_ENDING[ending]
+    return ending.upper() if ending not in GENERIC_ENDINGS and gazetteer.is_country_code(ending.upper()) else None
+
+
+def spelled_out(city: str, document: Document) -> Locality | None:
+    """The one way in which the page writes `city` with a region or country, if there is just one."""
+    html, at, found = document.html, 0, {}
+    for _ in range(8):
+        if (at := html.find(city + ", ", at) + 1) == 0:
+            break
+        place = read_locality(html[at - 1 : at + 70].replace("<", "\n<").replace('"', "\n"))
+        if place.city == city and (place.regions or place.country):
+            found[place.regions[0].country if place.regions else place.country, place.regions] = place
+    with_region = [place for place in found.values() if place.regions]
+    return (with_region or list(found.values()))[0] if len({key[0] for key in found}) == 1 >= len(with_region) else None
+
+
+def _countries(document: Document, footer: str) -> tuple[str, ...]:
+    """`en-US` and `es-ES` are the defaults of templates everywhere, so they say nothing."""
+    language, region = document.locale
+    phone = _PHONE.search(footer)
+    country = domain_country(document) or (phone and gazetteer.country_called(phone[1]))
+    if country or (region and region not in ("US", "ES", "EN")):
+        return (country or region,)
+    if language in COUNTRIES_BY_LANGUAGE:
+        return tuple(COUNTRIES_BY_LANGUAGE[language].split())
+    if "£" in document.html:
+        return ("GB",)
+    return ("ES",) if language == "es" and "€" in document.html else ()
+
+
+def _city_named(document: Document, countries: tuple[str, ...]) -> str | None:
+    """Acts and shows are named after cities too, so the city must lie in the site's country or be in its host."""
+    text = f"{document.head_title} | {document.meta.get('og:site_name', '')} | {document.meta.get('description', '')}"
+    found = {
+        word.title()
+        for word in _CAPITALISED.findall(text[:400])
+        for city in gazetteer.cities_named(word)[:1]
+        if city.population >= 200_000 and (city.country in countries or word.lower() in document.host)
+    }
+    return found.pop() if len(found) == 1 else None
+
+
+def _home(text: str) -> Home | None:
+    """The last address in `text`, provided that all of them are in one city."""
+    addresses = [address for address in read_addresses(text) if address.locality.city]
+    if len({gazetteer.fold(address.locality.city or "") for address in addresses}) != 1:
+        return None
+    start, end, locality = addresses[-1]
+    return Home(text[start:end], locality, letters(text[max(start - 80, 0) : start]))
+
+
+def _footer(root: Element) -> str:
+    """The text of the last <address> and <footer>, or else the end of the page."""
+    parts = [part for tag in ("address", "footer") for part in list(root.iter(tag))[-1:]] or [root]
+    pieces = (list(islice(_backwards(part), FOOTER_PIECES))[::-1] for part in parts)
+    return "\n".join("\n".join(part) for part in pieces)
+
+
+def _backwards(top: Element) -> Iterator[str]:
+    stack: list[Element | str] = [top]
+    while stack:
+        item = stack.pop()
+        if isinstance(item, str):
+            if text := clean(item[-300:]):
+                yield text
+        elif item.tag not in UNREAD_TAGS:
+            stack.append(item.text or "")
+            for child in item[-FOOTER_PIECES:]:
+                stack += (child, child.tail or "")

@@ -1,0 +1,107 @@
+"""Cutting a place's text into name, street and locality."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from eventspider.page.places.american import american_address
+from eventspider.page.places.gazetteer import cities_named
+from eventspider.page.places.japanese import without_area
+from eventspider.page.places.locality import Address, Locality, read_locality
+from eventspider.page.places.names import EDGES, is_venue, tidy_name, without_label
+from eventspider.page.places.resolve import namesakes
+from eventspider.page.places.streets import is_street_name, read_addresses
+
+BARE_CITY_POPULATION = 200_000
+"""A name that stands alone is a city's only if the city is this large: venues are often named after towns."""
+_BREAK = re.compile(r", ?|\n| [-–—|·•/] | \(| in ")
+_IN = re.compile(r"^,? (?:in|à|en|em) (?=[A-Z])")
+_NUMBER_NEXT = re.compile(r" \d{1,4}(?:,| in) ")
+_ENDS_IN_STATE = re.compile(r", [A-Z]{2}(?: \d{5})?$")
+_NO_NUMBER = re.compile(r",? s/n\.?$")
+
+
+class Parts(NamedTuple):
+    """What a text holds of a place."""
+
+    name: str | None
+    street: str | None
+    locality: Locality
+
+
+def split_place(text: str) -> Parts:
+    """The name, street and locality in a text."""
+    text = without_label(text)
+    address = next(iter(read_addresses(text)), None)
+    if not (address and address.locality.postal_code):
+        american = american_address(text)
+        if american and not (address and american.start != address.start):
+            address = american
+    return _round_address(text, address) if address else _without_address(text)
+
+
+def locality_after(text: str, after_street: bool) -> Locality:
+    """The locality with which the text after a place goes on: at once, after a street, or after a room."""
+    text = _IN.sub(", ", text, count=1)
+    for address in read_addresses(text)[:1]:
+        between = text[: address.start].strip(EDGES)
+        if address.locality and len(between) < 40 and "\n" not in between:
+            return address.locality
+    place = read_locality(text)
+    if place.city and not _NUMBER_NEXT.match(text, place.end):
+        return place
+    for gap in _BREAK.finditer(text, 0, 70):
+        if text.count("\n", 0, gap.end()) > 2 * after_street:
+            break
+        later = read_locality(text, gap.end())
+        if later.city and (later.regions or later.postal_code or later.country):
+            return later
+    return place if place.postal_code else Locality()
+
+
+def _round_address(text: str, address: Address) -> Parts:
+    street = " ".join(text[address.start : address.end].replace(",\n", "\n").replace("\n", ", ").split())
+    name = _without_address(text[: address.start].strip(EDGES)) if address.start else Parts(None, None, Locality())
+    rest = text[address.locality.end :].strip(EDGES + ".()（）")
+    place = address.locality or name.locality
+    if not place and cities_named(rest) and not is_venue(rest):
+        rest, place = "", Locality(city=rest)
+    elif not place and rest:
+        after = _without_address(", " + rest)
+        rest, place = after.name or "", after.locality
+    trailing = tidy_name(rest) if len(rest) < 60 and is_venue(rest) and rest[:1].isupper() else None
+    return Parts(name.name or trailing, without_area(street) if place.country == "JP" else street, place)
+
+
+def _without_address(text: str) -> Parts:
+    whole = read_locality(text)
+    if whole.city and not text[whole.end :].strip(EDGES + ".)"):
+        cities = cities_named(whole.city)
+        if whole.regions or whole.country or whole.postal_code:
+            return Parts(None, None, whole)
+        if whole.city == text and cities and cities[0].population >= BARE_CITY_POPULATION and cities[0].main_name:
+            return Parts(text, None, whole)
+    for gap in _BREAK.finditer(text):
+        place = read_locality(text, gap.end())
+        is_last = not text[place.end :].strip(EDGES + ".)")
+        if place and (is_last or (place.city and (place.regions or place.postal_code or place.country))):
+            return _with_street_name(text[: gap.start()], place)
+    return _run_together(text) or _with_street_name(text, Locality())
+
+
+def _run_together(text: str) -> Parts | None:
+    """`The Pinhook Durham, NC`: no punctuation comes before the city, but its state vouches for it."""
+    for space in re.finditer(" (?=[A-Z])", text) if _ENDS_IN_STATE.search(text) else ():
+        place = read_locality(text, space.end())
+        if place.regions and namesakes(place):
+            return Parts(tidy_name(text[: space.start()]), None, place)
+    return None
+
+
+def _with_street_name(text: str, place: Locality) -> Parts:
+    """`Royal Court Theatre, Sloane Square`: a street without a number."""
+    name, _, last = _NO_NUMBER.sub("", text).replace("\n", ", ").rpartition(", ")
+    if name and is_street_name(last):
+        return Parts(tidy_name(name), last.strip(EDGES), place)
+    return Parts(tidy_name(text), None, place)
