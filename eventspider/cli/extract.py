@@ -1,0 +1,127 @@
+"""`eventspider extract`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+from eventspider.batch import Skipped, Task, read_all
+from eventspider.cli.reading_options import add_page_options, add_reading_options, reading_options
+from eventspider.cli.store_option import add_store_option, store_from
+from eventspider.errors import EventspiderError
+from eventspider.formats import standard_output, write_events
+from eventspider.sources import SourcePage, find_sources
+
+if TYPE_CHECKING:
+    from eventspider.cli.storing import Storing
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="an HTML file, a folder, a WARC archive, or - for stdin"
+    )
+    add_page_options(parser)
+    add_store_option(parser, default=None)
+    parser.add_argument(
+        "-j", "--jobs", type=_count, default=1, metavar="N", help="the number of processes, 1 by default"
+    )
+    add_reading_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # pages are the unit of parallel work
+    extraction = _Extraction(args)
+    with ExitStack() as stack:
+        if args.store:
+            from eventspider.cli.storing import Storing
+
+            extraction.storing = stack.enter_context(Storing(stack.enter_context(store_from(args, create=True))))
+        extraction.read()
+        if extraction.storing and (missed := extraction.storing.pages_to_reread()) and extraction.repeatable:
+            extraction.read(only=missed)
+    print(extraction.summary(), file=sys.stderr)
+    return int(extraction.failed)
+
+
+class _Extraction:
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.args = args
+        self.options = reading_options(args)
+        self.size = sum(source.path.stat().st_size for source in find_sources(args.paths) if source.path.is_file())
+        self.repeatable = all(os.path.isfile(path) or os.path.isdir(path) for path in args.paths)
+        self.storing: Storing | None = None
+        self.counts: Counter[str] = Counter()
+        self.damaged = False
+        self.bar: Any = None
+
+    @property
+    def failed(self) -> bool:
+        return self.damaged or (self.counts["skipped"] > 0 and not self.counts["pages"])
+
+    def read(self, only: frozenset[str] | None = None) -> None:
+        """Read all pages, or once more those whose URL is in `only`."""
+        output = standard_output()
+        quiet = self.storing is not None and output.isatty()
+        with ExitStack() as stack:
+            if sys.stderr.isatty() and (quiet or not output.isatty()):
+                from tqdm import tqdm
+
+                label = "Reading" if only is None else "Applying wrappers"
+                self.bar = stack.enter_context(
+                    tqdm(desc=label, total=self.size, unit="B", unit_scale=True, leave=False)
+                )
+            for result in read_all(self._tasks(only), self.args.jobs):
+                if isinstance(result, Skipped):
+                    self.counts["skipped"] += 1
+                    self._warn(f"skipped {result.name}: {result.reason}")
+                    continue
+                self.counts.update({"pages": 1, "events": len(result.events)} if only is None else {"reread": 1})
+                if self.storing:
+                    self.storing.add(result)
+                if not quiet:
+                    write_events(result.events, output, "jsonl")
+
+    def summary(self) -> str:
+        counts = self.counts
+        parts = [
+            f"Found {_plural(counts['events'], 'event')} on {_plural(counts['pages'], 'page')}",
+            counts["skipped"] and f"skipped {_plural(counts['skipped'], 'page')}",
+            counts["reread"] and f"read {counts['reread']:,} again with wrappers",
+        ]
+        return "; ".join(part for part in parts if isinstance(part, str)) + "."
+
+    def _tasks(self, only: frozenset[str] | None) -> Iterator[Task]:
+        name_file = bool(self.storing) or len(self.args.paths) > 1 or os.path.isdir(self.args.paths[0])
+        for page in self._pages(report=only is None):
+            if only is None or page.address in only:
+                wrappers = self.storing.wrappers_for(page.address) if self.storing else None
+                yield Task(page, self.options, wrappers, name_file)
+
+    def _pages(self, report: bool) -> Iterator[SourcePage]:
+        """A file that cannot be read to its end does not stop the others."""
+        for source in find_sources(self.args.paths, self.args.url):
+            try:
+                yield from source.pages(self.args.fetched_at, lambda count: self.bar is None or self.bar.update(count))
+            except (EventspiderError, OSError) as error:
+                self.damaged = True
+                if report:
+                    self._warn(str(error))
+
+    def _warn(self, message: str) -> None:
+        line = "".join(filter(str.isprintable, f"eventspider: {message}"))
+        (print if self.bar is None else self.bar.write)(line, file=sys.stderr)
+
+
+def _plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)

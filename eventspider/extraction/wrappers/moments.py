@@ -1,0 +1,38 @@
+"""The date and the time in the short texts that rules find."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from datetime import date
+
+from eventspider.page.dates import Mention, read_dates
+from eventspider.page.document import Document
+from eventspider.page.hints import Hints
+
+_OTHER_ROLES = frozenset({"published", "deadline", "sale", "hours", "end"})
+
+
+class Moments:
+    """Reads each text once, and those given together in one pass, so that years run on along a list."""
+
+    def __init__(self, document: Document, hints: Hints, created: str | None) -> None:
+        self._document, self._hints = document, hints
+        self._created = date.fromisoformat(created[:10]) if created else None
+        self._mentions: dict[str, list[Mention]] = {}
+
+    def read(self, texts: Iterable[str]) -> None:
+        if new := [text for text in dict.fromkeys(texts) if text not in self._mentions]:
+            self._mentions.update(zip(new, read_dates(new, self._document, self._hints, self._created), strict=True))
+
+    def date_in(self, text: str) -> Mention | None:
+        """None unless the text names one day for an event, beyond doubt."""
+        dated = [mention for mention in self._usable(text) if mention.day]
+        sure = len({mention.day for mention in dated}) == 1 and not dated[0].weekday_conflict
+        return dated[0] if sure else None
+
+    def time_in(self, text: str) -> Mention | None:
+        return next((mention for mention in self._usable(text) if mention.time is not None), None)
+
+    def _usable(self, text: str) -> list[Mention]:
+        self.read([text])
+        return [mention for mention in self._mentions[text] if mention.role not in _OTHER_ROLES]

@@ -1,0 +1,58 @@
+"""What tells a site's kinds of page apart: the names in the DOM, and the shape of the URL."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+from urllib.parse import urlsplit
+from zlib import crc32
+
+from lxml import etree
+
+from eventspider.page.document import Document
+
+ANY = "*"
+_BITS = 2048
+_NAMES: Any = etree.XPath("descendant::*/@class | descendant::*/@id", smart_strings=False)
+_NUMBERED = re.compile(r"\d{3}")
+_DIGIT = re.compile(r"\d")
+
+
+def fingerprint(document: Document) -> int:
+    """A set of bits, one for each class and id in the page. Those that number a record are left out."""
+    names = set(" ".join(_NAMES(document.root)).split())
+    bits = 0
+    for name in names:
+        if is_stable(name):
+            bits |= 1 << crc32(name.encode("utf-8", "replace")) % _BITS
+    return bits
+
+
+def is_stable(name: str) -> bool:
+    """Whether other pages of the template are likely to have this class or id."""
+    return not _NUMBERED.search(name)
+
+
+def similarity(one: int, other: int) -> float:
+    """The share of their names that two fingerprints have in common."""
+    return ((one & other).bit_count() + 1) / ((one | other).bit_count() + 1)
+
+
+def url_shape(url: str | None) -> tuple[str, ...]:
+    """The path's folders and the query's keys. Numbered folders, and the page's own name, may be anything."""
+    try:
+        parts = urlsplit(url or "")
+    except ValueError:
+        return ()
+    path = re.sub(r"/index\.\w+$", "", parts.path)
+    segments = [ANY if _DIGIT.search(segment) else segment for segment in path.split("/") if segment]
+    if segments and not parts.query:
+        segments[-1] = ANY
+    keys = sorted({pair.partition("=")[0] for pair in parts.query.split("&") if pair})
+    return (*segments, f"?{'&'.join(keys)}") if keys else tuple(segments)
+
+
+def has_shape(shape: tuple[str, ...], pattern: tuple[str, ...]) -> bool:
+    return len(shape) == len(pattern) and all(
+        wanted in (ANY, part) for part, wanted in zip(shape, pattern, strict=True)
+    )
