@@ -85,7 +85,8 @@ NOT_EVENTS = (
     "(?:臨時|本日)?(?:休館|休業|定休|休演|店休)日?", "お?休み", "(?:ホール|終日)?貸し?切り?(?:営業|公演|イベント)?",
     r".{0,60}\b(?:uses?|using|verwende[nt]|nutz(?:en|t)|benutz(?:en|t)|utilis(?:e|ons)|utiliza(?:mos)?|usa(?:mos)?)"
     r" (?:des |de )?cookies\b.*",
-    r"(?:accept|allow|reject|manage|accepter|aceptar|gérer|gestionar)(?: all| les| las| tous les)? cookies?(?: consent)?",
+    r"(?:accept|allow|reject|manage|accepter|aceptar|gérer|gestionar)"
+    r"(?: all| les| las| tous les)? cookies?(?: consent)?",
     r"cookies?[ -](?:policy|settings|consent|notice|preferences|einstellungen|richtlinie|hinweis|akzeptieren)",
     "(?:politique|política|gestion|configuración|paramètres) des? cookies",
     "privacy (?:policy|settings)",
@@ -166,8 +167,8 @@ NOT_OWN_PAGE = (
     r"google\.[a-z.]+/(?:maps|calendar)", r"//(?:maps|calendar)\.", r"/sharer?\b", "/intent/",
 )  # fmt: skip
 DECORATIONS = (
-    "logo", "icon", "avatar", "sprite", "spacer", "pixel", "placeholder", "menu", "blank", "spinner", "loading", "loader",
-    "button", "arrow", "badge", "emoji", r"\.svg",
+    "logo", "icon", "avatar", "sprite", "spacer", "pixel", "placeholder", "menu", "blank", "spinner",
+    "loading", "loader", "button", "arrow", "badge", "emoji", r"\.svg",
 )  # fmt: skip
 """In the address or class of an image that does not picture the event."""
 HIDDEN_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden", "invisible", "w-condition-invisible"})

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from eventspider.extraction.reconcile_claims import Claim, fill, read_claims
-from eventspider.extraction.reconcile_page import Visible, alike
+from typing import Any
+
+from eventspider.extraction.reconcile_claims import Claim, read_claims
+from eventspider.extraction.reconcile_confidence import Context, rate
+from eventspider.extraction.reconcile_page import Visible
+from eventspider.extraction.reconcile_twins import BELIEVED, merge_twin, pair_up
 from eventspider.items import Event
-from eventspider.page.dates import Mention
+from eventspider.page.dates import Mention, find_dates
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
-from eventspider.page.markup import MarkupEvent
+from eventspider.page.markup import MarkupEvent, find_markup
 
 
 def reconcile(
@@ -19,22 +23,67 @@ def reconcile(
     mentions: list[Mention],
     event_page: float,
 ) -> list[Event]:
-    """The page's events, from its markup and from the models' `found`, at any confidence."""
+    """The page's events in page order, from its markup and from what the models `found`.
+
+    Both `found` and the result hold events of any confidence. `event_page` is the page classifier's probability.
+    """
     if not marked:
         return found
-    claims = read_claims(document, hints, marked, Visible(document, mentions))
-    rest = list(found)
+    visible = Visible(document, mentions)
+    claims = read_claims(document, hints, marked, visible)
+    claims = _without_sidebars(claims, len({event.title for event in found if event.confidence >= BELIEVED}) > 1)
+    unmarked = pair_up(claims, found)
+    context = Context(document, event_page, unmarked)
     for claim in claims:
-        event = claim.event
-        claim.twin = next((e for e in rest if e.start[:10] == event.start[:10] and alike(e.title, event.title)), None)
-        if claim.twin:
-            rest.remove(claim.twin)
-            fill(event, claim.twin)
-        event.confidence = _confidence(claim)
-    return [claim.event for claim in claims] + rest
+        confidence = rate(claim, context)
+        merge_twin(claim)
+        claim.event.confidence = confidence
+    return _in_page_order(claims, unmarked, found)
 
 
-def _confidence(claim: Claim) -> float:
-    if claim.title_at and claim.day_shown:
-        return 0.9 if claim.place_shown else 0.6
-    return 0.5 if claim.title_at or claim.is_headline else 0.2
+def labels_from_markup(document: Document) -> list[dict[str, Any]]:
+    """The marked events whose title and day the page shows, as training labels. They may be only part of a list."""
+    if not (marked := find_markup(document)):
+        return []
+    hints = Hints()
+    visible = Visible(document, find_dates(document, hints))
+    claims = _without_sidebars(read_claims(document, hints, marked, visible), is_list=False)
+    labels = []
+    for claim in sorted(claims, key=lambda claim: claim.title_at or (0, 0)):
+        event, place = claim.event, claim.event.location
+        if claim.title_at and claim.day_shown:
+            names = filter(None, (place.name, place.address) if place else ())
+            last_day = (event.end or event.start)[:10]
+            labels.append(
+                {
+                    "title": document.layout.read(claim.title_at),
+                    "date": event.start[:10],
+                    "time": event.start[11:16] if claim.time_shown else None,
+                    "end_date": last_day if last_day > event.start[:10] else None,
+                    "cancelled": event.status != "scheduled",
+                    "places": [document.layout.read(spans[0]) for name in names if (spans := visible.find(name))],
+                    "city": place.city if place else None,
+                }
+            )
+    return labels
+
+
+def _without_sidebars(claims: list[Claim], is_list: bool) -> list[Claim]:
+    """On a page that is named after one event, only that event and its parts."""
+    main = [claim for claim in claims if claim.is_headline]
+    if is_list or len({claim.event.title for claim in main}) != 1 or main[0].marked.has_parts:
+        return claims
+    return main
+
+
+def _in_page_order(claims: list[Claim], unmarked: list[Event], found: list[Event]) -> list[Event]:
+    """The models' order, with each event that they missed after the marked event before it."""
+    if all(claim.title_at for claim in claims):
+        claims = sorted(claims, key=lambda claim: claim.title_at or (0, 0))
+    ranks = {id(event): rank for rank, event in enumerate(found)}
+    ranked = [(ranks[id(event)], event) for event in unmarked]
+    rank = -1
+    for claim in claims:
+        rank = ranks[id(claim.twin)] if claim.twin else rank
+        ranked.append((rank, claim.event))
+    return [event for _, event in sorted(ranked, key=lambda pair: pair[0])]

@@ -13,6 +13,7 @@ from eventspider.page.document import Document
 from eventspider.page.hints import Hints
 from eventspider.page.layout import Span
 from eventspider.page.markup import MarkupEvent
+from eventspider.page.markup.vocabulary import TYPE_CATEGORIES
 from eventspider.page.places import complete, locate
 
 
@@ -75,10 +76,12 @@ def _claim(item: MarkupEvent, document: Document, hints: Hints, visible: Visible
     location, zone = (
         complete(item.location, document, hints) if item.location else locate(None, None, "", document, hints)
     )
+    if location and (location == Location() or (location.name == item.title and not location.address)):
+        location = None
     is_headline = visible.is_headline(title)
-    shown, title_at = visible.dates_by(visible.find(title), possible_days(start), is_headline or alone)
+    shown, title_at = visible.dates_by(title, possible_days(start), is_headline or alone)
     end, doors = (read_stamp(text, document, hints, start.day) for text in (item.end, item.doors))
-    when, day_shown = settle(start, end, doors, zone, shown)
+    when, day_shown, time_shown = settle(start, end, doors, zone, shown)
     when.recurrence = item.recurrence
     times = schedule(when, None, zone)[0]
     event = Event(
@@ -95,6 +98,7 @@ def _claim(item: MarkupEvent, document: Document, hints: Hints, visible: Visible
         price=item.price,
         ticket_url=item.ticket_url,
         url=item.url,
+        category=next((TYPE_CATEGORIES[name] for name in item.types if name in TYPE_CATEGORIES), None),
         method="markup",
     )
     names = (location.name, location.address) if location else ()
@@ -103,7 +107,7 @@ def _claim(item: MarkupEvent, document: Document, hints: Hints, visible: Visible
         marked=item,
         title_at=title_at,
         is_headline=is_headline,
-        day_shown=day_shown,
-        time_shown=when.time is not None and any(when.time in (m.time, *m.more_times) for m in shown),
+        day_shown=day_shown or (title_at is not None and when.day is not None and visible.shows_day(when.day)),
+        time_shown=time_shown,
         place_shown=any(visible.find(name) for name in names if name),
     )

@@ -7,14 +7,14 @@ import re
 import unicodedata
 from bisect import bisect_left
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
-from eventspider.extraction.reconcile_times import with_year_of
+from eventspider.extraction.reconcile_times import Shown, covers, with_year_of
 from eventspider.page.dates import Mention
 from eventspider.page.document import Document
 from eventspider.page.layout import Span, clean
 
-_MAX_OCCURRENCES = 60
+_MAX_OCCURRENCES = 200
 _MAX_HEADLINES = 2
 """More <h1> elements than this are the rows of a list."""
 _ROW_REACH = 400
@@ -22,6 +22,7 @@ _ROW_REACH = 400
 _TIME_REACH = 120
 """How many characters from its date a time may stand."""
 _SAME_LOOK = {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "\n": " ", "İ": "i"}
+_NOT_THE_EVENT = frozenset({"deadline", "sale", "published", "hours"})
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
@@ -58,16 +59,21 @@ class Visible:
     def __init__(self, document: Document, mentions: list[Mention]) -> None:
         self._document = document
         self._text = _fold(document.layout.text)
-        self._mentions = mentions
-        self._starts = [mention.span.start for mention in mentions]
+        self._mentions = [mention for mention in mentions if mention.role not in _NOT_THE_EVENT]
+        self._starts = [mention.span.start for mention in self._mentions]
+        self._by_day: dict[frozenset[int], list[int]] = {}
+        for index, mention in enumerate(self._mentions):
+            if mention.day is not None:
+                self._by_day.setdefault(_day_key(mention.day), []).append(index)
+        self._runs = [index for index, mention in enumerate(self._mentions) if mention.end_day][:_MAX_OCCURRENCES]
         self._found: dict[str, list[Span]] = {}
 
     def find(self, text: str) -> list[Span]:
-        """Where the page shows `text`."""
+        """Where the page's body shows `text`."""
         if text not in self._found:
             wanted = _fold(text)
             spans = self._found[text] = []
-            at = self._text.find(wanted)
+            at = self._text.find(wanted, self._document.layout.body_start)
             while at >= 0 and len(spans) < _MAX_OCCURRENCES:
                 spans.append(Span(at, at + len(wanted)))
                 at = self._text.find(wanted, at + len(wanted) + 1)
@@ -88,40 +94,57 @@ class Visible:
         own = [rest[:300] for name in names if (rest := name.replace(site, "").strip(" |-–—:·"))]
         return own or [site]
 
-    def dates_by(self, titles: list[Span], days: list[dt.date], whole_page: bool) -> tuple[list[Mention], Span | None]:
-        """The mentions of `days` by any of `titles`, with the times beside them, nearest first; and that title."""
-        body = [span for span in titles if span.start >= self._document.layout.body_start]
-        ranked: dict[int, tuple[int, Span | None]] = {}
-        for title in body:
-            for index in range(self._index(title.start - _ROW_REACH), self._index(title.end + _ROW_REACH)):
-                distance = _distance(title, self._mentions[index].span)
-                if index not in ranked or distance < ranked[index][0]:
-                    ranked[index] = (distance, title)
-        if whole_page:
-            ranked = {index: (_ROW_REACH + at, None) for index, at in enumerate(self._starts)} | ranked
-        shown: list[Mention] = []
-        nearest = None
-        for index in sorted(ranked, key=lambda index: ranked[index][0]):
-            mention = with_year_of(self._mentions[index], days)
-            if mention.day and any(mention.day <= day <= (mention.end_day or mention.day) for day in days):
-                nearest = nearest or ranked[index][1]
-                shown += [mention, *self._times_after(index, ranked[index][1], whole_page)]
-        return shown, nearest or next(iter(body), None)
+    def dates_by(self, title: str, days: list[dt.date], whole_page: bool) -> tuple[Shown, Span | None]:
+        """What the page shows of an event on one of `days`, and the occurrence of `title` nearest to that.
 
-    def _times_after(self, index: int, title: Span | None, whole_page: bool) -> list[Mention]:
-        """The times that follow a date, up to the next date. In a list, only the first is surely this row's."""
-        date = self._mentions[index]
-        reach = max(date.span.end, title.end if title else 0) + _TIME_REACH
-        times = []
-        for mention in self._mentions[index + 1 : index + (5 if whole_page else 3)]:
-            if mention.day is not None or mention.span.start > reach:
-                break
-            times.append(mention)
-        return times
+        `whole_page`: no other event competes for the page's dates.
+        """
+        titles = self.find(title)
+        dated = sorted({index for day in days for index in self._on(day)})
+        pairs = [(self._nearest(titles, self._mentions[index].span), index) for index in dated[:_MAX_OCCURRENCES]]
+        near: list[Mention] = []
+        timed: list[list[Mention]] = []
+        found = None
+        for (distance, span), index in sorted(pairs, key=lambda pair: pair[0][0]):
+            date = with_year_of(self._mentions[index], days)
+            if (whole_page or distance <= _ROW_REACH) and any(covers(date, day) for day in days):
+                found = found or span
+                group = [date, *self._times_after(index)]
+                near += group
+                timed += [group] if any(mention.time is not None for mention in group) else []
+        for span in [Span(0, len(self._text))] if whole_page else [found] if found else titles[:5]:
+            beside = self._mentions[self._index(span.start - _TIME_REACH) : self._index(span.end + _TIME_REACH)]
+            near += [mention for mention in beside[:_MAX_OCCURRENCES] if mention.day is None]
+        is_clear = whole_page or len({mention.time for mention in near if mention.time is not None}) == 1
+        return Shown(near, timed[0] if timed and is_clear else []), found or next(iter(titles), None)
+
+    def shows_day(self, day: dt.date) -> bool:
+        return any(
+            covers(with_year_of(self._mentions[index], [day]), day) for index in self._on(day)[:_MAX_OCCURRENCES]
+        )
+
+    def _on(self, day: dt.date) -> list[int]:
+        """The mentions that may mean `day`."""
+        runs = [index for index in self._runs if covers(self._mentions[index], day)]
+        return self._by_day.get(_day_key(day), []) + runs
+
+    def _nearest(self, titles: list[Span], date: Span) -> tuple[int, Span | None]:
+        at = bisect_left(titles, date)
+        gaps = (
+            (max(span.start - date.end, date.start - span.end, 0), span) for span in titles[max(at - 1, 0) : at + 1]
+        )
+        return min(gaps, default=(len(self._text) + _ROW_REACH, None))
+
+    def _times_after(self, index: int) -> list[Mention]:
+        """The times that closely follow a date, up to the next date."""
+        reach = self._mentions[index].span.end + _TIME_REACH
+        following = self._mentions[index + 1 : index + 5]
+        return list(takewhile(lambda mention: mention.day is None and mention.span.start <= reach, following))
 
     def _index(self, offset: int) -> int:
         return bisect_left(self._starts, offset)
 
 
-def _distance(one: Span, other: Span) -> int:
-    return max(one.start - other.end, other.start - one.end, 0)
+def _day_key(day: dt.date) -> frozenset[int]:
+    """The same for any year, and with day and month swapped."""
+    return frozenset((day.month, day.day))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import re
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from eventspider.page.dates import Mention, read_dates
@@ -20,7 +21,8 @@ _YEARS = range(1971, 2200)
 _MIDNIGHT, _LAST_MINUTE = dt.time(0), dt.time(23, 59)
 _ZERO, _HOUR = dt.timedelta(0), dt.timedelta(hours=1)
 _WAKING_HOURS = range(7, 24)
-_NOT_THE_EVENT = frozenset({"deadline", "sale", "published", "hours"})
+_LONGEST_WAIT = 2 * _HOUR
+"""From the doors to the show."""
 _NOWHERE = Span(0, 0)
 
 
@@ -75,9 +77,8 @@ def _from_iso(found: re.Match[str]) -> Stamp:
     offset = _ZERO if utc else None
     if sign and float(hours) <= 14:
         offset = dt.timedelta(hours=float(hours), minutes=int(minutes or 0)) * (-1 if sign == "-" else 1)
-    moment = dt.datetime.combine(date, dt.time(0, int(minute))) + int(hour) * _HOUR
-    if int(hour) > 29:  # Japanese listings count the night on, to 29:00
-        raise ValueError(hour)
+    days, hours_past = divmod(int(hour), 24)  # 24:00 is ISO 8601, and Japanese listings count the night on
+    moment = dt.datetime.combine(date + dt.timedelta(days), dt.time(hours_past, int(minute)))
     return Stamp(moment.date(), moment.time(), offset)
 
 
@@ -88,56 +89,73 @@ def possible_days(start: Stamp) -> list[dt.date]:
     return [start.day, start.day + dt.timedelta(days=-1 if start.wall.hour < 12 else 1)]
 
 
-def settle(
-    start: Stamp, end: Stamp | None, doors: Stamp | None, zone: str | None, shown: list[Mention]
-) -> tuple[Mention, bool]:
-    """The local times, and whether the page shows that day. `shown`: the dates by the event's title, nearest first."""
-    shown = [mention for mention in shown if mention.role not in _NOT_THE_EVENT]
-    shift, witness = _shift(start, zone, shown)
+class Shown(NamedTuple):
+    """What the page shows by a marked event's title."""
+
+    near: list[Mention]
+    """Dates and times that may be the event's: enough to confirm the markup."""
+    own: list[Mention]
+    """A date with its times that can be no other event's: enough to overrule it."""
+
+
+class Settled(NamedTuple):
+    when: Mention
+    day_shown: bool
+    time_shown: bool
+
+
+def settle(start: Stamp, end: Stamp | None, doors: Stamp | None, zone: str | None, shown: Shown) -> Settled:
+    """The local times of an event in `zone`."""
+    into_zone = start.shift_into(zone)
+    shift, witness = _confirmed(start, into_zone, shown.near) or _overruled(start, shown.own) or (_ZERO, None)
+    if witness is None and _means_utc(start, into_zone, [mention.day for mention in shown.near if mention.day]):
+        shift = into_zone
     local = start.shifted(shift)
     when = Mention(span=_NOWHERE, day=local.day, time=local.time)
     if witness is not None:
-        when.doors, when.end_time, when.zone = witness.doors, witness.end_time, witness.zone
+        when.doors, when.zone = witness.doors, witness.zone
         if local.time not in witness.more_times:
-            when.time = witness.time
-    elif _has_no_real_time(start, shift, zone):
-        when.time = None
+            when.time, when.end_time = witness.time, witness.end_time
+    elif local.time == _MIDNIGHT or (start.offset == _ZERO and zone is None):
+        when.time = None  # midnight stands for "no time", and UTC says nothing of an unknown zone's clocks
     if end is not None:
-        _set_end(when, local, end.shifted(end.shift_into(zone) if shift and shift == start.shift_into(zone) else shift))
+        _set_end(when, local, end.shifted(end.shift_into(zone) if shift and shift == into_zone else shift))
     if doors is not None and when.doors is None:
         opening = doors.shifted(shift if doors.offset is not None else _ZERO)
         if opening.day == when.day and opening.time not in (_MIDNIGHT, when.time):
             when.doors = opening.time
-    return when, any(_covers(mention, local.day) for mention in shown)
+    return Settled(when, any(covers(mention, local.day) for mention in shown.near), witness is not None)
 
 
-def _shift(start: Stamp, zone: str | None, shown: list[Mention]) -> tuple[dt.timedelta, Mention | None]:
-    """What to add to the written time to get the local one, and the visible time that says so."""
-    into_zone = start.shift_into(zone)
-    timed = [mention for mention in shown if mention.time is not None and not mention.from_attribute]
-    for shift in dict.fromkeys((_ZERO, into_zone)) if start.time is not None else ():
+def _confirmed(start: Stamp, into_zone: dt.timedelta, near: list[Mention]) -> tuple[dt.timedelta, Mention] | None:
+    """The visible time that equals the markup's, as written or moved into the venue's zone; and that move."""
+    for shift in (_ZERO, into_zone) if start.time is not None else ():
         local = start.shifted(shift)
-        for mention in timed:
-            if mention.day in (None, local.day) and local.time in (mention.time, mention.doors, *mention.more_times):
+        for mention in near:
+            on_the_day = mention.day is None or covers(mention, local.day)
+            if on_the_day and local.time in (mention.time, mention.doors, *mention.more_times):
                 return shift, mention
-    days = [mention.day for mention in shown if mention.day in possible_days(start)]
-    for mention in timed:
-        day = mention.day or (days[0] if days else None)
-        if day is None or mention.time is None or mention.role == "end":
+    return None
+
+
+def _overruled(start: Stamp, own: list[Mention]) -> tuple[dt.timedelta, Mention] | None:
+    """The visible time that replaces the markup's, and how far from it that is."""
+    for mention in own:
+        day = own[0].day
+        if day is None or mention.time is None or mention.time == _MIDNIGHT or mention.role == "end":
             continue
         shift = dt.datetime.combine(day, mention.time) - start.wall
+        if day == start.day and start.time in (None, _MIDNIGHT):
+            return _ZERO, mention
+        if day == start.day and mention.time == mention.doors and -_LONGEST_WAIT <= shift < _ZERO:
+            return _ZERO, replace(mention, time=start.time)
         if day == start.day or (start.offset is not None and _is_zone_difference(shift, start.offset)):
-            is_day_only = day == start.day and start.time in (None, _MIDNIGHT)
-            return _ZERO if is_day_only else shift, mention
-    return (into_zone if _means_utc(start, into_zone, days) else _ZERO), None
+            return shift, mention
+    return None
 
 
 def _is_zone_difference(shift: dt.timedelta, offset: dt.timedelta) -> bool:
     return -12 * _HOUR <= shift + offset <= 14 * _HOUR and not shift % (_HOUR / 2)
-
-
-def _is_all_day(start: Stamp) -> bool:
-    return start.time == _MIDNIGHT
 
 
 def _means_utc(start: Stamp, into_zone: dt.timedelta, days: list[dt.date]) -> bool:
@@ -145,20 +163,15 @@ def _means_utc(start: Stamp, into_zone: dt.timedelta, days: list[dt.date]) -> bo
     local = start.shifted(into_zone)
     if local.day != start.day and days:
         return local.day in days and start.day not in days
-    if start.offset or _is_all_day(start):
+    if start.offset or start.time == _MIDNIGHT:
         return False
     return local.wall.hour in _WAKING_HOURS or start.wall.hour not in _WAKING_HOURS
-
-
-def _has_no_real_time(start: Stamp, shift: dt.timedelta, zone: str | None) -> bool:
-    """Midnight stands for "no time", and UTC says nothing of the local time where the zone is unknown."""
-    return start.shifted(shift).time == _MIDNIGHT or (start.offset == _ZERO and zone is None)
 
 
 def _set_end(when: Mention, start: Stamp, end: Stamp) -> None:
     if end.wall <= start.wall or when.day is None:
         return
-    vague = when.time is None or end.time in (None, _LAST_MINUTE) or _is_all_day(start)
+    vague = when.time is None or end.time in (None, _LAST_MINUTE) or start.time == _MIDNIGHT
     overnight = end.wall - start.wall < 24 * _HOUR and end.wall.hour < _WAKING_HOURS.start and start.time is not None
     if (
         not vague
@@ -170,7 +183,7 @@ def _set_end(when: Mention, start: Stamp, end: Stamp) -> None:
         when.end_day = end.day
 
 
-def _covers(mention: Mention, day: dt.date) -> bool:
+def covers(mention: Mention, day: dt.date) -> bool:
     return mention.day is not None and mention.day <= day <= (mention.end_day or mention.day)
 
 

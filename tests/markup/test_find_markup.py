@@ -26,10 +26,12 @@ MICRODATA = """<div itemscope itemtype="https://schema.org/MusicEvent">
 RDFA = """<main vocab="https://schema.org/"><div typeof="Event"><h2 property="name">Spring Fair</h2>
 <span property="startDate" content="2027-03-06T20:00">6 March</span>
 <p property="location" typeof="Place"><span property="name">Old Hall</span>
-<span property="address" typeof="PostalAddress"><span property="streetAddress">12 Mill Lane</span></span></p></div></main>"""
+<span property="address" typeof="PostalAddress">
+<span property="streetAddress">12 Mill Lane</span></span></p></div></main>"""
 H_EVENT = """<div class="card h-event"><h2 class="p-name">Spring Fair</h2>
 <time class="dt-start" datetime="2027-03-06T20:00">6 March</time>
-<p class="p-location h-card"><span class="p-name">Old Hall</span> <span class="p-street-address">12 Mill Lane</span></p></div>"""
+<p class="p-location h-card"><span class="p-name">Old Hall</span>
+<span class="p-street-address">12 Mill Lane</span></p></div>"""
 HCALENDAR = """<div class="vevent"><h2 class="summary">Spring Fair</h2>
 <abbr class="dtstart" title="2027-03-06T20:00">6 March</abbr>
 <p class="location vcard"><span class="fn">Old Hall</span>

@@ -11,6 +11,17 @@ NOT_GATHERINGS = frozenset(
     {"BroadcastEvent", "DeliveryEvent", "OnDemandEvent", "PublicationEvent", "InstantaneousEvent"}
 )
 
+TYPE_CATEGORIES = {
+    "ComedyEvent": "comedy",
+    "DanceEvent": "dance",
+    "ExhibitionEvent": "exhibition",
+    "FoodEvent": "food",
+    "ScreeningEvent": "film",
+    "SportsEvent": "sports",
+    "VisualArtsEvent": "exhibition",
+}
+"""Types that a site picks event by event. Venues give `MusicEvent` or `TheaterEvent` to all that they put on."""
+
 STATUSES: dict[str, Status] = {
     "eventcancelled": "cancelled",
     "eventcanceled": "cancelled",

@@ -1,0 +1,85 @@
+"""Pairing each marked event with the models' reading of the same event, and merging the two."""
+
+from __future__ import annotations
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Callable
+from zoneinfo import ZoneInfo
+
+from eventspider.extraction.reconcile_claims import Claim, fill, place_name
+from eventspider.extraction.reconcile_page import alike, squash
+from eventspider.items import Event
+
+_MOST_TRIED = 100
+BELIEVED = 0.3
+"""The confidence from which the models' reading can outweigh markup."""
+
+
+def pair_up(claims: list[Claim], found: list[Event]) -> list[Event]:
+    """Give claims their twins, the surest matches first. Returns the events of `found` that no claim covers."""
+    by_day: dict[str, list[Event]] = defaultdict(list)
+    for event in found:
+        by_day[event.start[5:10]].append(event)
+    is_one_event = len(claims) == 1 and len({event.title for event in found}) == 1
+    tests: list[Callable[[Claim, Event], bool]] = [
+        lambda claim, event: _same_time(claim.event, event) and squash(claim.event.title) == squash(event.title),
+        lambda claim, event: _same_time(claim.event, event) and alike(claim.event.title, event.title),
+        lambda claim, event: alike(claim.event.title, event.title),
+        lambda claim, event: _same_time(claim.event, event) and _is_same_row(claim, event),
+        lambda claim, event: is_one_event,
+    ]
+    for test in tests:
+        for claim in claims:
+            if claim.twin is None:
+                rivals = by_day[claim.event.start[5:10]]
+                at = next((at for at, event in enumerate(rivals[:_MOST_TRIED]) if test(claim, event)), None)
+                claim.twin = None if at is None else rivals.pop(at)
+    left = {id(event) for events in by_day.values() for event in events}
+    return [event for event in found if id(event) in left]
+
+
+def _same_time(one: Event, other: Event) -> bool:
+    return one.start[11:16] == other.start[11:16]
+
+
+def _is_same_row(claim: Claim, event: Event) -> bool:
+    return bool(event.url and event.url == claim.event.url)
+
+
+def merge_twin(claim: Claim) -> None:
+    """Fill the markup's gaps from the page, and let the page win where it does not show what the markup says."""
+    event, twin = claim.event, claim.twin
+    if twin is None:
+        return
+    is_believed = twin.confidence >= BELIEVED
+    if is_believed and claim.title_at is None:
+        event.title = twin.title
+    if place_name(twin.location) and (not place_name(event.location) or (is_believed and not claim.place_shown)):
+        _take_place(event, twin)
+    if is_believed and not claim.time_shown and len(twin.start) > 10 and twin.start[:10] == event.start[:10]:
+        if not _same_time(event, twin):
+            event.end = event.end if event.end and len(event.end) == 10 else None
+        event.start, event.doors = twin.start, twin.doors
+    if twin.start[:16] == event.start[:16]:
+        event.end, event.doors = event.end or twin.end, event.doors or twin.doors
+        event.recurrence = event.recurrence or twin.recurrence
+    fill(event, twin)
+    _set_zone(event, event.timezone or twin.timezone)
+
+
+def _take_place(event: Event, twin: Event) -> None:
+    ours, theirs = event.location, twin.location
+    if ours and theirs and ours.name and theirs.name and alike(ours.name, theirs.name):
+        ours.name = theirs.name
+    elif theirs:
+        theirs.online |= bool(ours and ours.online)
+        event.location, event.timezone = theirs, twin.timezone or event.timezone
+
+
+def _set_zone(event: Event, zone: str | None) -> None:
+    """Give each wall-clock time the offset of `zone`."""
+    event.timezone = zone
+    for field in ("start", "end", "doors"):
+        if zone and (value := getattr(event, field)) and len(value) > 10:
+            setattr(event, field, dt.datetime.fromisoformat(value).replace(tzinfo=ZoneInfo(zone)).isoformat())

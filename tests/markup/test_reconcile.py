@@ -1,0 +1,237 @@
+import json
+from datetime import UTC, datetime
+
+import pytest
+
+import eventspider
+from eventspider.extraction.options import DEFAULT_MIN_CONFIDENCE
+from eventspider.extraction.reconcile import labels_from_markup, reconcile
+from eventspider.items import Event, Location, Price
+from eventspider.page.dates import find_dates
+from eventspider.page.document import Document
+from eventspider.page.hints import Hints
+from eventspider.page.markup import find_markup
+
+URL = "https://hall.example/events/fair"
+FETCHED = datetime(2026, 12, 25, 12, tzinfo=UTC)
+DURHAM = {
+    "@type": "Place",
+    "name": "Mill Hall",
+    "address": {"streetAddress": "12 Main Street", "addressLocality": "Durham", "addressRegion": "NC"},
+}
+
+
+def marked(name="Summer Fair", start="2027-07-09T20:00", **more):
+    return {"@type": "Event", "name": name, "startDate": start, "location": DURHAM, **more}
+
+
+def page(markup, body, title="Summer Fair"):
+    return (
+        f'<html lang="en"><title>{title}</title><script type="application/ld+json">{json.dumps(markup)}</script>{body}'
+    )
+
+
+def detail(markup, when):
+    return page(markup, f"<h1>Summer Fair</h1><p>{when}</p><p>Mill Hall, 12 Main Street, Durham, NC</p>")
+
+
+def listing(markup, rows):
+    items = "".join(f"<li><h3>{title}</h3><p>{when}</p><p>Mill Hall</p></li>" for title, when in rows)
+    return page(markup, f"<h1>Upcoming events</h1><ul>{items}</ul>", "Upcoming events")
+
+
+def seen(title="Summer Fair", start="2027-07-09T20:00:00", confidence=0.9, **more):
+    return Event(title=title, start=start, confidence=confidence, **{"location": Location(name="Mill Hall")} | more)
+
+
+def events(html, found=(), event_page=0.95, hints=None):
+    document, hints = Document(html, URL, FETCHED), hints or Hints()
+    result = reconcile(document, hints, find_markup(document), list(found), find_dates(document, hints), event_page)
+    return [event for event in result if event.confidence >= DEFAULT_MIN_CONFIDENCE]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2027-07-10T00:00:00Z",
+        "2027-07-09T20:00:00Z",
+        "2027-07-09T20:00:00-05:00",
+        "2027-07-09T20:00:00-0400",
+        "2027-07-09T16:00:00-04:00",
+        "2027-07-09T00:00:00-04:00",
+        "2027-7-9T20:00+5.5:00",
+        "2027-07-09 20:00:00",
+        "20270710T000000Z",
+        "2027-07-09",
+        "July 9, 2027 8:00 PM",
+    ],
+)
+def test_the_visible_time_wins_in_the_venues_zone(written):
+    [event] = eventspider.extract(detail(marked(start=written), "July 9, 8pm"), URL, FETCHED).events
+    assert (event.start, event.timezone, event.method) == ("2027-07-09T20:00:00-04:00", "America/New_York", "markup")
+
+
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [("2027-07-10T00:00Z", "2027-07-10T02:30Z"), ("2027-07-09T20:00Z", "2027-07-09T22:30Z")],
+)
+def test_the_end_moves_with_the_start(start, end):
+    [event] = events(detail(marked(start=start, endDate=end), "July 9, 8pm"))
+    assert event.end == "2027-07-09T22:30:00-04:00"
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "right"),
+    [
+        ("2027-07-09T00:00:00-04:00", "2027-07-09T23:59:59-04:00", ("2027-07-09", None)),
+        ("2027-07-09T00:00:00Z", "2027-07-11T23:59:59Z", ("2027-07-09", "2027-07-11")),
+        ("2027-07-09", "2027-07-01", ("2027-07-09", None)),
+        ("2027-07-09T22:00", "2027-07-10T02:00", ("2027-07-09T22:00:00-04:00", "2027-07-10T02:00:00-04:00")),
+        ("2027-07-09T22:00", "2027-07-09T22:00", ("2027-07-09T22:00:00-04:00", None)),
+        ("2027-07-10T00:30:00Z", None, ("2027-07-09T20:30:00-04:00", None)),
+    ],
+)
+def test_times_when_the_page_shows_only_the_day(start, end, right):
+    [event] = events(detail(marked(start=start, endDate=end), "July 9"))
+    assert (event.start, event.end) == right
+
+
+def test_utc_at_an_unknown_place_takes_the_visible_time_or_none():
+    markup = marked(start="2027-07-10T00:00:00Z", location=None)
+    assert events(page(markup, "<h1>Summer Fair</h1>July 9, 8pm"))[0].start == "2027-07-09T20:00:00"
+    markup = marked(start="2027-07-09T15:00:00Z", location=None)
+    assert events(page(markup, "<h1>Summer Fair</h1>July 9"))[0].start == "2027-07-09"
+
+
+def test_the_users_zone_applies():
+    html = page(marked(start="2027-07-09T18:00:00Z", location=None), "<h1>Summer Fair</h1>July 9")
+    assert events(html, hints=Hints(timezone="Europe/Berlin"))[0].start == "2027-07-09T20:00:00+02:00"
+
+
+@pytest.mark.parametrize(
+    ("markup", "when"),
+    [
+        (marked(start="2027-07-09T19:00"), "July 9, Doors 7pm / Show 8pm"),
+        (marked(), "July 9, Doors 7pm"),
+        (marked(doorTime="19:00"), "July 9, 8pm"),
+    ],
+)
+def test_the_start_is_the_show_and_not_the_doors(markup, when):
+    [event] = events(detail(markup, when))
+    assert (event.start[11:16], event.doors[11:16]) == ("20:00", "19:00")
+
+
+def test_a_row_does_not_take_its_neighbours_time():
+    markup = [marked("Matinee", "2027-07-09T14:00"), marked("Late Show", "2027-07-09T22:00")]
+    html = listing(markup, [("Matinee", "July 9, 2pm"), ("Late Show", "July 9, 10pm")])
+    assert [event.start[11:16] for event in events(html)] == ["14:00", "22:00"]
+
+
+def test_the_markups_year_settles_a_date_without_one():
+    [event] = events(detail(marked(start="2025-07-09T20:00"), "July 9, 8pm"), [seen()])
+    assert event.start[:16] == "2025-07-09T20:00"
+
+
+def test_a_day_that_the_page_contradicts_gives_way():
+    [event] = events(detail(marked(start="2026-07-03T20:00"), "July 9, 2027, 8pm"), [seen()])
+    assert event.start[:16] == "2027-07-09T20:00"
+
+
+RECIPE = """<h1>Lemon Tart</h1><p>Posted July 9, 2026</p><h2>Ingredients</h2><ul><li>3 lemons<li>200 g flour</ul>
+<h2>Method</h2><p>Rub the butter into the flour, rest the dough for an hour, then bake it for 20 minutes.</p>"""
+ABOUT = "<h1>About us</h1><p>We are a family firm that has looked after the old mill and its gardens since 1921.</p>"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        page({"@type": "FoodEvent", "name": "Lemon Tart", "startDate": "2026-07-09"}, RECIPE, "Lemon Tart"),
+        page(marked(), ABOUT, "About us"),
+        page(marked(), ABOUT + "<footer>Summer Fair</footer>", "About us"),
+        page(marked(**{"@type": "BroadcastEvent"}), "<h1>Summer Fair</h1><p>Watch the video.</p>"),
+    ],
+    ids=["recipe", "site-wide block", "site-wide block and name", "broadcast"],
+)
+def test_markup_alone_makes_no_event_page(html):
+    result = eventspider.extract(html, URL, FETCHED)
+    assert (result.kind, result.events) == ("none", [])
+
+
+def test_a_page_that_scripts_would_fill_is_read_from_its_markup():
+    [event] = eventspider.extract(page(marked(), '<div id="app"></div>'), URL, FETCHED).events
+    assert event.title == "Summer Fair"
+    assert event.confidence < 0.9
+
+
+def test_the_page_fills_in_the_rows_that_markup_leaves_out():
+    names = [
+        f"{kind} {noun}"
+        for kind in ("Jazz", "Folk", "Poetry", "Chess")
+        for noun in ("Night", "Club", "Hour", "Day", "Gala")
+    ]
+    starts = [f"2027-07-{day:02}T20:00:00" for day in range(1, 21)]
+    html = listing(
+        [marked(names[at], starts[at]) for at in (7, 0, 1)],
+        [(name, f"July {day}, 2027, 8pm") for day, name in enumerate(names, 1)],
+    )
+    result = events(html, map(seen, names, starts))
+    assert [event.title for event in result] == names
+    assert [at for at, event in enumerate(result) if event.method == "markup"] == [0, 1, 7]
+
+
+def test_the_page_fills_in_the_place_and_details():
+    twin = seen(timezone="America/New_York", price=Price(min=0, max=0), status="cancelled")
+    [event] = events(detail(marked(location=None, description="Stalls."), "July 9, 8pm"), [twin])
+    assert (event.location.name, event.start) == ("Mill Hall", "2027-07-09T20:00:00-04:00")
+    assert (event.description, event.price, event.status) == ("Stalls.", Price(min=0, max=0), "cancelled")
+
+
+def test_the_visible_title_replaces_one_written_for_search_engines():
+    [event] = events(detail(marked("Summer Fair tickets | 9 July | Mill Hall, Durham"), "July 9, 8pm"), [seen()])
+    assert event.title == "Summer Fair"
+
+
+def test_a_detail_pages_marked_sidebar_is_left_out():
+    html = (
+        detail([marked(), marked("Quiz Night", "2027-07-12T19:00")], "July 9, 8pm")
+        + "<aside>Quiz Night July 12</aside>"
+    )
+    assert [event.title for event in events(html, [seen()])] == ["Summer Fair"]
+
+
+def test_an_event_marked_twice_is_one_but_two_showings_are_two():
+    markup = [marked(), marked(start="2027-07-10T00:00Z", image="/fair.jpg"), marked(start="2027-07-09T14:00")]
+    result = events(detail(markup, "July 9, 2pm and 8pm"))
+    assert {event.start[11:16]: event.image for event in result} == {
+        "20:00": "https://hall.example/fair.jpg",
+        "14:00": None,
+    }
+    assert len(result) == 2
+
+
+def test_notices_and_closures_in_markup():
+    rows = [("CANCELLED: Summer Fair", "July 9, 2027"), ("Private event", "July 10, 2027")]
+    [event] = events(listing([marked(rows[0][0]), marked(rows[1][0], "2027-07-10")], rows))
+    assert (event.title, event.status) == ("Summer Fair", "cancelled")
+
+
+def test_confidence_grows_with_what_the_page_confirms():
+    confirmed = events(detail(marked(), "July 9, 8pm"), [seen()])[0].confidence
+    unconfirmed = events(detail(marked(), "Coming soon"))[0].confidence
+    assert confirmed >= 0.9 > unconfirmed
+
+
+def test_labels_are_the_pages_own_words():
+    markup = [marked("SUMMER FAIR", "2027-07-10T00:00Z"), marked("Not shown", "2027-08-01")]
+    assert labels_from_markup(Document(detail(markup, "July 9, 8pm"), URL, FETCHED)) == [
+        {
+            "title": "Summer Fair",
+            "date": "2027-07-09",
+            "time": "20:00",
+            "end_date": None,
+            "cancelled": False,
+            "places": ["Mill Hall", "12 Main Street"],
+            "city": "Durham",
+        }
+    ]
+    assert labels_from_markup(Document(page(marked(), ABOUT), URL, FETCHED)) == []
