@@ -19,6 +19,7 @@ from scrapy.utils.asyncio import create_looping_call, run_in_thread
 from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
 from twisted.internet.defer import Deferred
 
+from eventspider.consolidation.induction import Learned, learn_wrappers
 from eventspider.errors import EventspiderError
 from eventspider.items import Event
 from eventspider.records import PageRecord
@@ -99,6 +100,7 @@ class StorePipeline:
         self._failed = False
         crawler.signals.connect(self._page_read, page_read)
         crawler.signals.connect(self._item_dropped, signals.item_dropped)
+        crawler.signals.connect(self._item_dropped, signals.item_error)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -131,14 +133,15 @@ class StorePipeline:
             await self._in_thread(lambda: self.write_ready(last=True))
         return not self._failed
 
-    def write_ready(self, last: bool = False) -> None:
-        """Blocks until the pages that are ready have been stored or spooled."""
+    def write_ready(self, last: bool = False) -> bool:
+        """Store the pages that are ready, blocking; False if they went to the spool."""
         with self._writing:
             batch = [self._ready.popleft() for _ in range(len(self._ready))]
             try:
                 self._writer.write(batch)
                 if last:
                     self._writer.close()
+                return self._writer.trouble is None
             finally:
                 stats = self._crawler.stats
                 stats.inc_value("eventspider/store/pages", sum(record.complete for record in batch))
@@ -152,7 +155,7 @@ class StorePipeline:
         if self._failed:
             deferred_from_coro(self._crawler.engine.close_spider_async(reason="store_failed"))
 
-    async def _in_thread(self, write: Callable[[], None]) -> None:
+    async def _in_thread(self, write: Callable[[], bool]) -> None:
         try:
             await run_in_thread(write)
         except EventspiderError as error:
@@ -213,11 +216,11 @@ class ConsolidationPipeline:
             await background.stop()
         storing = self._crawler.get_item_pipeline(StorePipeline)
         if storing is None or await storing.finish():
-            await run_in_thread(self._learn, self._take(list(self._unlearned)))
             try:
                 await run_in_thread(self._consolidate, wait=True)
             except EventspiderError as error:
                 _report(self._crawler, error)
+            await run_in_thread(self._learn, self._take(list(self._unlearned)))
 
     def _page_read(self, record: PageRecord) -> None:
         self._pages[record.site] += 1
@@ -239,19 +242,16 @@ class ConsolidationPipeline:
             del self._unlearned[site]
         return sites
 
-    def _learn(self, sites: list[str]) -> list[Any]:
-        from eventspider.consolidation.induction import learn_wrappers
-
+    def _learn(self, sites: list[str]) -> list[Learned]:
         storing = self._crawler.get_item_pipeline(StorePipeline)
         try:
-            if sites and storing:
-                storing.write_ready()
-            return learn_wrappers(self._store, sites)
+            if sites and (storing is None or storing.write_ready()):
+                return learn_wrappers(self._store, sites)
         except EventspiderError as error:
             logger.warning("Wrappers were not learned: %s", error)
-            return []
+        return []
 
-    def _announce(self, lessons: list[Any]) -> None:
+    def _announce(self, lessons: list[Learned]) -> None:
         for learned in lessons:
             self._crawler.signals.send_catch_log(wrappers_learned, learned=learned)
 

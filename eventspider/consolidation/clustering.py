@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
-from eventspider.consolidation.edges import APART, Node, weight
+from eventspider.consolidation.edges import APART, Node, nodes_of, weight
 from eventspider.consolidation.sighting import Sighting
 from eventspider.consolidation.venues import Venues
 from eventspider.consolidation.vocabulary import COMMON_PLACE_WORDS
@@ -21,7 +21,7 @@ def cluster(sightings: Iterable[Sighting], venues: Venues) -> list[list[Sighting
     Edges are taken heaviest first, and join two groups unless that would put together sightings that are `APART`.
     So a sighting without a time joins the early show or the late one, and never chains them.
     """
-    nodes = sorted((Node(sighting, venues) for sighting in sightings), key=_neighbourhood)
+    nodes = sorted(nodes_of(sightings, venues), key=_neighbourhood)
     weights = {pair: weight(nodes[pair[0]], nodes[pair[1]]) for pair in _candidate_pairs(nodes)}
     groups = [[index] for index in range(len(nodes))]
     for _, (first, second) in sorted((-value, pair) for pair, value in weights.items() if value > 0):

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable
 from datetime import datetime
 
 from eventspider.consolidation.sighting import Sighting
-from eventspider.consolidation.titles import SIMILAR, similarity, title_words
+from eventspider.consolidation.titles import SIMILAR, billing_words, similarity, title_words
 from eventspider.consolidation.venues import Match, Venues, compare_places
 from eventspider.consolidation.vocabulary import KINDS_OF_EVENT
 
@@ -35,6 +37,18 @@ class Node:
         self.link = _plain_url(event.url)
 
 
+def nodes_of(sightings: Iterable[Sighting], venues: Venues) -> list[Node]:
+    nodes = [Node(sighting, venues) for sighting in sightings]
+    rows = {(node.page, node.link, node.title) for node in nodes if node.page and node.link}
+    titles = Counter(row[:2] for row in rows)
+    for node in nodes:
+        if (
+            titles[node.page or "", node.link] > 1
+        ):  # a link that different rows share, as to a festival, is no row's own
+            node.link = ""
+    return nodes
+
+
 def weight(one: Node, other: Node) -> float:
     """Positive for an edge, 0 for none, or `APART`."""
     if not _times_agree(one, other):
@@ -50,9 +64,11 @@ def weight(one: Node, other: Node) -> float:
     if alike < 1 and same_site and one.link and other.link and not linked:
         return APART  # the site gives each a page and a name of its own
     timed = bool(one.time and other.time)
+    if alike < SIMILAR and (linked or places is Match.SAME):
+        alike = SIMILAR * (_share_a_page(one, other, timed) if linked else _differ_by_billing(one, other))
     if alike < SIMILAR:
         return 0.0
-    if places is Match.UNKNOWN and not (linked or same_site or _agree_without_place(one, other, alike, timed)):
+    if places is Match.UNKNOWN and not (linked or same_site or _agree_without_place(one, other, timed)):
         return 0.0
     return alike + _LINKED * linked + _TIMED * timed + _PLACED * (places is Match.SAME)
 
@@ -62,13 +78,27 @@ def _weight_on_one_page(one: Node, other: Node, places: Match) -> float:
     return 1.0 if one.title == other.title and places is not Match.DIFFERENT else APART
 
 
-def _agree_without_place(one: Node, other: Node, alike: float, timed: bool) -> bool:
-    """Whether two sites mean one event though at least one does not say exactly where it is."""
-    if alike < 1 or not timed:
+def _share_a_page(one: Node, other: Node, timed: bool) -> bool:
+    """Whether two sightings with one link are one event, though a row may name the orchestra and its page the soloist."""
+    return timed or bool((one.title & other.title) - KINDS_OF_EVENT)
+
+
+def _differ_by_billing(one: Node, other: Node) -> bool:
+    """Whether the titles agree once a promoter or guest that only one of them names is left out."""
+    billings = billing_words(one.event.title), billing_words(other.event.title)
+    if bool(billings[0]) == bool(billings[1]):
         return False
+    return similarity(one.title, other.title, one.context.union(other.context, *billings)) >= SIMILAR
+
+
+def _agree_without_place(one: Node, other: Node, timed: bool) -> bool:
+    """Whether two sites mean one event though at least one does not say exactly where it is."""
+    if not timed or (one.title ^ other.title) - one.context - other.context:
+        return False
+    shared = (one.title & other.title) - KINDS_OF_EVENT
     if one.place.city and other.place.city:
-        return len(one.title - KINDS_OF_EVENT) > 1
-    return len(one.title - KINDS_OF_EVENT) >= _TELLING_WORDS and _same_instant(one.event.start, other.event.start)
+        return len(shared) > 1
+    return len(shared) >= _TELLING_WORDS and _same_instant(one.event.start, other.event.start)
 
 
 def _times_agree(one: Node, other: Node) -> bool:

@@ -5,7 +5,14 @@ from __future__ import annotations
 from difflib import SequenceMatcher
 
 from eventspider.consolidation.text import tokens
-from eventspider.consolidation.vocabulary import FUNCTION_WORDS, KINDS_OF_EVENT, SIDE_EVENTS, TITLE_FILLERS
+from eventspider.consolidation.vocabulary import (
+    AFTER_PROMOTER,
+    BEFORE_GUESTS,
+    FUNCTION_WORDS,
+    KINDS_OF_EVENT,
+    SIDE_EVENTS,
+    TITLE_FILLERS,
+)
 
 Title = frozenset[str]
 
@@ -20,6 +27,14 @@ _MOST_MISSPELT = 3
 def title_words(title: str) -> Title:
     words = frozenset(tokens(title)[:_MOST_WORDS])
     return words - _IGNORED or words or frozenset([title])
+
+
+def billing_words(title: str) -> Title:
+    """The words that name a promoter or a guest: the first and last of "Foglight presents Ida Lune with Kites"."""
+    words = tokens(title)[:_MOST_WORDS]
+    start = next((index for index, word in enumerate(words) if word in AFTER_PROMOTER), 0)
+    end = next((index for index, word in enumerate(words) if index > start and word in BEFORE_GUESTS), len(words))
+    return frozenset(words[:start] + words[end:]) - _IGNORED
 
 
 def similarity(one: Title, other: Title, context: frozenset[str] = frozenset()) -> float:

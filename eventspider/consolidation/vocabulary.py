@@ -19,6 +19,9 @@ TITLE_FILLERS = _words("""
 """)
 """Sites add these to a title without changing its meaning."""
 
+BEFORE_GUESTS = _words("with w feat ft featuring support mit avec con")
+AFTER_PROMOTER = _words("presents present pres prasentiert presente presenta")
+
 KINDS_OF_EVENT = _words("""
     meeting concert event events show night party class workshop tour talk festival session regular
     konzert veranstaltung sitzung fuhrung reunion spectacle atelier soiree concierto evento taller

@@ -13,7 +13,7 @@ from uuid import uuid4
 from eventspider.errors import EventspiderError
 from eventspider.records import Json
 from eventspider.storage.backend import FIELDS, FORMAT, Condition, StoreUnavailable, Table, batches, check_format
-from eventspider.storage.mappings import index_definition
+from eventspider.storage.mappings import DEFAULT_PREFIX, index_definition
 from eventspider.storage.server import Address, Server
 
 LEASE_SECONDS = 30.0
@@ -113,7 +113,7 @@ class ElasticsearchBackend:
 def index_prefix(address: Address) -> str:
     if address.path and not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,99}", address.path):
         raise EventspiderError("the path of the store's URL names its indices: use lower-case letters, digits, - and _")
-    return address.path or "eventspider"
+    return address.path or DEFAULT_PREFIX
 
 
 class _Lease:

@@ -55,7 +55,7 @@ def apply_fix(event: Event, fields: Json) -> Event:
         fixed.location.online = bool(fixed.location.online)
         fixed.location = None if fixed.location == Location() else fixed.location
     if "start" in fields:
-        moved = {name: _moved(getattr(event, name), event.start, fixed.start) for name in ("end", "doors")}
+        moved: Json = {name: _moved(getattr(event, name), event.start, fixed.start) for name in ("end", "doors")}
         fixed = replace(fixed, **{name: value for name, value in moved.items() if name not in fields})
     if fields.keys() & {"start", "end", "doors", "timezone"}:
         zoned = {name: _in_zone(getattr(fixed, name), fixed.timezone) for name in ("start", "end", "doors")}

@@ -5,6 +5,8 @@ from __future__ import annotations
 from eventspider.records import Json
 from eventspider.storage.backend import FIELDS, FORMAT, Table
 
+DEFAULT_PREFIX = "eventspider"
+
 _KEYWORD = {"type": "keyword", "ignore_above": 2_000}
 _TEXT = {"type": "text"}
 _DATE = {"type": "date"}

@@ -18,7 +18,7 @@ from eventspider.records import Json
 from eventspider.storage.backend import RowRejected, StoreUnavailable
 
 try:
-    from elastic_transport import ConnectionTimeout, NodeConfig, TlsError, Transport, TransportError
+    from elastic_transport import ConnectionTimeout, NodeConfig, TextSerializer, TlsError, Transport, TransportError
 except ImportError:
     raise EventspiderError("Elasticsearch needs an extra: pip install 'eventspider[elasticsearch]'") from None
 
@@ -81,7 +81,9 @@ class Server:
             raise EventspiderError(f"the CA file {ca_file} does not exist")
         try:
             node = NodeConfig(address.scheme, address.host, address.port, ca_certs=ca_file)
-            self._transport = Transport([node], max_retries=0, retry_on_status=())
+            self._transport = Transport(
+                [node], max_retries=0, retry_on_status=(), serializers={"multipart/form-data": TextSerializer()}
+            )
         except (ValueError, OSError):
             raise EventspiderError(f"cannot connect to {self.name}: the host or the CA file is not valid") from None
 
@@ -131,7 +133,7 @@ class Server:
             except ConnectionTimeout:
                 raise StoreUnavailable(f"{self.name} does not answer within {_TIMEOUT_SECONDS} seconds") from None
             except TransportError:
-                error: EventspiderError = StoreUnavailable(f"cannot reach a search server at {self.name}")
+                error: EventspiderError = StoreUnavailable(f"cannot reach the server at {self.name}")
                 continue
             if meta.status in allow:
                 return None

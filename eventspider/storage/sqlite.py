@@ -165,10 +165,9 @@ class SqliteBackend:
             raise RowRejected(f"the store {self.name} cannot take text that is not valid Unicode") from None
 
     def _connect(self) -> sqlite3.Connection:
+        writable = os.access(self._path.parent, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
         # Reading in WAL mode makes files beside the database, unless SQLite is told that nobody is writing.
-        frozen = (
-            self._path.exists() and not os.access(self._path.parent, os.W_OK) and not Path(f"{self._path}-wal").exists()
-        )
+        frozen = self._path.exists() and not writable and not Path(f"{self._path}-wal").exists()
         uri = self._path.as_uri() + ("?immutable=1" if frozen else "")
         connection = sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
         self._connections.append(connection)

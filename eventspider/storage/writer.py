@@ -40,7 +40,8 @@ class Writer:
         self.spooled = 0
         self.rejected = 0
         """Pages so far that had to wait, and that the store refused for good."""
-        self._trouble: StoreUnavailable | None = None
+        self.trouble: StoreUnavailable | None = None
+        """Why the latest try failed, if it did."""
         self._pause = _FIRST_PAUSE
         self._next_try = 0.0
 
@@ -51,11 +52,11 @@ class Writer:
             if time.monotonic() >= self._next_try:
                 self._deliver_spool()
                 self._deliver(batch)
-                batch, self._trouble, self._pause = [], None, _FIRST_PAUSE
+                batch, self.trouble, self._pause = [], None, _FIRST_PAUSE
         except StoreUnavailable as trouble:
-            if not self._trouble:
+            if not self.trouble:
                 logger.warning("%s; pages wait in %s until it is back", trouble, self.folder)
-            self._trouble, self._next_try = trouble, time.monotonic() + self._pause
+            self.trouble, self._next_try = trouble, time.monotonic() + self._pause
             self._pause = min(2 * self._pause, _LONGEST_PAUSE)
         finally:
             if batch:
@@ -66,9 +67,9 @@ class Writer:
         """Try once more, and raise `StoreUnavailable` if pages are still waiting."""
         self._next_try = 0.0
         self.write([])
-        if self._trouble:
+        if self.trouble:
             raise StoreUnavailable(
-                f"{self._trouble}; the next crawl or `eventspider consolidate` delivers the pages in {self.folder}"
+                f"{self.trouble}; the next crawl or `eventspider consolidate` delivers the pages in {self.folder}"
             )
 
     def _deliver(self, batch: list[PageRecord]) -> None:
@@ -104,7 +105,7 @@ class Writer:
                 os.fsync(file.fileno())
             return draft.replace(draft.with_suffix(f".{suffix}"))
         except OSError as error:
-            cause = self._trouble or f"cannot use the store {self.store.name}"
+            cause = self.trouble or f"cannot use the store {self.store.name}"
             raise EventspiderError(f"{cause}, and cannot spool to {self.folder}: {error.strerror}") from None
 
 

@@ -1,0 +1,43 @@
+import pytest
+from support.opensearch import Gateway, elasticsearch_url  # noqa: F401
+
+from eventspider.storage import open_store
+
+
+@pytest.fixture(autouse=True)
+def private_environment(monkeypatch, tmp_path):
+    monkeypatch.setenv("EVENTSPIDER_SPOOL_DIR", str(tmp_path / "spool"))
+    for name in ("EVENTSPIDER_STORE", "EVENTSPIDER_STORE_API_KEY", "EVENTSPIDER_STORE_CA_FILE"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(params=["sqlite", "elasticsearch"])
+def target(request, tmp_path):
+    """A test that uses this, or `store`, is part of the contract of both stores."""
+    return str(tmp_path / "events.db") if request.param == "sqlite" else request.getfixturevalue("elasticsearch_url")
+
+
+@pytest.fixture
+def store(target):
+    with open_store(target) as store:
+        yield store
+
+
+@pytest.fixture
+def crawl(store):
+    """Writes pages, consolidates, and gives the listed events."""
+
+    def crawl(*pages):
+        store.write(pages)
+        store.consolidate()
+        return list(store.events())
+
+    return crawl
+
+
+@pytest.fixture
+def gateway(request, monkeypatch):
+    url = request.getfixturevalue("elasticsearch_url")
+    monkeypatch.setattr("eventspider.storage.server.PAUSES", (0.01, 0.01, 0.01))
+    with Gateway(url) as gateway:
+        yield gateway
