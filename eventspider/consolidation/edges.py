@@ -79,7 +79,7 @@ def _weight_on_one_page(one: Node, other: Node, places: Match) -> float:
 
 
 def _share_a_page(one: Node, other: Node, timed: bool) -> bool:
-    """Whether two sightings with one link are one event, though a row may name the orchestra and its page the soloist."""
+    """Whether two sightings with one link are one event: a row may name the orchestra and its page the soloist."""
     return timed or bool((one.title & other.title) - KINDS_OF_EVENT)
 
 
