@@ -15,6 +15,7 @@ from eventspider.page.document import Document
 from eventspider.page.layout import Span, clean
 
 _MAX_OCCURRENCES = 200
+_MAX_DATES = 30
 _MAX_HEADLINES = 2
 """More <h1> elements than this are the rows of a list."""
 _ROW_REACH = 400
@@ -67,6 +68,7 @@ class Visible:
                 self._by_day.setdefault(_day_key(mention.day), []).append(index)
         self._runs = [index for index, mention in enumerate(self._mentions) if mention.end_day][:_MAX_OCCURRENCES]
         self._found: dict[str, list[Span]] = {}
+        self._shown: dict[tuple[object, ...], tuple[Shown, Span | None]] = {}
 
     def find(self, text: str) -> list[Span]:
         """Where the page's body shows `text`."""
@@ -99,9 +101,14 @@ class Visible:
 
         `whole_page`: no other event competes for the page's dates.
         """
-        titles = self.find(title)
-        dated = sorted({index for day in days for index in self._on(day)})
-        pairs = [(self._nearest(titles, self._mentions[index].span), index) for index in dated[:_MAX_OCCURRENCES]]
+        key = (title, *days, whole_page)
+        if key not in self._shown:
+            self._shown[key] = self._look(self.find(title), days, whole_page)
+        return self._shown[key]
+
+    def _look(self, titles: list[Span], days: list[dt.date], whole_page: bool) -> tuple[Shown, Span | None]:
+        dated = {index for day in days for index in self._on(day, titles[0].start if titles else 0)}
+        pairs = [(self._nearest(titles, self._mentions[index].span), index) for index in sorted(dated)]
         near: list[Mention] = []
         timed: list[list[Mention]] = []
         found = None
@@ -119,14 +126,14 @@ class Visible:
         return Shown(near, timed[0] if timed and is_clear else []), found or next(iter(titles), None)
 
     def shows_day(self, day: dt.date) -> bool:
-        return any(
-            covers(with_year_of(self._mentions[index], [day]), day) for index in self._on(day)[:_MAX_OCCURRENCES]
-        )
+        return any(covers(with_year_of(self._mentions[index], [day]), day) for index in self._on(day, 0))
 
-    def _on(self, day: dt.date) -> list[int]:
-        """The mentions that may mean `day`."""
+    def _on(self, day: dt.date, offset: int) -> list[int]:
+        """The mentions that may mean `day`; if they are very many, those round `offset`."""
+        same = self._by_day.get(_day_key(day), [])
+        at = bisect_left(same, self._index(offset))
         runs = [index for index in self._runs if covers(self._mentions[index], day)]
-        return self._by_day.get(_day_key(day), []) + runs
+        return same[max(at - _MAX_DATES, 0) : at + _MAX_DATES] + runs[:_MAX_DATES]
 
     def _nearest(self, titles: list[Span], date: Span) -> tuple[int, Span | None]:
         at = bisect_left(titles, date)
