@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import datetime as dt
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pycrfsuite
 
@@ -18,16 +16,11 @@ from eventspider.page.dates import find_dates
 from eventspider.page.document import Document
 from eventspider.page.headline import find_headline
 from eventspider.page.hints import Hints
-
-Record = dict[str, Any]
+from eventspider.training.records import Record, fetch_time, strip_markup
 
 FEWEST_SITES = 5
 EVENT_PAGES_PER_SITE = 2
-SETTINGS = {"c1": 0.3, "c2": 2.0, "max_iterations": 150, "feature.possible_states": True}
-_MARKUP = re.compile(
-    r"<script\b[^>]*ld\+json[^>]*>.*?</script\s*>|<meta\b[^>]*(?:itemprop|content=.?\d{4}-?\d\d-?\d\d)[^>]*>",
-    re.I | re.S,
-)
+SETTINGS = {"c1": 0.1, "c2": 3.0, "max_iterations": 150, "feature.possible_states": True}
 
 
 class Example(NamedTuple):
@@ -62,7 +55,7 @@ def fit(examples: list[Example], path: Path) -> None:
 def examples_of(record: Record) -> Iterator[Example]:
     """The page as served and without its metadata, so that the text alone must do."""
     day = record.get("created")
-    for html in dict.fromkeys((record["html"], _MARKUP.sub("", record["html"]))):
+    for html in dict.fromkeys((record["html"], strip_markup(record["html"]))):
         candidates = candidates_of(record, html)
         day = day or _stated_day(candidates)
         if candidates:
@@ -72,7 +65,7 @@ def examples_of(record: Record) -> Iterator[Example]:
 def candidates_of(record: Record, html: str) -> list[Candidate]:
     """The candidates as extraction sees them."""
     try:
-        document = Document(html, record["url"], dt.datetime.fromisoformat(record["fetched_at"]))
+        document = Document(html, record["url"], fetch_time(record))
         return find_candidates(document, find_headline(document), find_dates(document, Hints()))
     except PageSkipped:
         return []

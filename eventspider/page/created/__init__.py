@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from eventspider.page.created.candidates import find_candidates
-from eventspider.page.created.choice import choose, load_tagger
+from eventspider.page.created.choice import choose, is_called_published, load_tagger
 from eventspider.page.created.declared import declared_dates
 from eventspider.page.dates import Mention
 from eventspider.page.document import Document
@@ -13,11 +15,25 @@ __all__ = ["find_created", "quick_created"]
 
 
 def find_created(
-    document: Document, hints: Hints, headline: str | None, mentions: list[Mention], models: str | None = None
+    document: Document,
+    hints: Hints,
+    headline: str | None,
+    mentions: list[Mention],
+    models: str | None = None,
+    event_days: Container[str] = (),
 ) -> str | None:
-    """The page's creation day, or day and time, in ISO 8601. None if the page gives no evidence."""
+    """The page's creation day, or day and time, in ISO 8601. None if the page gives no evidence.
+
+    One of `event_days` (ISO days) is taken only if the page calls it the day of publication.
+    """
     candidates = find_candidates(document, headline, mentions)
-    return choose(candidates, load_tagger(models).chances(candidates)) if candidates else None
+    if not candidates:
+        return None
+    chances = load_tagger(models).chances(candidates)
+    for index, candidate in enumerate(candidates):
+        if candidate.iso[:10] in event_days and not is_called_published(candidate):
+            chances[index] = 0.0
+    return choose(candidates, chances)
 
 
 def quick_created(document: Document) -> str | None:

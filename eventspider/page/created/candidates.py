@@ -10,11 +10,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from eventspider.page.created.declared import Declared, declared_dates, is_possible, months_in_links
-from eventspider.page.created.vocabulary import CLASS_CUES, TRIGGERS
+from eventspider.page.created.declared import (
+    Declared,
+    declared_dates,
+    is_event_url,
+    is_possible,
+    months_in_links,
+    stray_dates,
+)
+from eventspider.page.created.vocabulary import CLASS_CUES, EVENT_WORDS, TRIGGERS
 from eventspider.page.dates import Mention, iso
 from eventspider.page.document import Document
 from eventspider.page.layout import Layout, Node
+from eventspider.page.places import VENUE_WORDS
 
 MOST_MENTIONS = 12
 _TRIGGERS = {name: re.compile(pattern) for name, pattern in TRIGGERS.items()}
@@ -50,19 +58,24 @@ def find_candidates(document: Document, headline: str | None, mentions: list[Men
     layout = document.layout
     dated = [mention for mention in mentions if mention.day and mention.span.start >= layout.body_start]
     counts = Counter(mention.day for mention in dated if mention.day)
-    page = _Page(layout, declared_dates(document), months_in_links(document), _title_at(layout, headline), counts)
-    written = [(mention, day) for mention in dated if (day := _past_day(mention, document))]
+    declared = declared_dates(document)
+    if not any(date.kind == "published" for date in declared):
+        declared += stray_dates(document)
+    page = _Page(layout, declared, months_in_links(document), _title_at(layout, headline), counts)
+    written = [(one, day) for one in dated if (day := _past_day(one, document)) and not _is_clock(one, page, document)]
     nearest = sorted(written, key=lambda pair: _remoteness(pair[0], page))[:MOST_MENTIONS]
     ranks = {mention.span: rank for rank, (mention, _) in enumerate(nearest)}
     nearest.sort(key=lambda pair: pair[0].span)
     found = [Candidate(date.day, date.iso, list(_declared_features(date, page))) for date in page.declared]
     patterns = Counter(_pattern(_node(mention, layout)) for mention in dated[:200])
+    genre = _genre(document, page, mentions) if nearest else []
     for mention, day in nearest:
         node = _node(mention, layout)
         features = [
             "written",
             f"rank={_step(ranks[mention.span])}",
             f"alike={_step(patterns[_pattern(node)])}",
+            *genre,
             *_form(mention),
             *_wording(mention, layout.text),
             *_position(mention, page),
@@ -80,7 +93,37 @@ def _past_day(mention: Mention, document: Document) -> dt.date | None:
         return None
     if not mention.has_year and mention.role == "published" and day > document.fetched_at.date():
         day = day.replace(year=day.year - 1, day=min(day.day, 28) if day.month == 2 else day.day)
+    if mention.ambiguous and day.day <= 12 and not is_possible(day, document):
+        day = day.replace(month=day.day, day=day.month)
     return day if is_possible(day, document) else None
+
+
+def _is_clock(mention: Mention, page: _Page, document: Document) -> bool:
+    """Whether a date is the "today" that many sites show above every page."""
+    is_today = mention.day is not None and (document.fetched_at.date() - mention.day).days in (0, 1)
+    if not is_today or mention.role == "published" or _node(mention, page.layout).tag == "time":
+        return False
+    return page.title_at is None or mention.span.start < page.title_at
+
+
+def _genre(document: Document, page: _Page, mentions: list[Mention]) -> list[str]:
+    """Whether the page reads like an article or like an event's, where a date under the title means something else."""
+    start = page.title_at or page.layout.body_start
+    opening = page.layout.text[start : start + 1200].lower()
+    near = [mention for mention in mentions if -300 < mention.span.start - start < 1200]
+    shows = sum(bool(one.end_time or one.doors or (one.time and one.time.minute % 30 == 0)) for one in near)
+    words = set(_WORD.findall(opening[:700]))
+    return [
+        f"og_type={document.meta.get('og:type') == 'article'}",
+        f"names_author={'author' in document.meta}",
+        f"event_url={is_event_url(document.url or '')}",
+        f"showtimes={min(shows, 3)}",
+        f"event_words={min(len(words & EVENT_WORDS), 4)}",
+        f"venue_words={min(len(words & VENUE_WORDS), 3)}",
+        f"opening_lines={_step(opening.count(chr(10)))}",
+        f"length={_step(len(page.layout.text) // 500)}",
+        f"spans={any(one.end_day for one in near)}",
+    ]
 
 
 def _title_at(layout: Layout, headline: str | None) -> int | None:

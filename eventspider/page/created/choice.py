@@ -15,7 +15,9 @@ from eventspider.page.created.candidates import Candidate
 
 MODEL = "created.crfsuite"
 CREATED, OTHER = "created", "other"
-THRESHOLD = 0.25
+THRESHOLD = 0.15
+"""Low, because a page's own dates share the probability among them."""
+_PUBLISHED = frozenset({"declared=published", "close=published"})
 
 
 class Tagger:
@@ -45,13 +47,21 @@ def load_tagger(models: str | None) -> Tagger:
     return Tagger(resources.files("eventspider.models").joinpath(MODEL).read_bytes())
 
 
+def is_called_published(candidate: Candidate) -> bool:
+    """Whether metadata or the words before a date call it the day of publication."""
+    return not _PUBLISHED.isdisjoint(candidate.features)
+
+
 def choose(candidates: list[Candidate], chances: list[float]) -> str | None:
-    """The likeliest day, with a time if a likely candidate for that day has one."""
+    """The likeliest day, or an older one that is nearly as likely and called the publication. With its time, if any."""
     best = max(range(len(candidates)), key=chances.__getitem__)
     if chances[best] < THRESHOLD:
         return None
     day = candidates[best].day
+    if not is_called_published(candidates[best]) or "close=updated" in candidates[best].features:
+        likely = (one for one, chance in zip(candidates, chances, strict=True) if chance >= chances[best] / 2)
+        day = min([day, *(one.day for one in likely if is_called_published(one) and (day - one.day).days > 1)])
     agreeing = [
-        one.iso for one, chance in zip(candidates, chances, strict=True) if one.day == day and chance >= THRESHOLD
+        one.iso for one, chance in zip(candidates, chances, strict=True) if one.day == day and chance >= THRESHOLD / 2
     ]
     return next((moment for moment in agreeing if "T" in moment), agreeing[0])

@@ -14,11 +14,14 @@ from eventspider.page.created.vocabulary import META_KINDS, NOT_THE_PAGE
 from eventspider.page.document import Document
 
 FIRST_YEAR = 1991
+MOST_STRAYS = 20
 _ISO = re.compile(
     r"\s*(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)(?:[T ]+(\d\d:\d\d(?::\d\d)?)(?:\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)?|(?!\d)|(?=\d{4,6}$))"
 )
 _JSON_DATE = re.compile(r'"(date(?:Published|Created|Modified)|uploadDate)"\s*:\s*"([^"]{8,40})"')
 _URL_DAY = re.compile(r"(?<![^\W_])((?:19|20)\d\d)([-/_]?)([01]?\d)\2([0-3]?\d)(?![^\W_])")
+_MONTH_AND_DAY = re.compile(r"-[01]\d-[0-3]\d")
+_NAME_BACKWARDS = re.compile(r"""["'\\ ]{0,3}[:=]["'\\]{0,2}([\w-]{4,40})""")
 _URL_MONTH = re.compile(r"/((?:19|20)\d\d)[-/]([01]\d)(?!\d)")
 _BLOG_PATH = re.compile(r"/(?:19|20)\d\d/\d\d/\d\d/[^/\d]")
 _EVENT_PATH = re.compile(
@@ -27,7 +30,7 @@ _EVENT_PATH = re.compile(
 
 
 class Declared(NamedTuple):
-    """A date, where it is declared (meta, json, time or url) and as what."""
+    """A date, where it is declared (meta, json, time, url, stray or image) and as what."""
 
     source: str
     kind: str
@@ -36,12 +39,13 @@ class Declared(NamedTuple):
 
 
 def declared_dates(document: Document) -> list[Declared]:
-    """The first date of each source and kind that could be the page's own."""
-    found: dict[tuple[str, str], Declared] = {}
-    for source, kind, value in _values(document):
-        if (source, kind) not in found and (moment := _parse(value)) and is_possible(moment[0], document):
-            found[source, kind] = Declared(source, kind, *moment)
-    return list(found.values())
+    """The first date of each kind in the page's metadata and URL that could be its own."""
+    return _first_of_each(_values(document), document)
+
+
+def stray_dates(document: Document) -> list[Declared]:
+    """The same from anywhere in the source: `data-published`, JSON in attributes, the lead image's path."""
+    return _first_of_each(_stray_values(document), document)
 
 
 def is_possible(day: dt.date, document: Document) -> bool:
@@ -49,11 +53,35 @@ def is_possible(day: dt.date, document: Document) -> bool:
     return day.year >= FIRST_YEAR and day <= document.fetched_at.date()
 
 
+def is_event_url(url: str) -> bool:
+    """Whether a URL is that of a calendar, where a date is an event's."""
+    return bool(_EVENT_PATH.search(url))
+
+
 def months_in_links(document: Document) -> dict[str, tuple[int, int]]:
     """The year and month in the page's URL and in its lead image's."""
     links = {"url": document.url or "", "image": document.meta.get("og:image", "")}
     matches = {name: _URL_MONTH.search(link) for name, link in links.items()}
     return {name: (int(match[1]), int(match[2])) for name, match in matches.items() if match}
+
+
+def _first_of_each(values: Iterator[tuple[str, str, str]], document: Document) -> list[Declared]:
+    found: dict[tuple[str, str], Declared] = {}
+    for source, kind, value in values:
+        if (source, kind) not in found and (moment := _parse(value)) and is_possible(moment[0], document):
+            found[source, kind] = Declared(source, kind, *moment)
+    return list(found.values())
+
+
+def _stray_values(document: Document) -> Iterator[tuple[str, str, str]]:
+    html = document.html
+    for match in islice(_MONTH_AND_DAY.finditer(html), MOST_STRAYS):
+        start = match.start() - 4
+        name = _NAME_BACKWARDS.match(html[max(start - 60, 0) : max(start, 0)].replace("&quot;", '"')[::-1])
+        if name and (kind := _kind(name[1][::-1])) and name[1][::-1] != "data-date":
+            yield "stray", f"stray_{kind}", html[start : start + 32]
+    if image := _URL_DAY.search(document.meta.get("og:image", "")):
+        yield "image", "image", f"{image[1]}-{image[3]:0>2}-{image[4]:0>2}"
 
 
 def _values(document: Document) -> Iterator[tuple[str, str, str]]:
@@ -69,9 +97,10 @@ def _values(document: Document) -> Iterator[tuple[str, str, str]]:
         value = element.get("datetime") or element.get("content") or element.get("title")
         if value and (kind := _kind(names.strip()) or ("" if element.text or len(element) else "empty")):
             yield "time", kind, value
-    for url in (document.url, document.meta.get("og:url")):
+    canonical = document.root.find("head/link[@rel='canonical']")
+    for url in (document.url, document.meta.get("og:url"), None if canonical is None else canonical.get("href")):
         if url and (match := _URL_DAY.search(url)) and (match[2] or len(match[0]) == 8):
-            kind = "event" if _EVENT_PATH.search(url) else "blog" if _BLOG_PATH.search(url) else "date"
+            kind = "event" if is_event_url(url) else "blog" if _BLOG_PATH.search(url) else "date"
             yield "url", kind, f"{match[1]}-{match[3]:0>2}-{match[4]:0>2}"
 
 

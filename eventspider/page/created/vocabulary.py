@@ -34,3 +34,10 @@ CLASS_CUES = (
     "event", "calendar", "list", "item", "recent", "caption", "nav", "menu", "news", "single", "review",
 )  # fmt: skip
 """Parts of class names and ids."""
+
+EVENT_WORDS = frozenset(
+    """ticket tickets register registration rsvp doors venue location where when admission attend agenda calendar event
+    events meeting meetup workshop conference concert speaker speakers pm uhr einlass beginn eintritt veranstaltung
+    konzert anmeldung ort billets billetterie lieu inscription entradas entrada lugar hora evento entrades lloc biglietti
+    ingresso ore locatie aanmelden 開場 開演 会場 日時 料金""".split()
+)

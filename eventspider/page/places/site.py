@@ -14,6 +14,7 @@ from eventspider.page.places import gazetteer
 from eventspider.page.places.locality import Locality, read_locality
 from eventspider.page.places.regions import COUNTRIES_BY_LANGUAGE, COUNTRY_BY_ENDING, GENERIC_ENDINGS
 from eventspider.page.places.streets import read_addresses
+from eventspider.page.places.vocabulary import VENUE_WORDS
 
 FOOTER_PIECES = 120
 _CAPITALISED = re.compile(r"\b[A-Z][^\W\d_]{3,}")
@@ -98,7 +99,9 @@ def _city_named(document: Document, countries: tuple[str, ...]) -> str | None:
         word.title()
         for word in _CAPITALISED.findall(text[:400])
         for city in gazetteer.cities_named(word)[:1]
-        if city.population >= 200_000 and (city.country in countries or word.lower() in document.host)
+        if city.population >= 200_000
+        and word.lower() not in VENUE_WORDS
+        and (city.country in countries or (city.main_name and word.lower() in document.host))
     }
     return found.pop() if len(found) == 1 else None
 
