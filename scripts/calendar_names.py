@@ -7,13 +7,20 @@ from pathlib import Path
 
 from babel import Locale, localedata
 
+from eventspider.page.dates.tokens import fold
+from eventspider.page.layout import clean
+
 TARGET = Path(__file__).parent.parent / "eventspider/page/dates/names.json"
 
 
 def spellings(tables: list, width: str, keys: range) -> str:
     """The names for each key, with "|" between spellings and "," between keys."""
     names = [
-        {table[context][width][key].lower().rstrip(".") for table in tables for context in ("format", "stand-alone")}
+        {
+            fold(clean(table[context][width][key])).rstrip(".")
+            for table in tables
+            for context in ("format", "stand-alone")
+        }
         for key in keys
     ]
     return ",".join("|".join(sorted({bare(name) for name in group if is_name(name)})) for group in names)
@@ -21,16 +28,16 @@ def spellings(tables: list, width: str, keys: range) -> str:
 
 def bare(name: str) -> str:
     """Without the preposition that Catalan and its neighbours put before a month."""
-    return re.sub(r"^(de |d[’'])", "", name)
+    return re.sub(r"^(de |d')", "", name)
 
 
 def is_name(name: str) -> bool:
-    """Numbered months ("3月", "M03") are the grammar's business."""
-    return len(name) > 1 and not any(unicodedata.category(letter) == "Nd" for letter in name)
+    """Numbered months ("3月", "M03") are the grammar's business, and a comma would split the entry."""
+    return len(name) > 1 and "," not in name and not any(unicodedata.category(letter) == "Nd" for letter in name)
 
 
 def main() -> None:
-    identifiers = localedata.locale_identifiers()
+    identifiers = [name for name in localedata.locale_identifiers() if not name.startswith(("en_Dsrt", "en_Shaw"))]
     names = {}
     for code in sorted(code for code in identifiers if "_" not in code and code != "root"):
         locales = [Locale.parse(name) for name in identifiers if name.split("_")[0] == code]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_left
 
-from eventspider.page.dates.days import Stamp
 from eventspider.page.dates.evidence import Marked
 from eventspider.page.dates.mention import Mention
+from eventspider.page.dates.stamp import Stamp
 from eventspider.page.dates.tokens import Tokens
 from eventspider.page.layout import Layout, Span
 

@@ -4,70 +4,49 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from eventspider.page.dates.numeric import WEEKDAY_BEFORE, is_day_and_month, read_numeric
+from eventspider.page.dates.stamp import Stamp, full_year
 from eventspider.page.dates.tokens import Tokens
 
-
-@dataclass(slots=True)
-class Stamp:
-    """A day as written, in tokens `first` up to `last`. Without `day` it is a month or year heading."""
-
-    first: int
-    last: int
-    form: str = ""
-    day: int | None = None
-    month: int | None = None
-    year: int | None = None
-    weekday: int | None = None
-    mark: str = ""
-    """What parts the numbers of a numeric date."""
-    unordered: bool = False
-    """`day` and `month` are in the order written, and may have to be swapped."""
-    ahead: int | None = None
-    """Days after the fetch, for "tomorrow"."""
-    has_year: bool = False
-    short_year: bool = False
-    inherited: bool = False
-    ambiguous: bool = False
-    from_attribute: bool = False
-
-    def is_day(self) -> bool:
-        """Whether enough is known to find it in the calendar."""
-        return bool(self.day and self.month) or self.ahead is not None
-
-
-# "~" is a line break inside a date that is laid out in several elements.
 _NO_CLOCK = r"(?![AU$]|[-&a][nCP]A|:n)"
 _YEAR = r"(?:[,f|]?~?Y(?![$U])|'[nk])"
 _DAY = r"no?\.?"
-_CORE = re.compile(
+_FORMS = re.compile(
     rf"""(?=[nFYJMXPSHRQ])(?:
-      (?P<full>F)
-    | (?P<units>(?:(?:Y|J[nw])y~?)?nm~?n(?:d|(?=[(-]))|Yy~?S)
-    | (?P<spaced>n\.n\.Y|P\.Y|n\|n\|Y|Y[.|]n[.|]n|Y~?[PS](?![AU]))
-    | (?P<year_first>(?:(?<=[\n~])Y~?|Y\.)[MX]\.?~?n{_NO_CLOCK}(?!o?,?Y))
-    | (?P<day_first>{_DAY}(?:f'?|[-|]|(?<=Wn),|(?<=Wno),)?~?[MX](?!\.?no?,?Y|\.?no|\.?n[-&]no?,Y)(?:\.?{_YEAR}|-[Ynk](?![AU:]|o?\.?f?[MX]))?)
-    | (?P<month_first>[MX]\.?(?:[~f|-]|,(?=no))?n{_NO_CLOCK}(?:o|(?!\.?f?M(?!\.?n)))(?:\.?{_YEAR})?)
-    | (?P<pair>P\.?|S|n\.n\.|n\|n(?=~?W))
-    | (?P<heading>[MX]\.?[,f]?~?Y|(?:Y|J[nw])y~?nm|H|(?<=[\n~])(?:Y?[MX]|nm|Yy?)(?=[\n~]))
-    | (?P<relative>R(?![,|(:-]?[~\n]?W?,?(?:[FS]|M\.?n|no?\.?f?M|nm))|QW(?![,(]?f?(?:[MFS]|n(?![AU]))))
-    | (?P<lone>nd|(?<=W)n{_NO_CLOCK}o?|(?<=W[.,~f])n{_NO_CLOCK}o?|(?<=[\n~])(?!noW){_DAY}(?=[\n~]|[,(]?W))
+      (?P<full> F )                                                # 2027-03-06, 6.3.27
+    | (?P<units> (?:(?:Y|J[nw])y~?)? nm~?n (?:d|(?=[(-])) | Yy~?S )  # 2027年3月6日
+    | (?P<spaced> n\.n\.Y | P\.Y | n\|n\|Y | Y[.|]n[.|]n | Y~?[PS](?![AU]) )  # 6. 3. 2027
+    | (?P<year_first> (?:(?<=[\n~])Y~?|Y\.) [MX]\.?~? n{_NO_CLOCK} (?!o?,?Y) )  # 2027. március 6.
+    | (?P<day_first> {_DAY} (?:f'?|[-|]|(?<=Wn),|(?<=Wno),)? ~?[MX]  # 6th of March
+        (?!\.?no?,?Y|\.?no|\.?n[-&]no?,Y)                          #   but not: Room 6 March 9, 2027
+        (?:\.?{_YEAR}|-[Ynk](?![AU:]|o?\.?f?[MX]))? )              #   2027, or 6-Mar-27
+    | (?P<month_first> (?!X\.?no?\.?f?X) [MX]\.? (?:[~f|-]|,(?=no))? n{_NO_CLOCK}  # March 6
+        (?:o|(?!\.?f?M(?!\.?n))) (?:\.?{_YEAR})? )                 #   th, 2027
+    | (?P<pair> P\.? | S | n\.n\. | n\|n(?=~?W) )                  # 6.3., 3/6
+    | (?P<heading> [MX]\.?[,f]?~?Y | (?:Y|J[nw])y~?nm | H          # March 2027
+        | (?<=[\n~]) (?:Y?[MX]|nm|Yy?) (?=[\n~]) )                 #   a month or year on its own line
+    | (?P<relative> R (?![,|(:-]?[~\n]?W?,?(?:[FS]|M\.?n|no?\.?f?M|nm))  # tomorrow, unless its date follows
+        | QW (?![,(]?f?(?:[MFS]|n(?![AU]))) )                      #   this Friday
+    | (?P<lone> nd | (?:(?<=W)|(?<=W[.,~f])) n{_NO_CLOCK}o?        # 6日, Sat 6
+        | (?<=[\n~]) (?!noW) {_DAY} (?=[\n~]|[,(]?W) )             #   6 on its own line, 6 Sat
     )""",
     re.VERBOSE,
 )
-_WEEKDAY_BEFORE = re.compile(r"[WX]\.?[,|:-]?~?f?\.?\Z")
 _WEEKDAY_AFTER = re.compile(
-    r"\.?\([WXmd]\.?(?:[|,&]?f)?\)|[.,|]?~?W(?!\.?[,|:-]?~?f?(?:[MXFS]|no?\.?f?~?M|P\.))\.?|(?<=[PS])~?[md](?=[\n~|])"
+    r"""\.?\( [WXmd]\.? (?:[|,&]?f)? \)                            # (Sat), (月・祝)
+    | [.,|]?~?W (?!\.?[,|:-]?~?f?(?:[MXFS]|no?\.?f?~?M|P\.)) \.?   # Sat, unless it opens the next date
+    | (?<=[PS]) ~?[md] (?=[\n~|])                                  # 3/7 日
+    """,
+    re.VERBOSE,
 )
-_DAY_BEFORE = re.compile(rf"(?<![$:w])(?:[WX][.,]?)?{_DAY}(?:~?[-a]~?|,?&|[,|])f?\Z|(?:[WX][.,]?)?{_DAY}[-a&]f?\Z")
+_LISTED_DAY = rf"(?:[WX][.,]?)?{_DAY}"
+_DAY_BEFORE = re.compile(rf"(?<![$:w]){_LISTED_DAY}(?:~?[-a]~?|,?&|[,|])f?\Z|{_LISTED_DAY}[-a&]f?\Z")
 _DAY_AFTER = re.compile(
-    rf"(?:~?-~?|,?&|,)(?:W\.?,?)?f?n{_NO_CLOCK}(?![,&]n[AU])(?:o|d|(?!\.?f?[MXmw]))(?!f?[MX]){_YEAR}?"
+    rf"(?:~?-~?|,?&|,)(?:W\.?,?)?f?n{_NO_CLOCK}(?!&[nCP][AU])(?:o|d|(?!\.?f?[MXmw]))(?!f?[MX]){_YEAR}?"
 )
-_PAIR_COMPANY = re.compile(r"[,|t:-]?(?:C|[nP][AU]|[nC]-[nC]A)|[-&][SF]|\([WXmd]|[,~]?W|[md][\n|]")
 _MORE_DAYS = re.compile(r"[-&,]n(?![AU])").match
-_DIGITS = re.compile(r"\d+")
-_HOUSE_NUMBER = re.compile(r"[1-9]-\d\d?-\d\d|\d\d-\d-\d\d").fullmatch
 _LONGEST_LIST = 31
 
 
@@ -75,7 +54,7 @@ def find_stamps(tokens: Tokens) -> list[Stamp]:
     """Every day and month heading in the text, in order."""
     stamps: list[Stamp] = []
     position = 0
-    while match := _CORE.search(tokens.symbols, position):
+    while match := _FORMS.search(tokens.symbols, position):
         floor = stamps[-1].last if stamps else 0
         stamp = _read(tokens, match)
         if stamp is None:
@@ -85,32 +64,35 @@ def find_stamps(tokens: Tokens) -> list[Stamp]:
         if stamp.day is None:
             stamps.append(stamp)
         else:
-            stamps += _with_neighbours(tokens, stamp, match.lastgroup or "", floor)
+            stamps += _with_neighbours(tokens, stamp, floor)
         position = stamps[-1].last
     return stamps
 
 
 def _read(tokens: Tokens, match: re.Match[str]) -> Stamp | None:
     first, last = match.span()
-    form = match.lastgroup
-    if form == "relative":
-        return (
-            Stamp(first, last, ahead=tokens.value(first))
-            if match[0] == "R"
-            else _named(tokens, Stamp(first, last, ahead=0))
-        )
-    if form in ("full", "spaced", "pair") or match[0] == "H" or match[0][-1] == "S":
-        return _numeric(tokens, first, last) if form != "pair" or _is_date_pair(tokens, first, last) else None
-    if tokens.symbols[first - 1] == "$" and tokens.symbols[first] == "n":
+    form, shape = match.lastgroup, match[0]
+    if shape == "R":
+        return Stamp(first, last, ahead=tokens.value(first))
+    if form == "pair" and not is_day_and_month(tokens, first, last):
         return None
-    stamp = _named(tokens, Stamp(first, last))
-    return None if stamp.day == 0 or not 0 < (stamp.month if stamp.month is not None else 1) < 13 else stamp
+    if form in ("full", "spaced", "pair") or shape[-1] in "HS":
+        return read_numeric(tokens, first, last)
+    if tokens.symbols[first - 1 : first + 1] == "$n" or (shape == "nM" and _is_verb(tokens, first + 1)):
+        return None
+    stamp = _named(tokens, Stamp(first, last, ahead=0 if form == "relative" else None))
+    return stamp if stamp.day != 0 and (stamp.month is None or 0 < stamp.month < 13) else None
+
+
+def _is_verb(tokens: Tokens, index: int) -> bool:
+    """As in "children under 12 may attend"."""
+    is_lower = tokens.original[tokens.start(index)].islower()
+    return tokens.words[index] in tokens.lexicon.verbs and is_lower and tokens.symbols[index + 1] in "wGD"
 
 
 def _named(tokens: Tokens, stamp: Stamp) -> Stamp:
     """Fill `stamp` from tokens whose meaning is plain from their symbols."""
     symbols, words = tokens.symbols, tokens.words
-    day = None
     for index in range(stamp.first, stamp.last):
         symbol, word = symbols[index], words[index]
         if symbols[index - 1] == "J" and index > stamp.first:
@@ -119,10 +101,10 @@ def _named(tokens: Tokens, stamp: Stamp) -> Stamp:
             stamp.year = int(word)
         elif symbol == "n" and symbols[index + 1] == "m":
             stamp.month = int(word)
-        elif symbol == "n" and day is None:
-            stamp.day = day = int(word)
+        elif symbol == "n" and stamp.day is None:
+            stamp.day = int(word)
         elif symbol in "nk":
-            stamp.year = _century(int(word))
+            stamp.year = full_year(int(word))
         elif symbol == "W" or (symbol == "X" and stamp.month is not None):
             stamp.weekday = tokens.lexicon.weekdays[word]
         elif symbol in "MX":
@@ -131,62 +113,12 @@ def _named(tokens: Tokens, stamp: Stamp) -> Stamp:
     return stamp
 
 
-def _century(year: int) -> int:
-    return year if year > 99 else year + (2000 if year < 70 else 1900)
-
-
-def _numeric(tokens: Tokens, first: int, last: int) -> Stamp | None:
-    text = "".join(word if word[0].isdecimal() or word == "." else "/" for word in tokens.words[first:last])
-    parts = [part for word in tokens.words[first:last] for part in _DIGITS.findall(word)]
-    numbers = [int(part) for part in parts]
-    stamp = Stamp(first, last, mark="." if "." in text else "/")
-    if tokens.symbols[first - 1] == "$" or (tokens.touches(first) and tokens.words[first - 1] in ("v", "/", "=")):
-        return None
-    if _HOUSE_NUMBER(tokens.words[first]) and tokens.symbols[first - 1] not in "\nWf,:":
-        return None
-    if len(parts[0]) == 4:
-        stamp.year, stamp.month, stamp.day = numbers[0], numbers[1], numbers[2] if len(numbers) > 2 else None
-        valid = 0 < numbers[1] < 13 and (stamp.day is None or 0 < stamp.day < 32)
-    else:
-        stamp.day, stamp.month, stamp.unordered = numbers[0], numbers[1], True
-        stamp.year = _century(numbers[2]) if len(numbers) > 2 else None
-        stamp.short_year = len(parts) > 2 and len(parts[2]) == 2
-        valid = 0 < min(numbers[:2]) < 13 and max(numbers[:2]) < 32 and not (stamp.short_year and 45 < numbers[2] < 70)
-    stamp.has_year = stamp.year is not None
-    return stamp if valid else None
-
-
-def _is_date_pair(tokens: Tokens, first: int, last: int) -> bool:
-    """Whether two numbers are a day and a month, rather than a time, a price, a score or a fraction."""
-    symbols, word = tokens.symbols, tokens.words[first]
-    if symbols[last] in "AU$" or symbols[first - 1] in "$tDG":
-        return False
-    weekday = _WEEKDAY_BEFORE.search(symbols, max(first - 5, 0), first) is not None
-    alone = symbols[first - 1] in "\n~" and symbols[last] in "\n~"
-    if symbols[first - 2 : first] == "F-" and tokens.words[first - 2][:4].isdigit():
-        return True
-    if symbols[first] == "S":
-        padded = len(word) == 5 or word[0] == "0"
-        return word != "24/7" and (
-            weekday or alone or padded or bool(_PAIR_COMPANY.match(symbols, last))
-            or (word not in ("1/2", "1/3", "1/4", "2/3", "3/4") and symbols[first - 1] in "\n~f-&:b(")
-        )  # fmt: skip
-    if symbols[first + 1] == "|" and last > first + 1:
-        return tokens.words[first + 1] == "/"
-    if symbols[last - 1] == ".":
-        is_section_number = symbols[first - 1] == "\n" and symbols[last] == "w" and len(word) < 5
-        return weekday or (tokens.lexicon.languages[0] != "en" and not is_section_number) or len(word) == 5
-    if symbols[last : last + 3] in ("-PU", "-PA"):
-        return False
-    return weekday or (alone and len(word) == 5) or bool(_PAIR_COMPANY.match(symbols, last) and symbols[last] != "-")
-
-
-def _with_neighbours(tokens: Tokens, stamp: Stamp, form: str, floor: int) -> list[Stamp]:
+def _with_neighbours(tokens: Tokens, stamp: Stamp, floor: int) -> list[Stamp]:
     """`stamp` with its weekday, and the other days of a range or list that share its month."""
     _add_weekday(tokens, stamp, floor)
-    if form == "day_first" or (stamp.unordered and stamp.mark == "."):
+    if stamp.form == "day_first" or (stamp.unordered and stamp.mark == "."):
         return [*reversed(list(_days_before(tokens, stamp, floor))), stamp]
-    if form in ("month_first", "units", "year_first") or tokens.symbols[stamp.last - 1] == ")":
+    if stamp.form in ("month_first", "units", "year_first") or tokens.symbols[stamp.last - 1] == ")":
         group = [stamp, *_days_after(tokens, stamp, floor)]
         for member in group:
             if member.year is None and group[-1].year is not None:
@@ -197,7 +129,7 @@ def _with_neighbours(tokens: Tokens, stamp: Stamp, form: str, floor: int) -> lis
 
 def _add_weekday(tokens: Tokens, stamp: Stamp, floor: int) -> None:
     symbols = tokens.symbols
-    if match := _WEEKDAY_BEFORE.search(symbols, max(stamp.first - 6, floor), stamp.first):
+    if match := WEEKDAY_BEFORE.search(symbols, max(stamp.first - 6, floor), stamp.first):
         index = match.start()
         if symbols[index - 2 : index] in ("W-", "W&") and index - 2 >= floor and _MORE_DAYS(symbols, stamp.last):
             index -= 2  # "Friday & Saturday, March 5 & 6"

@@ -18,7 +18,7 @@ _VALUE = re.compile(
     r"(\d{4})[-/]?(\d\d)[-/]?(\d\d)(?!\d)(?:[T ](\d\d):?(\d\d)(?::?\d\d(?:\.\d+)?)? ?(Z|UTC|\+00:?00)?)?"
 )
 _URL_MONTH = re.compile(r"(?<!\d)(20[0-4]\d|199\d)[-/](0[1-9]|1[0-2])(?:[-/]([0-3]\d))?(?!\d)")
-_YEAR = re.compile(r"(?<!\d)(?:20[0-4]\d|199\d)(?!\d)")
+_YEAR = re.compile(r"(?<![\d(])20[0-4]\d(?!\d)")  # in brackets it is a film's
 _MOST_NAMES = 6
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
 
-from eventspider.page.dates.days import Stamp
+from eventspider.page.dates.stamp import Stamp
 from eventspider.page.dates.tokens import Tokens
 
 _DAY_WORDS_YEAR = re.compile(r"n\.?w[.,]?(?:n[,w]?)?Y")

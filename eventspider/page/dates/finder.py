@@ -8,19 +8,19 @@ from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from eventspider.page.dates.attributes import add_marked_days, fill_from_attributes
-from eventspider.page.dates.days import Stamp, find_stamps
+from eventspider.page.dates.days import find_stamps
 from eventspider.page.dates.evidence import Evidence, valid_day
 from eventspider.page.dates.fallback import read_leftovers
 from eventspider.page.dates.headings import empty_cells, inherit_months, months_from_weekdays
-from eventspider.page.dates.languages import languages_of, needs_fallback
-from eventspider.page.dates.lexicon import lexicon_for
+from eventspider.page.dates.languages import needs_fallback
 from eventspider.page.dates.mention import Mention
 from eventspider.page.dates.order import settle_order
 from eventspider.page.dates.phrases import Phrase, find_phrases, masked
 from eventspider.page.dates.roles import role_of
 from eventspider.page.dates.rules import find_rules
 from eventspider.page.dates.stacks import join_stacks
-from eventspider.page.dates.tokens import Tokens, fold
+from eventspider.page.dates.stamp import Stamp
+from eventspider.page.dates.tokens import Tokens
 from eventspider.page.dates.years import settle_years
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
@@ -37,8 +37,7 @@ def find_mentions(
     text: str, layout: Layout | None, document: Document, hints: Hints, created: date | None
 ) -> list[Mention]:
     """The mentions in `text`, which is `layout`'s text if there is a layout."""
-    folded = fold(text)
-    tokens = Tokens(folded, lexicon_for(languages_of(folded, document.locale[0])))
+    tokens = Tokens(text, document.locale[0])
     tokens.symbols = join_stacks(tokens, layout)
     fetched = (
         document.fetched_at.astimezone(ZoneInfo(hints.timezone)) if hints.timezone else document.fetched_at
@@ -120,6 +119,7 @@ def _mention(phrase: Phrase, tokens: Tokens, created: date | None, fetched: date
     if clock:
         mention.time, mention.end_time, mention.doors = clock.start, clock.end, clock.doors
         mention.more_times, mention.zone = clock.more, clock.zone
+        mention.after_midnight = clock.after_midnight
     if rule:
         _repeat(mention, phrase, fetched)
     if clock is None and (mention.day is None or (mention.relative and _is_aside(tokens, phrase))):

@@ -6,13 +6,14 @@ import re
 from datetime import date
 from itertools import pairwise
 
-from eventspider.page.dates.days import Stamp
 from eventspider.page.dates.evidence import valid_day
+from eventspider.page.dates.stamp import Stamp
 from eventspider.page.dates.tokens import Tokens
 from eventspider.page.layout import Layout, Node
 
 _DAY_CLASS = re.compile("day|date|tag|jour|dia|fecha", re.IGNORECASE)
 _LINKED = re.compile(r"~?[-a&,]~?f?").fullmatch
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "th", "dt", "summary", "caption"})
 _GRID_CELLS = 20
 _NAVIGATION_TOKENS = 12
 """Month names this close together are "previous" and "next" links round one heading."""
@@ -29,6 +30,9 @@ def inherit_months(stamps: list[Stamp], tokens: Tokens, layout: Layout | None) -
                 _fill(lone, headings, tokens, layout)
                 headings, lone = [], []
             headings.append(stamp)
+        elif stamp.form == "heading":
+            if layout and _is_in_heading(_node_of(stamp, tokens, layout)):
+                stamp.form = "year"
         elif stamp.day and stamp.month is None:
             lone.append(stamp)
         elif stamp.day and stamp.year is None:
@@ -36,6 +40,14 @@ def inherit_months(stamps: list[Stamp], tokens: Tokens, layout: Layout | None) -
             if year and _fits(stamp, year, stamp.month):
                 stamp.year, stamp.inherited = year, True
     _fill(lone, headings, tokens, layout)
+
+
+def _node_of(stamp: Stamp, tokens: Tokens, layout: Layout) -> Node:
+    return layout.blocks[layout.block_at(tokens.start(stamp.first))].node
+
+
+def _is_in_heading(node: Node) -> bool:
+    return node.tag in _HEADINGS or (node.parent is not None and node.parent.tag in _HEADINGS)
 
 
 def _complete_ranges(stamps: list[Stamp], tokens: Tokens) -> None:
@@ -123,14 +135,10 @@ def _is_plainly_a_day(stamp: Stamp, tokens: Tokens, layout: Layout | None) -> bo
         return True
     if layout is None:
         return False
-    node: Node | None = layout.blocks[layout.block_at(tokens.start(stamp.first))].node
-    for _ in range(2):
-        if node is None:
-            break
-        if node.tag in ("time", "th", "dt", "h2", "h3", "h4") or _DAY_CLASS.search(node.element.get("class", "")):
-            return True
-        node = node.parent
-    return False
+    node = _node_of(stamp, tokens, layout)
+    return _is_in_heading(node) or any(
+        box.tag == "time" or _DAY_CLASS.search(box.element.get("class", "")) for box in (node, node.parent or node)
+    )
 
 
 def empty_cells(stamps: list[Stamp], tokens: Tokens, layout: Layout | None) -> set[int]:
@@ -139,7 +147,7 @@ def empty_cells(stamps: list[Stamp], tokens: Tokens, layout: Layout | None) -> s
     for before, stamp in pairwise(stamps):
         if before.form == stamp.form == "lone" and tokens.symbols[before.last : stamp.first] == "\n":
             empty.add(before.first)
-            if layout and _is_alone_in_cell(layout.blocks[layout.block_at(tokens.start(stamp.first))].node):
+            if layout and _is_alone_in_cell(_node_of(stamp, tokens, layout)):
                 empty.add(stamp.first)
     return empty
 

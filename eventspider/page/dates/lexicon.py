@@ -21,12 +21,24 @@ VALUED = {"am": ("A", 0), "pm": ("A", 12), "am_before": ("B", 0), "pm_before": (
           "midnight": ("N", 0)}  # fmt: skip
 NUMBERED = {"days_ahead": ("R", 0), "ranks": ("O", 1), "plural_weekdays": ("V", 0)}
 """Lists whose entries count upwards from the given value."""
-JOINER = "_"
+_JOINER = "_"
 _LETTER = rf"[^\W\d{UNSPACED}]"
-_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u0e31-\u0e4e\u0eb1-\u0ecd\u102b-\u103e\u17b6-\u17d3"
-_NUMBER = r"\d{4}-\d\d?-\d\d?(?!\d)|\d\d?-\d\d?-(?:\d{4}|\d\d)(?![\d:.-])|\d\d?[hu]\d\d(?!\d)|(?<=\dt)\d\d:\d\d[:.\d]*(?:z|[+-]\d\d?:?\d\d)|\d+(?:(?::\d+)+(?:\.\d+)?|(?:\.\d+)+|(?:/\d+(?![\d:]))*)"
-_IS_PHRASE = re.compile(r"[ .'/-]").search
-_PHRASE_BREAKS = str.maketrans(dict.fromkeys(" .'/-", JOINER))
+_MARKS = (
+    "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
+    "\u0e31-\u0e4e\u0eb1-\u0ecd\u102b-\u103e\u17b6-\u17d3"
+)
+_NUMBER = "|".join(
+    [
+        r"\d{4}-\d\d?-\d\d?(?!\d)",  # 2027-03-06
+        r"\d\d?-\d\d?-(?:\d{4}|\d\d)(?![\d:.-])",  # 06-03-27
+        r"\d\d?[hu]\d\d(?!\d)",  # 20h30
+        r"(?<=\dt)\d\d:\d\d[:.\d]*(?:z|[+-]\d\d?:?\d\d)",  # an ISO time with its offset
+        r"\d+(?:(?::\d+)+(?:\.\d+)?|(?:\.\d+)+|(?:/\d+(?![\d:]))*)",  # digits with one kind of mark between them
+    ]
+)
+_GLUED_HALF = r"(?<=\d )[ap]m(?=[a-z]{3} \d)"  # "7:30 pmfri 9:00 pm", from two elements that touch
+_ASCII_WORD = r"[a-z_]+(?![^\0-\x7f])(?![a-z_])"  # the usual case, matched fast
+_BREAK = re.compile(rf"[^\w{_MARKS}]")
 
 
 def _numbered(text: str, first: int) -> Iterator[tuple[str, int]]:
@@ -38,18 +50,25 @@ def _unaccented(word: str) -> str:
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word)) if word < "\u0250" else word
 
 
+def _listed(languages: tuple[str, ...], key: str) -> frozenset[str]:
+    words = (word for code in languages for word in entries(vocabulary().get(code, {}).get(key, "")))
+    return frozenset(_BREAK.sub(_JOINER, word.rstrip(".")) for word in words)
+
+
 class Lexicon:
     """The words of some languages. Where two disagree, the earlier language wins."""
 
     def __init__(self, languages: tuple[str, ...]) -> None:
         self.languages = languages
-        self.symbols = {mark: mark for mark in "\n.,:()'"} | {"[": "(", "]": ")"}
+        self.symbols = {mark: mark for mark in "\n.,:()'"} | {"//": "|", "[": "(", "]": ")"}
         self.values: dict[str, int] = {}
         self.months: dict[str, int] = {}
         self.weekdays: dict[str, int] = {}
         self.zones: dict[str, str] = {}
-        self.before_hour: set[str] = set()
-        """Words that make any number after them an hour."""
+        self.before_hour = _listed(languages, "before_hour")
+        self.durations = _listed(languages, "durations")
+        self.verbs = _listed(languages, "verbs")
+        self.fillers = _listed(languages[:1], "filler")
         self.roles: dict[str, list[tuple[str, str]]] = {}
         """Triggers and their roles, by the trigger's last token, longest first."""
         self.roles_after: list[tuple[str, str]] = []
@@ -68,6 +87,9 @@ class Lexicon:
         self.phrases = dict(sorted(self.phrases.items(), key=lambda item: -len(item[0])))
         unspaced = sorted((word for word in self.symbols if len(word) > 1 and has_unspaced(word)), key=len)
         self.split = _splitter(tuple(reversed(unspaced)))
+        self._index_triggers()
+
+    def _index_triggers(self) -> None:
         for trigger, role in sorted(self._triggers.items(), key=lambda item: -len(item[0])):
             last = self.phrases.get(trigger) or self.split.findall(trigger)[-1]
             self.roles.setdefault(last, []).append((trigger, role))
@@ -76,8 +98,8 @@ class Lexicon:
 
     def _add(self, word: str, symbol: str) -> str:
         token = word
-        if len(word) > 1 and word != "//" and _IS_PHRASE(word):
-            token = self.phrases[word] = word.translate(_PHRASE_BREAKS)
+        if not word.isalpha() and _BREAK.search(word) and any(map(str.isalpha, word)):
+            token = self.phrases[word] = _BREAK.sub(_JOINER, word)
         self.symbols[token] = symbol
         return token
 
@@ -98,8 +120,6 @@ class Lexicon:
             elif key in NUMBERED:
                 symbol, first = NUMBERED[key]
                 self.values |= {self._add(word, symbol): value for word, value in _numbered(text, first)}
-            elif key == "before_hour":
-                self.before_hour |= {word.rstrip(".").translate(_PHRASE_BREAKS) for word in entries(text)}
             elif key == "eras":
                 self.values |= {self._add(word, "J"): value for word, value in text.items()}
             elif key.startswith("role_"):
@@ -108,10 +128,8 @@ class Lexicon:
 
 @cache
 def _splitter(unspaced: tuple[str, ...]) -> re.Pattern[str]:
-    words = "".join(f"{word}|" for word in unspaced)
-    return re.compile(
-        rf"((?<=\d )[ap]m(?=[a-z]{{3}} \d)|[a-z_]+(?![^\0-\x7f])(?![a-z_])|{_NUMBER}|{_LETTER}(?:{_LETTER}|[{_MARKS}])*|{words}//|[^ ])"
-    )
+    word = rf"{_LETTER}(?:{_LETTER}|[{_MARKS}])*"
+    return re.compile(f"({'|'.join([_GLUED_HALF, _ASCII_WORD, _NUMBER, word, *unspaced, '/+', '[^ ]'])})")
 
 
 @lru_cache(maxsize=64)

@@ -27,6 +27,8 @@ class Mention:
     doors: dt.time | None = None
     more_times: tuple[dt.time, ...] = ()
     """Further showtimes."""
+    after_midnight: bool = False
+    """The time was written as 24:00 or later, so it falls on the morning after `day`."""
     recurrence: str | None = None
     """An RRULE value; `day` is then the next occurrence."""
     zone: str | None = None
@@ -67,20 +69,20 @@ def schedule(date: Mention, time: Mention | None, timezone: str | None) -> list[
         return []
     clock = time if time is not None and time.time is not None else date
     zone = timezone or clock.zone
-    doors = _doors(date, clock)
-    first = Times(
-        iso(date.day, clock.time, zone),
-        _end(date.day, date.end_day, clock, zone),
-        iso(date.day, doors, zone) if doors is not None else None,
-        date.recurrence,
-    )
-    last_day = date.end_day.isoformat() if date.end_day else None
-    return [first, *(Times(iso(date.day, more, zone), last_day, None, date.recurrence) for more in clock.more_times)]
+    day = date.day + ONE_DAY if clock.after_midnight and not date.recurrence else date.day
+    start = iso(day, clock.time, zone)
+    doors = _doors(date.day, day, clock.doors or date.doors, clock.time, zone)
+    first = Times(start, _end(day, date.end_day, clock, zone), doors, date.recurrence)
+    last_day = date.end_day.isoformat() if date.end_day and date.end_day > day else None
+    return [first, *(Times(iso(day, more, zone), last_day, None, date.recurrence) for more in clock.more_times)]
 
 
-def _doors(date: Mention, clock: Mention) -> dt.time | None:
-    doors = clock.doors or date.doors
-    return doors if doors is not None and clock.time is not None and doors <= clock.time else None
+def _doors(listed: dt.date, day: dt.date, doors: dt.time | None, start: dt.time | None, zone: str | None) -> str | None:
+    if doors is None or start is None:
+        return None
+    if doors <= start:
+        return iso(day, doors, zone)
+    return iso(listed, doors, zone) if listed < day else None
 
 
 def _end(day: dt.date, end_day: dt.date | None, clock: Mention, zone: str | None) -> str | None:

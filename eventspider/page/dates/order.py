@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from eventspider.page.dates.days import Stamp
 from eventspider.page.dates.evidence import Evidence, valid_day
+from eventspider.page.dates.stamp import Stamp
 from eventspider.page.document import Document
 
 _MONTH_FIRST_REGIONS = frozenset({"US", "PH", "PR", "GU", "FM", "BZ"})

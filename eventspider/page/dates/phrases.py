@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
-from eventspider.page.dates.clocks import Clock, find_clocks, mark_glued_halves
-from eventspider.page.dates.days import Stamp
+from eventspider.page.dates.clocks import Clock, find_clocks, mark_halves
 from eventspider.page.dates.rules import Rule
+from eventspider.page.dates.stamp import Stamp
 from eventspider.page.dates.tokens import Tokens
 
 
@@ -36,7 +36,7 @@ _TIME_THEN_DAY = re.compile(r"[.,|(f-]{0,3}").fullmatch
 
 def find_phrases(tokens: Tokens, days: list[Stamp], rules: list[Rule]) -> list[Phrase]:
     """The text's days, times and repetitions, joined where they touch, in order."""
-    symbols = mark_glued_halves(tokens, masked(tokens.symbols, days, "_"))
+    symbols = mark_halves(tokens, masked(tokens.symbols, days, "_"))
     parts = [Phrase(day.first, day.last, start=day) for day in days]
     parts += [Phrase(rule.first, rule.last, rule=rule) for rule in rules]
     parts += [Phrase(clock.first, clock.last, clock=clock) for clock in find_clocks(tokens, symbols)]

@@ -14,9 +14,10 @@ _JOINS = re.compile(
     r"\n(?:"
     rf"(?:(?<=\n[DG]\n)|(?<=\n[DG]:\n)|(?<=D\|G\n))(?={_CLOCK_LINE})"  # "Doors:" above its time
     rf"|(?<=[CAU]\n)(?=[DG]:?\n?{_CLOCK_LINE}|[CP][AU]?G\n)"  # the show below the doors
-    r"|(?<=[CAUnYMFo)]\n)(?=-\n?[CPnMWFY][^\n]{0,20}\n(?!-))|(?<=[CAUnYMFo)]-\n)(?=[CPnMWF])|(?<=\n-\n)(?=[CPnMWF])"  # a range
-    r"|(?<=[Cn]\n)(?=[AU]\n)"
-    r"|(?<=\nW\n)(?<!\nW\nW\n)(?=[FS]|no?\.?M|M\.?n)|(?<=\nW[.,]\n)(?=[FSP]|no?\.?M|M\.?n)"
+    r"|(?<=[CAUnYMFo)]\n)(?=-\n?[CPnMWFY][^\n]{0,20}\n(?!-))"  # before the dash of a range
+    r"|(?:(?<=[CAUnYMFo)]-\n)|(?<=\n-\n))(?=[CPnMWF])"  # and after it
+    r"|(?<=[Cn]\n)(?=[AU]\n)"  # "pm" below its time
+    r"|(?<=\nW\n)(?<!\nW\nW\n)(?=[FS]|no?\.?M|M\.?n)|(?<=\nW[.,]\n)(?=[FSP]|no?\.?M|M\.?n)"  # a weekday
     r")"
 )
 _KINDS = {"n": "day", "M": "month", "X": "month", "W": "weekday", "Y": "year"}

@@ -1,8 +1,12 @@
 """A text as tokens, each with a one-letter symbol for the grammar to match.
 
-Numbers are `n` (0 to 31), `k` (32 to 99), `Y` (a year), `C` (19:30), `P` (19.30 or 12.03), `S` (3/14), `F` (a whole
-date), `H` (2027/03) and `x` (any other). Names are `M` (month), `W` (weekday) and `X` (either). An unknown word is `w`.
-The lexicon has the rest.
+numbers   n 0-31   k 32-99   Y 2027   C 19:30   P 19.30 or 12.03   S 3/14   F 3/14/27   H 2027/03   x any other
+names     M month   W weekday   X either   V "Mondays"   R "tomorrow"   Q "this"   J era   Z time zone
+clock     A am, pm   B the same before its number   U "Uhr"   i minute   h half past   N noon   D doors   G show
+units     y year   m month   d day   o "th"   $ money or a measure
+links     - "to"   & "and"   t "at"   a either "at" or "to"   b "from"   f filler   | separator   . , : ( ) '
+series    E "every"   O "second"   # 第   2 "other"   K fortnightly   L daily   T "of the month"
+the rest  w any other word   ~ a line break inside a date   _ a day already read   r a series already read
 """
 
 from __future__ import annotations
@@ -10,7 +14,8 @@ from __future__ import annotations
 import re
 from itertools import accumulate, repeat
 
-from eventspider.page.dates.lexicon import Lexicon
+from eventspider.page.dates.languages import languages_of
+from eventspider.page.dates.lexicon import lexicon_for
 from eventspider.page.layout import Span
 
 _PLAIN = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
@@ -33,9 +38,10 @@ def fold(text: str) -> str:
 class Tokens:
     """`words[i]` has the symbol `symbols[i]`. Line breaks are tokens too, and one stands at each end."""
 
-    def __init__(self, folded: str, lexicon: Lexicon) -> None:
-        self.text = folded
-        self.lexicon = lexicon
+    def __init__(self, text: str, declared_language: str) -> None:
+        self.original = text
+        self.text = folded = fold(text)
+        self.lexicon = lexicon = lexicon_for(languages_of(folded, declared_language))
         joined = _LONG_PROSE.sub(_skim, f"\n{folded}\n")
         for phrase, token in lexicon.phrases.items():
             if phrase in joined:

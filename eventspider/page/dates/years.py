@@ -10,30 +10,32 @@ from bisect import bisect_left
 from collections import Counter
 from datetime import date
 from math import log1p
+from typing import TypeAlias
 
-from eventspider.page.dates.days import Stamp
 from eventspider.page.dates.evidence import Evidence, valid_day
+from eventspider.page.dates.stamp import Stamp
 
 _YEARS_BACK = 12
 _LONGEST_STEP = 160
 """Days between neighbours in a run."""
 _SAMPLE = 12
-W = dict(
-    weekday=5.0,
-    same=3.0,
-    named=1.5,
-    heading=2.0,
-    near=0.7,
-    page=0.5,
-    fetch=1.0,
-    created=1.5,
-    past=2.0,
-    cpast=4.0,
-    first=0.3,
-    scale=60,
-    mention=0.5,
-    future=1.0,
-)
+"""Dates that speak for a long run."""
+_LISTING = 5
+"""Different days on a page that is kept up to date, so that its creation time says little."""
+_YEAR = 365.25
+
+# Costs. A distance of two months costs about 0.7, and one of a year about 2.
+_WRONG_WEEKDAY = 5.0
+_WRITTEN_ELSEWHERE = 3.0
+_UNDER_YEAR_HEADING = 3.3
+_IN_TITLE_OR_URL = 3.0
+_LONG_AGO = 3.0
+"""Past this cost, one old year is about as likely as another."""
+_LESSER_ANCHOR = 1.5
+_NEIGHBOUR_WEIGHT = 0.7
+_PAGE_WEIGHT = 0.5
+_BEFORE_FETCH, _BEFORE_CREATION = 2.0, 4.0
+"""How many days ahead one day back counts as: pages announce more than they report."""
 
 
 def settle_years(stamps: list[Stamp], evidence: Evidence, created: date | None, fetched: date) -> None:
@@ -41,23 +43,24 @@ def settle_years(stamps: list[Stamp], evidence: Evidence, created: date | None, 
     yearless = [stamp for stamp in stamps if stamp.day and stamp.month and stamp.year is None]
     if not yearless:
         return
-    judge = _Judge(stamps, evidence, created or evidence.url_day, fetched)
+    judge = _Judge(stamps, evidence, created, fetched)
     runs = _runs(yearless)
     runs.sort(key=lambda run: -sum(stamp.weekday is not None for stamp, _ in run))
     for run in runs:
         judge.settle(run)
 
 
-_Run = list[tuple[Stamp, int]]
+_Run: TypeAlias = list[tuple[Stamp, int]]
 """Stamps, each with its number of years after the first."""
 
 
 def _ordinal(stamp: Stamp, year: int) -> float:
-    return year * 365.25 + ((stamp.month or 1) - 1) * 30.44 + (stamp.day or 1)
+    """Days since year 0, roughly: this also places a day that the year lacks."""
+    return year * _YEAR + ((stamp.month or 1) - 1) * 30.44 + (stamp.day or 1)
 
 
 def _moment(day: date) -> float:
-    return day.year * 365.25 + (day.month - 1) * 30.44 + day.day
+    return day.year * _YEAR + (day.month - 1) * 30.44 + day.day
 
 
 def _runs(stamps: list[Stamp]) -> list[_Run]:
@@ -67,11 +70,11 @@ def _runs(stamps: list[Stamp]) -> list[_Run]:
         if runs:
             last, offset = runs[-1][-1]
             gap = _ordinal(stamp, 0) - _ordinal(last, 0)
-            wraps = -round(gap / 365.25)
-            step = gap + wraps * 365.25
-            heading = 0 if abs(step) < 32 else 1 if step > 0 else -1
-            if abs(step) <= _LONGEST_STEP and heading * direction >= 0:
-                direction = direction or heading
+            wraps = -round(gap / _YEAR)
+            step = gap + wraps * _YEAR
+            way = 0 if abs(step) < 32 else 1 if step > 0 else -1
+            if abs(step) <= _LONGEST_STEP and way * direction >= 0:
+                direction = direction or way
                 runs[-1].append((stamp, offset + wraps))
                 continue
         runs.append([(stamp, 0)])
@@ -81,19 +84,20 @@ def _runs(stamps: list[Stamp]) -> list[_Run]:
 
 class _Judge:
     def __init__(self, stamps: list[Stamp], evidence: Evidence, created: date | None, fetched: date) -> None:
-        self.created, self.fetched = created, fetched
+        self.created, self.fetched = created or evidence.url_day, fetched
+        days = {(stamp.month, stamp.day) for stamp in stamps if stamp.day and stamp.month and not stamp.year}
+        self.is_kept_current = len(days) >= _LISTING and evidence.url_day is None
         self.named_years = evidence.named_years
         dated = [stamp for stamp in stamps if stamp.year and stamp.month]
         self.written = {key: set(years) for key, years in evidence.years.items()}
         for stamp in dated:
             self.written.setdefault((stamp.month or 0, stamp.day or 0), set()).add(stamp.year or 0)
         self.dated = [(stamp.first, _ordinal(stamp, stamp.year or 0)) for stamp in dated]
-        self.headings = [(stamp.first, stamp.year) for stamp in stamps if stamp.year and not stamp.month]
+        self.headings = [(stamp.first, stamp.year) for stamp in stamps if stamp.form == "year"]
         self.pinned: float | None = None
         """Where the weekdays of the page's best-attested run put it."""
         common = Counter(stamp.year for stamp in stamps if stamp.year).most_common(3)
-        self.likely = {year for year, _ in common} | self.named_years | {(created or fetched).year}
-        self._verdicts: dict[tuple[object, ...], int] = {}
+        self.likely = {year for year, _ in common} | self.named_years | {(self.created or fetched).year, fetched.year}
 
     def settle(self, run: _Run) -> None:
         years = self._candidates(run)
@@ -135,10 +139,13 @@ class _Judge:
                 impossible += day is None
                 weekdays += 1
                 wrong += day is not None and stamp.weekday not in (None, day.weekday())
-        cost = W["weekday"] * (wrong + 2 * impossible) / (weekdays or 1) ** 0.5 - W["same"] * written / len(run) ** 0.7
+        cost = (
+            _WRONG_WEEKDAY * (wrong + 2 * impossible) / (weekdays or 1) ** 0.5
+            - _WRITTEN_ELSEWHERE * written / len(run) ** 0.7
+        )
         above = bisect_left(self.headings, (run[0][0].first, 0))
-        cost -= W["heading"] * (above > 0 and self.headings[above - 1][1] == year)
-        return cost - W["named"] * (year in self.named_years or year + run[-1][1] in self.named_years)
+        cost -= _UNDER_YEAR_HEADING * (above > 0 and self.headings[above - 1][1] == year)
+        return cost - _IN_TITLE_OR_URL * (year in self.named_years or year + run[-1][1] in self.named_years)
 
     def _distance(self, run: _Run, year: int) -> float:
         """How far `year` puts the run from the page's own time and from the dates beside it."""
@@ -147,17 +154,21 @@ class _Judge:
 
         def apart(moment: float, past: float = 1.0) -> float:
             outside = max((moment - high) * past, low - moment, 0)
-            return log1p((outside + W["first"] * max((moment - first) * past, first - moment)) / W["scale"])
+            return log1p((outside + 0.3 * max((moment - first) * past, first - moment)) / 60)
 
         fetched = _moment(self.fetched)
-        cost = W["future"] * max(low - fetched - 300, 0) / 100
+        cost = apart(fetched, _BEFORE_FETCH)
+        cost = min(cost, _LONG_AGO + cost / 10)
         if self.created:
-            cost += W["created"] * apart(_moment(self.created), W["cpast"])
-        else:
-            cost += W["fetch"] * apart(fetched, W["past"])
+            since_creation = apart(_moment(self.created), _BEFORE_CREATION)
+            if self.is_kept_current:
+                cost = min(cost, since_creation + _LESSER_ANCHOR)
+            else:
+                cost = min(cost + _LESSER_ANCHOR, 1.5 * since_creation)
+        cost += max(low - fetched - 365, 0) / 100  # little is announced a year ahead without its year
         index = bisect_left(self.dated, (run[0][0].first, 0))
         if beside := self.dated[max(index - 2, 0) : index + 2]:
-            cost += W["near"] * min(apart(moment) for _, moment in beside)
+            cost += _NEIGHBOUR_WEIGHT * min(apart(moment) for _, moment in beside)
         if self.pinned is not None:
-            cost += W["page"] * apart(self.pinned)
+            cost += _PAGE_WEIGHT * apart(self.pinned)
         return cost

@@ -1,0 +1,69 @@
+"""Days written in numbers alone, and how to tell them from versions, prices, fractions and house numbers."""
+
+from __future__ import annotations
+
+import re
+
+from eventspider.page.dates.stamp import Stamp, full_year
+from eventspider.page.dates.tokens import Tokens
+
+WEEKDAY_BEFORE = re.compile(r"[WX]\.?[,|:-]?~?f?\.?\Z")
+_COMPANY = re.compile(
+    r"""[,|t:-]?(?:C|[nP][AU]|[nC]-[nC]A)  # a time
+    | [-&][SF]                             # another day
+    | \([WXmd] | [,~]?W | [md][\n|]        # a weekday
+    """,
+    re.VERBOSE,
+).match
+_HOUSE_NUMBER = re.compile(r"[1-9]-\d\d?-\d\d|\d\d-\d-\d\d").fullmatch
+_DIGITS = re.compile(r"\d+")
+_FRACTIONS = frozenset({"1/2", "1/3", "1/4", "2/3", "3/4"})
+_UNLIKELY_YEARS = range(46, 70)
+
+
+def read_numeric(tokens: Tokens, first: int, last: int) -> Stamp | None:
+    """The day in tokens `first` up to `last`, unless the numbers cannot be one."""
+    if _is_something_else(tokens, first):
+        return None
+    text = " ".join(tokens.words[first:last])
+    parts = _DIGITS.findall(text)
+    one, two, *rest = map(int, parts)
+    three = rest[0] if rest else None
+    stamp = Stamp(first, last, mark="." if "." in text else "/")
+    if len(parts[0]) == 4:
+        stamp.year, stamp.month, stamp.day = one, two, three
+        is_valid = 0 < two < 13 and (three is None or 0 < three < 32)
+    else:
+        stamp.day, stamp.month, stamp.unordered = one, two, True
+        stamp.year = None if three is None else full_year(three)
+        stamp.short_year = three is not None and three < 100
+        is_valid = 0 < min(one, two) < 13 and max(one, two) < 32 and three not in _UNLIKELY_YEARS
+    stamp.has_year = stamp.year is not None
+    return stamp if is_valid else None
+
+
+def _is_something_else(tokens: Tokens, first: int) -> bool:
+    before = tokens.symbols[first - 1]
+    is_glued = tokens.touches(first) and tokens.words[first - 1] in ("v", "/", "=")
+    return before == "$" or is_glued or bool(_HOUSE_NUMBER(tokens.words[first]) and before not in "\nWf,:")
+
+
+def is_day_and_month(tokens: Tokens, first: int, last: int) -> bool:
+    """Whether two numbers without a year are a day, rather than a time, a price, a score or a fraction."""
+    symbols, word = tokens.symbols, tokens.words[first]
+    before, after = symbols[first - 1], symbols[last]
+    if after in "AU$" or before in "$tDG" or word == "24/7" or symbols[last : last + 3] in ("-PU", "-PA"):
+        return False
+    if symbols[first:last] == "n|n":
+        return tokens.words[first + 1] == "/"
+    ends_a_range = symbols[first - 2 : first] == "F-" and tokens.words[first - 2][:4].isdigit()
+    if ends_a_range or WEEKDAY_BEFORE.search(symbols, max(first - 5, 0), first):
+        return True
+    is_alone, is_padded = before in "\n~" and after in "\n~", len(word) == 5
+    if symbols[first] == "S":
+        is_introduced = before in "\n~f-&:b(" and word not in _FRACTIONS
+        return is_alone or is_padded or word[0] == "0" or is_introduced or bool(_COMPANY(symbols, last))
+    if symbols[last - 1] == ".":
+        is_section_number = before == "\n" and after == "w"
+        return is_padded or (tokens.lexicon.languages[0] != "en" and not is_section_number)
+    return (is_alone and is_padded) or bool(_COMPANY(symbols, last) and after != "-")
