@@ -30,7 +30,7 @@ _WRITTEN_ELSEWHERE = 3.0
 _UNDER_YEAR_HEADING = 3.3
 _IN_TITLE_OR_URL = 3.0
 _LONG_AGO = 3.0
-"""Past this cost, one old year is about as likely as another."""
+"""The most that its age counts against a year that the title, the URL or a heading announces."""
 _LESSER_ANCHOR = 1.5
 _NEIGHBOUR_WEIGHT = 0.7
 _PAGE_WEIGHT = 0.5
@@ -94,6 +94,7 @@ class _Judge:
             self.written.setdefault((stamp.month or 0, stamp.day or 0), set()).add(stamp.year or 0)
         self.dated = [(stamp.first, _ordinal(stamp, stamp.year or 0)) for stamp in dated]
         self.headings = [(stamp.first, stamp.year) for stamp in stamps if stamp.form == "year"]
+        self.announced = self.named_years | {year for _, year in self.headings}
         self.pinned: float | None = None
         """Where the weekdays of the page's best-attested run put it."""
         common = Counter(stamp.year for stamp in stamps if stamp.year).most_common(3)
@@ -158,7 +159,8 @@ class _Judge:
 
         fetched = _moment(self.fetched)
         cost = apart(fetched, _BEFORE_FETCH)
-        cost = min(cost, _LONG_AGO + cost / 10)
+        if year in self.announced:
+            cost = min(cost, _LONG_AGO)
         if self.created:
             since_creation = apart(_moment(self.created), _BEFORE_CREATION)
             if self.is_kept_current:
