@@ -2,13 +2,11 @@
 
 import os
 
-from eventspider.cli.store_option import DEFAULT_STORE
-
 BOT_NAME = "eventspider"
 SPIDER_MODULES = ["eventspider.spiders"]
 COMMANDS_MODULE = "eventspider.crawling.commands"
 ADDONS = {"eventspider.Addon": 500}
-EVENTSPIDER_STORE = os.environ.get("EVENTSPIDER_STORE") or DEFAULT_STORE
+EVENTSPIDER_STORE = os.environ.get("EVENTSPIDER_STORE") or "events.db"
 
 USER_AGENT = "eventspider/0.1 (a crawler of public event listings)"
 ROBOTSTXT_USER_AGENT = "eventspider"

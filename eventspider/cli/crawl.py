@@ -7,11 +7,10 @@ import sys
 from typing import TYPE_CHECKING
 
 from eventspider.cli.reading_options import add_reading_options
-from eventspider.cli.store_option import add_store_option
+from eventspider.cli.store_option import DEFAULT_STORE, add_store_option
 from eventspider.errors import EventspiderError
 
 if TYPE_CHECKING:
-    from scrapy.crawler import Crawler
     from scrapy.settings import Settings
 
 _SETTING_FLAGS = ("store", "timezone", "date_order", "min_confidence", "models")
@@ -52,8 +51,9 @@ def run(args: argparse.Namespace) -> int:
     assert isinstance(crawler.spider, EventsSpider)
     reports = crawler.spider.reports
     print(summarize(reports), file=sys.stderr)
-    _point_to_store(crawler, any(report.events for report in reports.values()))
-    return int(bool(reports) and all(report.failure and not report.pages for report in reports.values()))
+    if crawler.settings["EVENTSPIDER_STORE"] == DEFAULT_STORE and any(report.events for report in reports.values()):
+        print(f"They are in {DEFAULT_STORE}: list them with `eventspider events`.", file=sys.stderr)
+    return int(bool(reports) and all(report.is_down() for report in reports.values()))
 
 
 def _settings(args: argparse.Namespace) -> Settings:
@@ -78,10 +78,3 @@ def _settings(args: argparse.Namespace) -> Settings:
         except UsageError:
             raise EventspiderError(f"cannot tell the format of {output}: use .jsonl, .csv, .ics or .html") from None
     return settings
-
-
-def _point_to_store(crawler: Crawler, has_events: bool) -> None:
-    from eventspider.pipelines import crawl_store
-
-    if has_events and (store := crawl_store(crawler)):
-        print(f"They are in {store.name}: list them with `eventspider events`.", file=sys.stderr)

@@ -56,6 +56,6 @@ async def _look_up(host: str) -> str:
     except ValueError:
         pass
     try:
-        return await maybe_deferred_to_future(reactor.resolve(host))  # type: ignore[attr-defined]
+        return await maybe_deferred_to_future(reactor.resolve(host))  # type: ignore[arg-type, call-arg, unused-ignore]
     except (DNSLookupError, LookupTimeout) as error:
         raise CannotResolveHostError(f"no such host: {host}") from error

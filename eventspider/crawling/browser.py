@@ -62,7 +62,7 @@ class BrowserHandler(ScrapyPlaywrightDownloadHandler):
         self.abort_request = lambda request: request.resource_type in _UNWANTED
         self.process_request_headers = None
 
-    async def download_request(self, request: Request) -> Response:  # type: ignore[override]
+    async def download_request(self, request: Request) -> Response:
         if not request.meta.get(RENDER):
             return await super().download_request(request)
         async with self._places:
@@ -73,6 +73,8 @@ class BrowserHandler(ScrapyPlaywrightDownloadHandler):
                 async with asyncio.timeout(self._seconds):
                     response = await super().download_request(request.replace(meta=meta))
                 return response.replace(request=request)
+            except TimeoutError:  # which Scrapy would retry
+                raise PlaywrightError(f"the page took more than {self._seconds:g} seconds") from None
             finally:
                 tunnel.close()
                 self.stats.inc_value("eventspider/browser/refused", tunnel.refused)

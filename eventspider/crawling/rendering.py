@@ -24,6 +24,7 @@ from eventspider.middlewares import outcome_of
 RENDER = "eventspider_render"
 """A request's meta key: True to use the browser, False once the browser has failed on it."""
 
+_IN_BROWSER = {RENDER: True, "dont_cache": True}  # Scrapy's HTTP cache would answer with the shell
 _LACKED_BROWSER = "eventspider_lacked_browser"
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _FUTILE_RENDERS = 8
@@ -67,6 +68,8 @@ def lacked_browser(response: Response) -> bool:
 @dataclass
 class _Experience:
     needs_browser: bool
+    is_app: bool = False
+    """Whether even the start page waits for scripts. Only then are unpromising pages rendered."""
     futile_renders: int = 0
     """In a row."""
     requests: int = 0
@@ -97,7 +100,7 @@ class RenderingMiddleware:
         if site.needs_browser and site.futile_renders < _FUTILE_RENDERS and not _may_be_feed(link):
             site.requests += 1
             if site.requests % _PLAIN_PROBE_INTERVAL:
-                request.meta[RENDER] = True
+                request.meta.update(_IN_BROWSER)
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         link, outcome = link_of(request), outcome_of(request)
@@ -109,12 +112,17 @@ class RenderingMiddleware:
             site.futile_renders = 0 if outcome.result.events else site.futile_renders + 1
         if outcome.result.events:
             await self._remember(link.site, site, needs_browser=bool(request.meta.get(RENDER)))
-        elif not request.meta.get(RENDER) and link.role != "other" and waits_for_scripts(outcome.document):
+        elif (
+            not request.meta.get(RENDER)
+            and (site.is_app or link.role != "other")
+            and waits_for_scripts(outcome.document)
+        ):
+            site.is_app |= link.role == "start"
             if not self._has_browser or RENDER in request.meta:
                 request.meta[_LACKED_BROWSER] = True
                 self._stats.inc_value("eventspider/pages/unrendered")
             elif site.futile_renders < _FUTILE_RENDERS or link.role in ("start", "known", "embed"):
-                return request.replace(meta=request.meta | {RENDER: True}, dont_filter=True)
+                return request.replace(meta=request.meta | _IN_BROWSER, dont_filter=True)
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> Request | None:

@@ -29,17 +29,23 @@ class Report:
     """Why the start page could not be had."""
     cut_short: str = ""
     """Why promising links were left."""
+    interrupted: bool = False
 
     def count(self, problem: Problem) -> None:
         self.problems[problem] = self.problems.get(problem, 0) + 1
 
+    def is_down(self) -> bool:
+        """Whether the site gave errors only. One that turns crawlers away is working as it means to."""
+        return not self.pages and not self.problems.keys() & {"robots", "blocked"}
+
     def note(self, previous: Report | None = None) -> str:
         """What an operator should know. `previous` is the last earlier crawl that found events."""
         notes = [text for problem, text in _EXPLANATIONS.items() if self.problems.get(problem)]
+        ending = "the crawl was interrupted" if self.interrupted else self.cut_short
         if self.events:
-            return "; ".join(filter(None, [*(text for text in notes if "robots" not in text), self.cut_short]))
+            return "; ".join(filter(None, [*(text for text in notes if "robots" not in text), ending]))
         loss = f"had {previous.events}, now 0: " if previous else ""
-        return loss + "; ".join(filter(None, [self.failure or "; ".join(notes) or "nothing found", self.cut_short]))
+        return loss + "; ".join(filter(None, [self.failure or "; ".join(notes) or "nothing found", ending]))
 
 
 def report_from(stored: dict[str, Any]) -> Report:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import logging
+import os
+from pathlib import Path
 from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
@@ -12,6 +14,8 @@ from eventspider.errors import EventspiderError
 
 def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, **arguments: Any) -> None:
     """Raises `EventspiderError` if the crawl could not start, or could not keep its results."""
+    for output in crawler.settings.getdict("FEEDS"):
+        _check_output(str(output))
     logging.getLogger("scrapy.downloadermiddlewares.robotstxt").addFilter(_is_news)
     task = process.crawl(crawler, **arguments)
     process.start()
@@ -22,6 +26,18 @@ def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, **arguments: Any) 
         raise EventspiderError(message)
     if any(name.startswith("feedexport/failed_count") for name in stats):
         raise EventspiderError("an output file could not be written: see the log")
+
+
+def _check_output(output: str) -> None:
+    """Scrapy would only find out with the first event."""
+    if ":" in output or "%" in output:  # a URI, or a name with placeholders
+        return
+    path = Path(output).absolute()
+    nearest = next(place for place in (path, *path.parents) if place.exists())
+    if nearest.is_dir() == (nearest == path) or not os.access(nearest, os.W_OK):
+        raise EventspiderError(
+            f"cannot write {output}: {nearest} is not a writable {'file' if nearest == path else 'folder'}"
+        )
 
 
 def _is_news(record: logging.LogRecord) -> bool:

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import re
+from lxml import etree
 
+from eventspider.crawling.vocabulary import CALENDAR_BOX, LOADING
 from eventspider.page.document import Document
-from eventspider.page.layout import Element
+from eventspider.page.layout import UNREAD_TAGS, Element
 
 _SHELL_CHARACTERS = 200
+_SHELL_LINKS = 3
 _PLACEHOLDER_CHARACTERS = 40
 _APP_ROOTS = frozenset({"root", "app", "__next", "__nuxt", "___gatsby"})
-_CALENDAR = re.compile(
-    r"(?:^|\s)(?:(?:full|js|events?|my)[-_]?)?(?:calend[ae]r|kalender|calendrier|calendario|agenda|events|veranstaltungen)"
-    r"(?:[-_]?(?:app|container|embed|list|listing|root|view|widget|wrapper))?(?:\s|$)",
-    re.I,
-)
-_VISIBLE = "text()[not(ancestor::script or ancestor::style or ancestor::noscript or ancestor::template)]"
 
 
 def waits_for_scripts(document: Document) -> bool:
@@ -24,7 +20,7 @@ def waits_for_scripts(document: Document) -> bool:
     body = document.root.find("body")
     if body is None or all("json" in kind for kind in scripts):
         return False
-    if _has_less_text(body, _SHELL_CHARACTERS) and not body.findall(".//a[@href]")[3:]:
+    if len(_text(body, _SHELL_CHARACTERS)) < _SHELL_CHARACTERS and len(body.findall(".//a[@href]")) <= _SHELL_LINKS:
         return True
     boxes = (box for box in body.iter("div", "section", "main", "ul", "app-root") if len(box) <= 3)
     return any(_is_mount_point(box) and _is_empty(box) for box in boxes)
@@ -32,23 +28,27 @@ def waits_for_scripts(document: Document) -> bool:
 
 def _is_mount_point(box: Element) -> bool:
     name = box.get("id", "")
-    return name in _APP_ROOTS or box.tag == "app-root" or bool(_CALENDAR.search(f"{name} {box.get('class', '')}"))
+    return name in _APP_ROOTS or box.tag == "app-root" or bool(CALENDAR_BOX.search(f"{name} {box.get('class', '')}"))
 
 
 def _is_empty(box: Element) -> bool:
     """Apart from a placeholder such as "Loading…". A box that says "No upcoming events" has been filled."""
-    if not _has_less_text(box, _PLACEHOLDER_CHARACTERS) or any(True for _ in box.iter("a", "iframe")):
-        return False
-    text = "".join(box.xpath(f".//{_VISIBLE}")).strip().lower()  # type: ignore[arg-type]
-    return not text or text.endswith(("…", "...")) or any(word in text for word in ("load", "lad", "charg", "carg"))
+    text = _text(box, _PLACEHOLDER_CHARACTERS)
+    is_placeholder = not text or (len(text) < _PLACEHOLDER_CHARACTERS and bool(LOADING.search(text.lower())))
+    return is_placeholder and next(box.iter("a", "iframe"), None) is None
 
 
-def _has_less_text(element: Element, limit: int) -> bool:
-    for inner in element.iter():
-        if inner.tag not in ("script", "style", "noscript", "template"):
-            limit -= len((inner.text or "").strip())
-        if inner is not element:
-            limit -= len((inner.tail or "").strip())
-        if limit <= 0:
-            return False
-    return True
+def _text(element: Element, enough: int) -> str:
+    """The visible text, or at least `enough` characters of it."""
+    text = ""
+    walk = etree.iterwalk(element, events=("start", "end"))
+    for event, inner in walk:
+        if event == "end":
+            text += (inner.tail or "").strip() if inner is not element else ""
+        elif inner.tag in UNREAD_TAGS or inner.tag == "noscript":
+            walk.skip_subtree()
+        else:
+            text += (inner.text or "").strip()
+        if len(text) >= enough:
+            break
+    return text

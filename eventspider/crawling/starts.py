@@ -6,7 +6,9 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -16,13 +18,16 @@ from w3lib.encoding import html_to_unicode
 from eventspider.crawling.urls import tidy
 from eventspider.errors import EventspiderError
 from eventspider.page.hints import Hints
+from eventspider.page.layout import clean
 
 _HEADINGS = {
     "url": "url", "urls": "url", "starturl": "url", "website": "url", "site": "url", "link": "url",
     "venue": "venue", "address": "address", "timezone": "timezone", "dateorder": "date_order",
 }  # fmt: skip
-_HOST = re.compile(r"(?:[\w-]+\.)+(?:[a-z][a-z0-9-]+)\.?|localhost|\d+(?:\.\d+){3}|[0-9a-f]*:[0-9a-f:.]+")
-_BARE_HOST = re.compile(r"[\w.-]+")
+_SCHEME = re.compile(r"[a-z]+://", re.I)
+_ANY_HOST = re.compile(r"[\w.:-]+")
+_PLAINLY_A_HOST = re.compile(r"(?:[\w-]+\.)+[a-z][a-z0-9-]+\.?|localhost|\d+(?:\.\d+){3}|[0-9a-f]*:[0-9a-f:.]+")
+_SEVERAL_CELLS = re.compile(r"\s|[,;]https?://|,,|;;")
 
 
 class Start(NamedTuple):
@@ -32,11 +37,11 @@ class Start(NamedTuple):
 
 def start_url(text: str) -> str:
     """A URL as a user typed it, made whole: `example.org` becomes `http://example.org/`. Raises `EventspiderError`."""
-    typed = text.strip()
-    has_scheme = "://" in typed
+    typed = re.sub(r"(?i)^webcal", "http", text.strip()) if _SCHEME.match(text.strip()) else text.strip()
+    has_scheme = bool(_SCHEME.match(typed))
     url = tidy(typed if has_scheme else f"http://{typed}")
     parts = urlsplit(url or "")
-    is_sound = (_BARE_HOST if has_scheme else _HOST).fullmatch(parts.hostname or "") or ":" in (parts.hostname or "")
+    is_sound = (_ANY_HOST if has_scheme else _PLAINLY_A_HOST).fullmatch(parts.hostname or "")
     if url is None or not is_sound or (parts.username and not has_scheme):
         raise EventspiderError(f"{text!r} is not a web address: give one like https://example.org/events")
     return url
@@ -55,60 +60,88 @@ def read_starts(urls: Iterable[str], sites: str | None, defaults: Hints) -> list
 def read_sites(path: Path, defaults: Hints) -> list[Start]:
     """Read a list of URLs, or a table with a `url` column. Raises `EventspiderError`."""
     try:
-        text = html_to_unicode(None, path.read_bytes())[1]
+        lines = io.StringIO(html_to_unicode(None, path.read_bytes())[1], newline=None).readlines()
+        header = _find_header(lines)
+        starts = list(_read_table(lines, header, defaults) if header else _read_list(lines, defaults))
     except OSError as error:
         raise EventspiderError(f"cannot read the sites file {path}: {error.strerror}") from None
-    starts = []
-    try:
-        for line, row in _rows(text):
-            try:
-                starts.append(_start(row, defaults))
-            except EventspiderError as error:
-                raise EventspiderError(f"{path}, line {line}: {error}") from None
     except csv.Error as error:
         raise EventspiderError(f"{path} is neither a list of URLs nor a CSV file: {error}") from None
+    except EventspiderError as error:
+        raise EventspiderError(f"{path}, {error}") from None
     if not starts:
         raise EventspiderError(f"{path} lists no sites")
     return starts
 
 
+class _Header(NamedTuple):
+    line: int
+    delimiter: str
+    headings: list[str]
+
+
+def _find_header(lines: list[str]) -> _Header | None:
+    """Titles and comments may come before it."""
+    for number, line in enumerate(lines[:20], 1):
+        for delimiter in ",;\t|":
+            cells = next(csv.reader([line], delimiter=delimiter), [])
+            if not line.startswith("#") and any(_HEADINGS.get(_heading(cell)) == "url" for cell in cells):
+                return _Header(number, delimiter, list(map(_heading, cells)))
+    return None
+
+
+def _read_list(lines: list[str], defaults: Hints) -> Iterator[Start]:
+    for number, line in enumerate(lines, 1):
+        if url := clean(re.sub(r"(?:^|\s)#.*", "", line)).strip('",;'):
+            with _at_line(number):
+                start = _start({"url": url}, defaults)
+                if _SEVERAL_CELLS.search(url):
+                    raise EventspiderError(f"{url!r} is more than a URL: a table needs a header, such as url,venue")
+            yield start
+
+
+def _read_table(lines: list[str], header: _Header, defaults: Hints) -> Iterator[Start]:
+    with _at_line(header.line):
+        columns = _columns(header.headings)
+    reader = csv.reader(lines[header.line :], delimiter=header.delimiter, skipinitialspace=True, strict=True)
+    for row in reader:
+        cells = list(map(clean, row))
+        if any(cells) and not cells[0].startswith("#") and list(map(_heading, cells)) != header.headings:
+            with _at_line(header.line + reader.line_num):
+                if any(cells[len(columns) :]):
+                    raise EventspiderError(f"more cells than the header has: quote those with {header.delimiter!r}")
+                start = _start(
+                    {name: cell for name, cell in zip(columns, cells, strict=False) if name and cell}, defaults
+                )
+            yield start
+
+
+def _columns(headings: list[str]) -> list[str | None]:
+    """What each heading names. Other columns are the user's own, and so is `site` or `link` beside `url`."""
+    url = next(word for word, name in _HEADINGS.items() if name == "url" and word in headings)
+    wanted = {word: name for word, name in _HEADINGS.items() if name != "url" or word == url}
+    for heading in set(headings) - set(_HEADINGS):
+        if close := get_close_matches(heading, set(wanted) - set(headings), n=1, cutoff=0.85):
+            raise EventspiderError(f"unknown column {heading!r}: did you mean {wanted[close[0]]}?")
+    return [wanted.get(heading) for heading in headings]
+
+
+def _heading(cell: str) -> str:
+    return re.sub(r"[\s_\"-]", "", cell.lower())
+
+
 def _start(row: dict[str, str], defaults: Hints) -> Start:
+    if garbled := next((cell for cell in row.values() if "\ufffd" in cell), None):
+        raise EventspiderError(f"cannot read {garbled!r}: save the file as UTF-8")
     url = start_url(row.pop("url", ""))
     if "date_order" in row:
         row["date_order"] = row["date_order"].upper()
     return Start(url, replace(defaults, **row))
 
 
-def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """The line number and the non-empty cells of each site."""
-    lines = io.StringIO(text, newline=None).readlines()
-    header = _find_header(lines)
-    if header is None:
-        for number, line in enumerate(lines, 1):
-            if url := re.sub(r"(?:^|\s)#.*", "", line).strip().strip('",;'):
-                yield number, {"url": url}
-        return
-    skipped, delimiter, columns = header
-    reader = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=True)
-    for cells in reader:
-        number, cells = skipped + reader.line_num, [" ".join(cell.split()) for cell in cells]
-        if any(cells) and not cells[0].startswith("#") and _columns(cells) != columns:
-            yield number, {name: cell for name, cell in zip(columns, cells, strict=False) if name and cell}
-
-
-def _find_header(lines: list[str]) -> tuple[int, str, list[str | None]] | None:
-    """The header's line number, the delimiter and the columns. Titles and comments may come before it."""
-    for number, line in enumerate(lines[:20], 1):
-        for delimiter in ",;\t|":
-            columns = _columns(next(csv.reader([line], delimiter=delimiter), []))
-            if "url" in columns:
-                return number, delimiter, columns
-    return None
-
-
-def _columns(cells: list[str]) -> list[str | None]:
-    """What each heading names. Beside a column called `url`, one called `site` or `link` is something else."""
-    words = [re.sub(r"[\s_\"-]", "", cell.lower()) for cell in cells]
-    names = [_HEADINGS.get(word) for word in words]
-    best = next((word for word, name in _HEADINGS.items() if name == "url" and word in words), None)
-    return [None if name == "url" and word != best else name for word, name in zip(words, names, strict=True)]
+@contextmanager
+def _at_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except EventspiderError as error:
+        raise EventspiderError(f"line {number}: {error}") from None

@@ -66,3 +66,13 @@ OTHER_EMBEDS = _any_of(
     """
 )
 """In the URL of a frame that holds no calendar."""
+
+CALENDAR_BOX = re.compile(
+    r"(?:^|\s)(?:(?:full|js|events?|my)[-_]?)?(?:calend[ae]r|kalender|calendrier|calendario|agenda|events|termine)"
+    r"(?:[-_]?(?:app|container|embed|list|listing|root|view|widget|wrapper))?(?:\s|$)",
+    re.I,
+)
+"""The id or a class of an element that a script fills with events."""
+
+LOADING = _any_of(r"…$ \.\.\.$ loading l[aä]d(?:en|t|e)\b chargement cargando caricamento 読み込")
+"""The text of such an element until then."""

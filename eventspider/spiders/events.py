@@ -47,6 +47,7 @@ class EventsSpider(Spider):
     _dispatcher: Dispatcher
     _memory: Memory
     _budget: Budget
+    _run: str
     _sitemaps: dict[str, list[str]]
     """What each site's robots.txt names."""
 
@@ -93,6 +94,9 @@ class EventsSpider(Spider):
 
     async def start(self) -> AsyncIterator[Any]:
         self._memory = Memory(self.crawler)
+        self._run = (
+            self._progress.ledger.crawl
+        )  # a resumed crawl's report counts from its very start, so it is a new one
         self._progress = getattr(self, "state", {}).setdefault("progress", self._progress)  # kept under JOBDIR
         window = self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") + 1  # one more is being read
         self._dispatcher = Dispatcher(self._progress, window, self._request)
@@ -130,8 +134,8 @@ class EventsSpider(Spider):
     async def closed(self, reason: str) -> None:
         if not hasattr(self, "_dispatcher"):
             return
-        for site in self._progress.active if reason != "finished" else ():
-            self._progress.visits[site].report.cut_short = "the crawl was interrupted"
+        for site, report in self.reports.items():
+            report.interrupted = reason != "finished" and site in self._progress.active
         await self._memory.ask(self._store_reports, None)
         self.logger.info(summarize(self.reports))
 
@@ -141,7 +145,7 @@ class EventsSpider(Spider):
 
     def _store_reports(self, store: Store) -> None:
         for site, report in self.reports.items():
-            store.add_report(site, self._progress.ledger.crawl, asdict(report))
+            store.add_report(site, self._run, asdict(report))
 
     async def _offer_shortcuts(self, visit: Visit, link: Link, url: str) -> None:
         """Queue the pages that had events last time, up to half the budget, and the sitemaps."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import logging
 import sys
 
 from scrapy.commands import crawl
@@ -13,6 +14,10 @@ from eventspider.errors import EventspiderError
 
 
 class Command(crawl.Command):
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        super().process_options(args, opts)
+        logging.getLogger("scrapy.utils.log").addFilter(lambda record: record.levelno > logging.INFO)  # the banner
+
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) != 1 or not isinstance(self.crawler_process, AsyncCrawlerProcess):
             super().run(args, opts)

@@ -1,0 +1,179 @@
+"""Pages a second and peak memory in a crawl on loopback, beside Scrapy spiders that only follow the links.
+
+    python benchmarks/crawl.py ../shared/corpus/dev-events.jsonl.xz [--pages 2000] [--long 20000]
+
+The pages are the corpus's, without schema.org markup, dealt in order into sites of 100 pages and repeated as often as
+needed. Every link is pointed at a page of the same site, and frames are removed. A second process serves them from
+memory. All spiders run with eventspider's project settings, without delays or a browser:
+
+- plain: yields a request for each distinct link on a page, and leaves repeats to Scrapy. The target is set against it.
+- lean: remembers the links it has seen, so it builds each request once. It is about the fastest that Scrapy gets.
+- eventspider: ranks links, extracts, stores in SQLite, learns wrappers and consolidates. It may give up on some links.
+
+The time runs from the spider's opening to its close, so it includes loading the models and the last consolidation.
+"""
+
+from __future__ import annotations
+
+import argparse
+import asyncio
+import multiprocessing
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import zlib
+from collections.abc import AsyncIterator, Iterator
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, NamedTuple
+
+SITE_PAGES = 100
+SETTINGS = {
+    "DOWNLOAD_DELAY": "0",
+    "AUTOTHROTTLE_ENABLED": "0",
+    "CONCURRENT_REQUESTS": "16",
+    "CONCURRENT_REQUESTS_PER_DOMAIN": "16",
+    "EVENTSPIDER_BROWSER": "none",
+}
+_HREF = re.compile(r"""\bhref\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""", re.I)
+_LEADS_OUT = re.compile(r"<(?:i?frame|base|link)\b[^>]*>|<meta\b[^>]*refresh[^>]*>", re.I)
+
+
+class Run(NamedTuple):
+    pages: int
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    events: int
+
+
+def relinked(html: str, number: int) -> bytes:
+    """The page with its links turned inwards, and one more so that the whole site is connected."""
+    html = _HREF.sub(
+        lambda href: f'href="/events/{zlib.crc32(href[1].encode()) % SITE_PAGES}"', _LEADS_OUT.sub("", html)
+    )
+    return f'{html}<a href="/events/{(number + 1) % SITE_PAGES}"></a>'.encode(errors="replace")
+
+
+async def _serve(corpus: str, sites: int, pipe: Connection) -> None:
+    from eventspider.training.records import read_records, strip_markup
+
+    pages = [relinked(strip_markup(record["html"]), at) for at, record in enumerate(read_records([corpus]))]
+
+    async def answer(site: int, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        while line := await reader.readline():
+            if line.startswith(b"GET"):
+                match = re.match(rb"GET /events/(\d+) ", line)
+            elif line == b"\r\n":
+                body = pages[(site * SITE_PAGES + int(match[1])) % len(pages)] if match else b""
+                head = f"HTTP/1.1 {200 if match else 404} -\r\nContent-Type: text/html; charset=utf-8\r\n"
+                writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
+        writer.close()
+
+    servers = [
+        await asyncio.start_server(lambda *streams, site=site: answer(site, *streams), "127.0.0.1", 0)
+        for site in range(sites)
+    ]
+    pipe.send(([server.sockets[0].getsockname()[1] for server in servers], sum(map(len, pages)) / len(pages)))
+    await asyncio.Event().wait()
+
+
+def serve(corpus: str, sites: int, pipe: Connection) -> None:
+    asyncio.run(_serve(corpus, sites, pipe))
+
+
+def follow_links(kind: str, sites: str) -> None:
+    import scrapy
+    from scrapy.crawler import AsyncCrawlerProcess
+    from scrapy.settings import Settings
+
+    seen: set[tuple[str, str]] = set()
+
+    class Follower(scrapy.Spider):
+        name = kind
+
+        async def start(self) -> AsyncIterator[Any]:
+            for url in Path(sites).read_text().split():
+                yield scrapy.Request(url)
+
+        def parse(self, response: Any) -> Iterator[Any]:
+            host = response.url.split("/")[2]
+            for href in set(response.xpath("//a/@href").getall()):
+                if (host, href) not in seen:
+                    yield response.follow(href)
+                if kind == "lean":
+                    seen.add((host, href))
+
+    settings = Settings()
+    settings.setmodule("eventspider.settings")
+    settings.setdict(SETTINGS, "cmdline")
+    del settings["ADDONS"]["eventspider.Addon"]
+    process = AsyncCrawlerProcess(settings)
+    process.crawl(Follower)
+    process.start()
+
+
+def measure(kind: str, ports: list[int]) -> Run:
+    if kind == "eventspider":
+        command = ["-m", "scrapy", "crawl", "events", "-a", "sites=sites.txt", "-s", "EVENTSPIDER_STORE=events.db"]
+        command += [f"-s{name}={value}" for name, value in SETTINGS.items()]
+    else:
+        command = [str(Path(__file__).resolve()), "sites.txt", "--follow", kind]
+    env = os.environ | {"SCRAPY_SETTINGS_MODULE": "eventspider.settings", "no_proxy": "*"}
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "sites.txt").write_text("".join(f"http://127.0.0.1:{port}/events/0\n" for port in ports))
+        with subprocess.Popen(
+            [sys.executable, *command], cwd=folder, env=env, stderr=subprocess.PIPE, text=True
+        ) as crawl:
+            log = crawl.stderr.read()
+            _, status, usage = os.wait4(crawl.pid, 0)
+    if status or "Traceback" in log:
+        sys.exit(f"The {kind} crawl failed:\n{log[max(log.find('Traceback'), 0) :][:4000]}")
+    stats = dict(re.findall(r"^[{ ]'([^']+)': ([\d.]+)[,}]", log, re.M))
+    return Run(
+        pages=int(stats["downloader/response_status_count/200"]),
+        seconds=float(stats["elapsed_time_seconds"]),
+        cpu_seconds=usage.ru_utime + usage.ru_stime,
+        megabytes=usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024),
+        events=int(stats.get("item_scraped_count", 0)),
+    )
+
+
+def show(kind: str, run: Run) -> Run:
+    rate, cost = run.pages / run.seconds, 1000 * run.cpu_seconds / run.pages
+    print(f"| {kind} | {run.pages:,} | {run.events:,} | {rate:.1f} | {cost:.1f} | {run.megabytes:.0f} |", flush=True)
+    return run
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", help="a file of labelled pages")
+    parser.add_argument("--pages", type=int, default=2_000, help="the size of the crawls that are compared")
+    parser.add_argument("--long", type=int, default=20_000, help="the size of a further crawl, for memory; 0 for none")
+    parser.add_argument("--follow", choices=("plain", "lean"), help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    if args.follow:
+        follow_links(args.follow, args.corpus)
+        return
+    ours, theirs = multiprocessing.Pipe()
+    sites = max(args.pages, args.long) // SITE_PAGES
+    multiprocessing.Process(target=serve, args=(args.corpus, sites, theirs), daemon=True).start()
+    theirs.close()
+    ports, mean_bytes = ours.recv()
+    print(f"Pages average {mean_bytes / 1000:.0f} KB.\n")
+    print("| spider | pages | sightings | pages a second | CPU ms a page | peak MB |\n" + "| --- " * 6 + "|")
+    plain, lean, short = (
+        show(kind, measure(kind, ports[: args.pages // SITE_PAGES])) for kind in ("plain", "lean", "eventspider")
+    )
+    if args.long:
+        show("eventspider", measure("eventspider", ports[: args.long // SITE_PAGES]))
+    to_plain, to_lean = (short.pages / short.seconds / (run.pages / run.seconds) for run in (plain, lean))
+    print(
+        f"\nPages a second: {to_plain:.2f} of the plain spider's (must 0.4, goal 0.8), {to_lean:.2f} of the lean one's."
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+import pytest
+from scrapy.settings import Settings
+from support.host_project import run_host_spider
+from support.site import Site
+from support.venues import ACTS, venue
+
+from eventspider import Addon
+from eventspider.errors import EventspiderError
+from eventspider.storage import open_store
+
+
+def test_an_existing_spider_keeps_its_items_and_settings_and_gains_events(tmp_path):
+    with Site(venue(ACTS[:2])) as site:
+        done, items = run_host_spider(site.url, tmp_path)
+    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
+    headings = sorted(item["heading"] for item in items if set(item) == {"heading"})
+    assert headings == sorted(["Corn Exchange", "About", "What's on", *ACTS[:2]])
+    assert sorted(item["title"] for item in items if "heading" not in item) == sorted(ACTS[:2] * 2)
+    assert "/robots.txt" not in site.requests and site.headers[0]["User-Agent"].startswith("Scrapy")
+    assert list(tmp_path.glob("*.db")) == []
+
+
+@pytest.mark.parametrize("reactor", [{}, {"TWISTED_REACTOR": "twisted.internet.selectreactor.SelectReactor"}])
+def test_with_a_store_the_events_are_kept(tmp_path, reactor):
+    with Site(venue(ACTS[:2])) as site:
+        done, _ = run_host_spider(site.url, tmp_path, reactor, EVENTSPIDER_STORE="kept.db")
+    assert "Traceback" not in done.stderr, done.stderr
+    with open_store(str(tmp_path / "kept.db")) as store:
+        assert sorted(event.title for event in store.events()) == sorted(ACTS[:2])
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("EVENTSPIDER_TIME_ZONE", "UTC", "did you mean EVENTSPIDER_TIMEZONE"),
+        ("EVENTSPIDR_STORE", "a.db", "did you mean EVENTSPIDER_STORE"),
+        ("eventspider_store", "a.db", "did you mean EVENTSPIDER_STORE"),
+        ("EVENTSPIDER_COLOUR", "red", "unknown setting EVENTSPIDER_COLOUR: the settings are"),
+        ("EVENTSPIDER_MAX_PAGES", "many", "EVENTSPIDER_MAX_PAGES must be a whole number of 1 or more, not 'many'"),
+        ("EVENTSPIDER_MIN_CONFIDENCE", "80", "EVENTSPIDER_MIN_CONFIDENCE must be a number from 0 to 1"),
+        ("EVENTSPIDER_TIMEZONE", "Berlin", "unknown time zone 'Berlin'"),
+        ("EVENTSPIDER_DATE_ORDER", "european", "unknown date order"),
+        ("EVENTSPIDER_MODELS", "nowhere", "nowhere is not a folder"),
+    ],
+)
+def test_a_bad_setting_is_named(name, value, message):
+    with pytest.raises(EventspiderError, match=message):
+        Addon().update_settings(Settings({name: value}))
+
+
+def test_a_setting_beats_the_environment_which_beats_the_default(monkeypatch):
+    monkeypatch.setenv("EVENTSPIDER_MAX_PAGES", "7")
+    monkeypatch.setenv("EVENTSPIDER_MAX_DEPTH", "7")
+    settings = Settings({"EVENTSPIDER_MAX_DEPTH": 2, "EVENTS_TOPIC": "the host's own"})
+    Addon().update_settings(settings)
+    assert [settings.getint(f"EVENTSPIDER_{name}") for name in ("MAX_DEPTH", "MAX_PAGES", "HORIZON_DAYS")] == [
+        2,
+        7,
+        365,
+    ]

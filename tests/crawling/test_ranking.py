@@ -1,0 +1,88 @@
+from datetime import date
+
+import pytest
+from support.site import links, page
+
+from eventspider.crawling.frontier import Frontier
+from eventspider.crawling.leads import Scope, find_leads
+from eventspider.crawling.link import Link
+from eventspider.crawling.manners import seconds_to_wait
+from eventspider.crawling.sitemaps import read_sitemap
+from eventspider.crawling.urls import month_shown, shape_of
+from eventspider.items import PageResult
+from eventspider.page.document import Document
+from eventspider.page.hints import Hints
+
+HOME = "https://hall.example"
+
+
+def scope(*paths):
+    return Scope(("hall.example",), paths, date(2026, 12, 25), date(2027, 12, 25))
+
+
+def ranked(*hrefs, paths=()):
+    leads = find_leads(Document(page("Hall", links(*hrefs)), f"{HOME}/"), PageResult(), scope(*paths))
+    return [lead.url.removeprefix(HOME) for lead in sorted(leads, key=lambda lead: -lead.promise)]
+
+
+@pytest.mark.parametrize(
+    "door",
+    ["/whats-on", "/veranstaltungen", "/index.php?option=com_events", ("/p/7", "Évènements"), ("/7", "イベント情報")],
+)
+def test_links_to_events_come_first_and_news_last(door):
+    assert ranked("/news", "/prevention", door) == [door if isinstance(door, str) else door[0], "/prevention", "/news"]
+
+
+def test_the_start_path_comes_first():
+    assert ranked("/events", "/library/hours", paths=("/library/",)) == ["/library/hours", "/events"]
+
+
+def test_what_is_not_followed():
+    hrefs = ["/a.pdf", "/wp-login.php", "mailto:x@hall.example", "https://other.example/events", "/cal/2031-04", "#top"]
+    assert ranked(*hrefs, "/calendar?year=2026&month=11", "/2024/05/spring-fair") == ["/2024/05/spring-fair"]
+
+
+@pytest.mark.parametrize(
+    ("url", "month"),
+    [
+        ("/cal/2027/3/", date(2027, 3, 1)),
+        ("/events/day/2027-03-06", date(2027, 3, 1)),
+        ("/?tribe-bar-date=2027-03-06", date(2027, 3, 1)),
+        ("/?m=202703", date(2027, 3, 1)),
+        ("/?Month=3&Year=2027", date(2027, 3, 1)),
+        ("/?id=202703", None),
+        ("/2027/03/spring-fair", None),
+        ("/season/2026-27", None),
+        ("/event/12027/3", None),
+    ],
+)
+def test_the_month_in_a_url(url, month):
+    assert month_shown(HOME + url) == month
+
+
+def test_pages_of_one_template_share_a_shape():
+    assert shape_of(f"{HOME}/news/2027/03/fair?ref=2") == shape_of(f"{HOME}/news/2019/11/flood-alert?ref=x")
+    assert shape_of(f"{HOME}/en/news/fair") != shape_of(f"{HOME}/en/shows/fair")
+
+
+def test_shapes_that_give_events_rise_and_barren_ones_are_given_up():
+    frontier, taken = Frontier(500), []
+    for section in ("notes", "items"):
+        for number in range(100):
+            frontier.offer(Link(f"{HOME}/{section}/{number}", "other", 10, "", "", Hints()))
+    while link := frontier.take():
+        taken.append("items" in link.url)
+        frontier.learn(link, fruitful=taken[-1])
+    assert taken == [False] + [True] * 100 + [False] * 11
+
+
+@pytest.mark.parametrize("body", [b"", b"\x1f\x8bnot gzip", b"<html><body>Not found", b"\0\1", b"<urlset><url><loc>"])
+def test_a_broken_sitemap_lists_nothing(body):
+    assert read_sitemap(body, scope()) == []
+
+
+@pytest.mark.parametrize(
+    ("value", "seconds"), [(" 30", 30), ("Thu, 01 Jan 1970 00:02:00 GMT", 20), ("soon", 0), ("-5", 0), ("", 0)]
+)
+def test_retry_after_values(value, seconds):
+    assert seconds_to_wait(value, now=100) == seconds

@@ -1,0 +1,94 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from eventspider.crawling.starts import Start, read_sites, start_url
+from eventspider.errors import EventspiderError
+from eventspider.page.hints import Hints
+
+DEFAULTS = Hints(timezone="Europe/London")
+TABLE = [
+    Start("https://hall.example/events", Hints(venue="Café Noir", address="1 Quay, Hull", timezone="Europe/London")),
+    Start("http://club.example/", Hints(timezone="America/Chicago", date_order="MDY")),
+]
+CSV = 'url,venue,address,timezone,date_order\nhttps://hall.example/events,Café Noir,"1 Quay, Hull",,\n'
+CSV += "club.example,,,America/Chicago,mdy\n"
+
+
+def read(tmp_path, content):
+    path = tmp_path / "sites.csv"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_sites(path, DEFAULTS)
+
+
+@pytest.mark.parametrize(
+    ("typed", "url"),
+    [
+        ("example.org", "http://example.org/"),
+        (" www.Example.org/Events#top ", "http://www.example.org/Events"),
+        ("localhost:8000", "http://localhost:8000/"),
+        ("example.org/go?to=https://other.example", "http://example.org/go?to=https://other.example"),
+        ("HTTPS://intranet/cal?utm_source=x&m=3", "https://intranet/cal?m=3"),
+        ("bücher.example/märz", "http://xn--bcher-kva.example/m%C3%A4rz"),
+        ("webcal://example.org/all.ics", "http://example.org/all.ics"),
+    ],
+)
+def test_a_typed_url_is_made_whole(typed, url):
+    assert start_url(typed) == url
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "events", "not a url", "ftp://example.org", "file:///tmp/a", "http://", "a@example.org", "http://a:b"]
+)
+def test_what_is_no_web_address(typed):
+    with pytest.raises(EventspiderError, match="is not a web address"):
+        start_url(typed)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.text("htp:/[]@.%#?ax1 é\0", max_size=20), st.sampled_from(["", "http://"]))
+def test_any_text_gives_a_url_or_a_clear_error(text, scheme):
+    try:
+        assert start_url(scheme + text).startswith("http://")
+    except EventspiderError as error:
+        assert "\n" not in str(error)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CSV,
+        CSV.replace("\n", "\r\n").encode("utf-8-sig"),
+        CSV.replace("\n", "\r").encode("utf-16"),
+        CSV.encode("cp1252"),
+        CSV.replace(",", ";").replace("Quay;", "Quay,"),
+        CSV.replace(",", "\t").replace("Quay\t", "Quay,"),
+        "Our venues,,\n\n" + CSV.replace("url,", "Website ,").replace("date_order", "Date Order") + ",,,,\n# later\n",
+        CSV.replace("date_order", "date_order,site").replace("mdy", "mdy,The Club"),
+    ],
+)
+def test_a_table_however_it_was_saved(tmp_path, content):
+    assert read(tmp_path, content) == TABLE
+
+
+def test_a_plain_list(tmp_path):
+    starts = read(tmp_path, "# venues\n\n hall.example  # the big one\r\nhttps://club.example/a,b\n")
+    assert starts == [Start("http://hall.example/", DEFAULTS), Start("https://club.example/a,b", DEFAULTS)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("hall.example\nthe club\n", "line 2: 'the club' is not a web address"),
+        (CSV.replace("America/Chicago", "Chicago"), "line 3: unknown time zone 'Chicago'"),
+        (CSV.replace("timezone", "timzone"), "did you mean timezone"),
+        ("url,address\nhall.example,1 Quay, Hull\n", "line 2: more cells than the header"),
+        (CSV.replace('Hull"', "Hull"), "neither a list of URLs nor a CSV file"),
+        (CSV.replace("é", "\ufffd"), "line 2: .* save the file as UTF-8"),
+        ("https://hall.example/events,The Hall\n", "line 1: .* a header"),
+        ("url,venue\n", "lists no sites"),
+    ],
+)
+def test_a_fault_names_its_line_and_cause(tmp_path, content, message):
+    with pytest.raises(EventspiderError, match=message):
+        read(tmp_path, content)
