@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from lxml import etree
@@ -42,7 +42,16 @@ def find_headline(document: Document) -> str | None:
                 best, best_score = text, score
         if best_score > 0.9:
             break
+    best = best or _undeclared(document)
     return best and best[:LONGEST_HEADLINE]
+
+
+def _undeclared(document: Document) -> str | None:
+    """On a page with no <title> or <h1>: the only heading of its rank, or else what a class or id calls the title."""
+    ranks = (list(islice(document.root.iter(tag), 2)) for tag in ("h2", "h3", "h4"))
+    named = (tag for tag in document.root.iter("*") if _TITLE_CLASS.search(tag.get("class", "") + tag.get("id", "")))
+    likely = chain((rank[0] for rank in ranks if len(rank) == 1), islice(named, MOST_HEADINGS))
+    return next((text for text in map(_text, likely) if 0 < len(text) <= LONGEST_HEADLINE), None)
 
 
 def _standing(heading: Element, text: str, document: Document) -> float:

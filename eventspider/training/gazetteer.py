@@ -71,7 +71,8 @@ def _is_kept(city: Row) -> bool:
 
 def _names(city: Row) -> dict[str, bool]:
     """The city's folded names, and for each whether it is a main one."""
-    name, others = city["name"], city["alternatenames"]
+    name: str = city["name"]
+    others = city["alternatenames"]
     main = [name, re.sub(r"-shi$| \(.*| (?:am|an der|im) .*", "", name)]
     if city["population"] >= 250_000:
         main += CITY_SPELLINGS.get(name, name).split("/")

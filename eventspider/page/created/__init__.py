@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Container
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 from eventspider.page.created.candidates import find_candidates
 from eventspider.page.created.choice import choose, is_called_published, load_tagger
@@ -33,7 +35,8 @@ def find_created(
     for index, candidate in enumerate(candidates):
         if candidate.iso[:10] in event_days and not is_called_published(candidate):
             chances[index] = 0.0
-    return choose(candidates, chances)
+    created = choose(candidates, chances)
+    return created and _before_fetch(created, document, hints.timezone)
 
 
 def quick_created(document: Document) -> str | None:
@@ -42,5 +45,15 @@ def quick_created(document: Document) -> str | None:
     for kind in ("published", "created", "blog"):
         for date in declared:
             if date.kind == kind:
-                return date.iso
+                return _before_fetch(date.iso, document, None)
     return None
+
+
+def _before_fetch(created: str, document: Document, timezone: str | None) -> str:
+    """`created` in the user's zone if it names none, and without a time that lies after the fetch."""
+    if "T" not in created:
+        return created
+    moment = datetime.fromisoformat(created)
+    if timezone and not moment.tzinfo:
+        moment = moment.replace(tzinfo=ZoneInfo(timezone))
+    return moment.isoformat() if moment.replace(tzinfo=moment.tzinfo or UTC) <= document.fetched_at else created[:10]

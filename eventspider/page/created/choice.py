@@ -17,6 +17,7 @@ MODEL = "created.crfsuite"
 CREATED, OTHER = "created", "other"
 THRESHOLD = 0.15
 """Low, because a page's own dates share the probability among them."""
+_UPDATED = frozenset({"declared=modified", "close=updated"})
 _PUBLISHED = frozenset({"declared=published", "close=published"})
 
 
@@ -53,15 +54,14 @@ def is_called_published(candidate: Candidate) -> bool:
 
 
 def choose(candidates: list[Candidate], chances: list[float]) -> str | None:
-    """The likeliest day, or an older one that is nearly as likely and called the publication. With its time, if any."""
-    best = max(range(len(candidates)), key=chances.__getitem__)
-    if chances[best] < THRESHOLD:
+    """The likeliest day, with its time if a candidate gives one. An update yields to an older publication."""
+    best = max(chances)
+    if best < THRESHOLD:
         return None
-    day = candidates[best].day
-    if not is_called_published(candidates[best]) or "close=updated" in candidates[best].features:
-        likely = (one for one, chance in zip(candidates, chances, strict=True) if chance >= chances[best] / 2)
-        day = min([day, *(one.day for one in likely if is_called_published(one) and (day - one.day).days > 1)])
-    agreeing = [
-        one.iso for one, chance in zip(candidates, chances, strict=True) if one.day == day and chance >= THRESHOLD / 2
-    ]
-    return next((moment for moment in agreeing if "T" in moment), agreeing[0])
+    likely = [one for one, chance in zip(candidates, chances, strict=True) if chance >= best / 4]
+    day = candidates[chances.index(best)].day
+    cues = {feature for one in likely if one.day == day for feature in one.features}
+    if not cues.isdisjoint(_UPDATED) and "declared=published" not in cues:
+        day = min([day, *(one.day for one in likely if "close=published" in one.features)])
+    moments = [one.iso for one in likely if one.day == day]
+    return next((moment for moment in moments if "T" in moment), moments[0])

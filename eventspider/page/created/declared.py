@@ -16,7 +16,8 @@ from eventspider.page.document import Document
 FIRST_YEAR = 1991
 MOST_STRAYS = 20
 _ISO = re.compile(
-    r"\s*(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)(?:[T ]+(\d\d:\d\d(?::\d\d)?)(?:\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)?|(?!\d)|(?=\d{4,6}$))"
+    r"\s*(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)"
+    r"(?:[T ]+(\d\d:\d\d(?::\d\d)?)(?:\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)?|(?!\d)|(?=\d{4,6}$))"
 )
 _JSON_DATE = re.compile(r'"(date(?:Published|Created|Modified)|uploadDate)"\s*:\s*"([^"]{8,40})"')
 _URL_DAY = re.compile(r"(?<![^\W_])((?:19|20)\d\d)([-/_]?)([01]?\d)\2([0-3]?\d)(?![^\W_])")

@@ -14,7 +14,9 @@ TRIGGERS = {
     "reading": r"min(?:ute)?s? read|read(?:ing)? time|lesezeit|lesedauer|de lectur|views|share|teilen",
     "comment": r"comment|kommentar|comentario|says|sagt|repl[yi]|antwort",
     "cited": r"retrieved|accessed|archived|abgerufen|consulté|consultado|joined|registriert|photo|foto|getty",
-    "event": r"\b(?:when|wann|quand|cuándo|tickets?|doors|einlass|beginn|venue|location|until|bis|deadline)\b|日時|開催",
+    "event": (
+        r"\b(?:when|wann|quand|cuándo|tickets?|doors|einlass|beginn|venue|location|until|bis|deadline)\b|日時|開催"
+    ),
 }
 
 META_KINDS = {
@@ -35,9 +37,12 @@ CLASS_CUES = (
 )  # fmt: skip
 """Parts of class names and ids."""
 
-EVENT_WORDS = frozenset(
-    """ticket tickets register registration rsvp doors venue location where when admission attend agenda calendar event
-    events meeting meetup workshop conference concert speaker speakers pm uhr einlass beginn eintritt veranstaltung
-    konzert anmeldung ort billets billetterie lieu inscription entradas entrada lugar hora evento entrades lloc biglietti
-    ingresso ore locatie aanmelden 開場 開演 会場 日時 料金""".split()
-)
+EVENT_WORDS = frozenset({
+    "ticket", "tickets", "register", "registration", "rsvp", "doors", "venue", "location", "where",
+    "when", "admission", "attend", "agenda", "calendar", "event", "events", "meeting", "meetup",
+    "workshop", "conference", "concert", "speaker", "speakers", "pm", "uhr", "einlass", "beginn",
+    "eintritt", "veranstaltung", "konzert", "anmeldung", "ort", "billets", "billetterie", "lieu",
+    "inscription", "entradas", "entrada", "lugar", "hora", "evento", "entrades", "lloc", "biglietti",
+    "ingresso", "ore", "locatie", "aanmelden", "開場", "開演", "会場", "日時", "料金",
+})  # fmt: skip
+"""Words that an event's page has near its title."""

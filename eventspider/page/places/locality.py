@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from eventspider.page.places.gazetteer import Region, cities_named, country_named, is_city, regions_named
+from eventspider.page.places.regions import BRITISH_COUNTIES
 from eventspider.page.places.vocabulary import CALENDAR_WORDS, PARTICLES, VENUE_WORDS
 
 _SEPARATOR = re.compile(r"[ ,.|·•/(–—-]{0,4}\n?[ ,]{0,2}")
@@ -36,6 +37,8 @@ class Locality:
     postal_code: str | None = None
     country: str | None = None
     end: int = 0
+    code_first: bool = False
+    """Whether the postal code stood before the city, which it never does in the US."""
 
     def __bool__(self) -> bool:
         return bool(self.city or self.regions or self.postal_code or self.country)
@@ -58,6 +61,7 @@ def read_locality(text: str, start: int = 0) -> Locality:
         end = _read_postal_code(text, at, found) or _read_name(text, at, found)
         if not end:
             break
+        found.code_first = found.code_first or bool(found.postal_code and not found.city and not found.regions)
         found.end = end + (text[at - 1 : at] == "(" and text[end : end + 1] == ")")
     return found
 
@@ -158,7 +162,14 @@ def _is_plain_city(name: _Name) -> bool:
     at = gap.end() if gap else name.end
     following = _WORDS.match(name.text, at)
     code = _POSTAL_CODE.match(name.text, at)
-    return bool((code and len(code[0]) > 4) or (following and country_named(following[0])))
+    return bool(
+        (code and len(code[0]) > 4) or (following and (country_named(following[0]) or _is_county(following[0])))
+    )
+
+
+def _is_county(words: str) -> bool:
+    """The letters of a postcode may cling to it."""
+    return words in BRITISH_COUNTIES or words.rpartition(" ")[0] in BRITISH_COUNTIES
 
 
 def _take_area(name: _Name, found: Locality) -> bool:
@@ -170,6 +181,8 @@ def _take_area(name: _Name, found: Locality) -> bool:
         areas = {(region.country, region.code) for region in regions}
         cities = cities_named(found.city)
         within = max((city.population for city in cities if (city.country, city.region) in areas), default=0)
+        if word in BRITISH_COUNTIES and not name.state() and any(city.country == "GB" for city in cities):
+            country = "GB"
         abroad = country or (word if name.closed and len(word) == 2 and not found.regions else None)
         if any(city.country == abroad and city.population >= 20 * within for city in cities):
             regions, country = (), abroad

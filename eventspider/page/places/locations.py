@@ -55,7 +55,7 @@ def locate(venue: str | None, address: str | None, nearby: str, document: Docume
             name = hints.venue or name
     elif not place and not (name and is_only_online(name)):
         place = locality_after(nearby[:LONGEST_TEXT], after_street=bool(street))
-    key = (name, street, online, place.city, place.regions, place.postal_code, place.country)
+    key = (name, street, online, place.city, place.regions, place.postal_code, place.country, place.code_first)
     if key not in memory.places:
         memory.places[key] = _place(Location(name=name, address=street, online=online), place, document, hints)
     location, zone = memory.places[key]
@@ -109,6 +109,7 @@ def _stated(location: Location, written: Locality) -> Locality:
         regions=regions or written.regions,
         postal_code=location.postal_code or written.postal_code,
         country=code or written.country,
+        code_first=written.code_first,
     )
 
 

@@ -82,10 +82,10 @@ COUNTRIES_BY_LANGUAGE = {
 }  # fmt: skip
 """Where pages in a language mostly come from. English and Spanish say too little."""
 
-TOKYO_WARDS = frozenset(
-    f"{ward}区"
-    for ward in "千代田 新宿 文京 台東 墨田 江東 品川 目黒 大田 世田谷 渋谷 中野 杉並 豊島 荒川 板橋 練馬 足立 葛飾 江戸川".split()
-)
+TOKYO_WARDS = (
+    "千代田区", "新宿区", "文京区", "台東区", "墨田区", "江東区", "品川区", "目黒区", "大田区", "世田谷区", "渋谷区",
+    "中野区", "杉並区", "豊島区", "荒川区", "板橋区", "練馬区", "足立区", "葛飾区", "江戸川区",
+)  # fmt: skip
 """Those whose names no other city's wards share."""
 
 STATES_BY_ZIP_DIGIT = (
@@ -93,3 +93,17 @@ STATES_BY_ZIP_DIGIT = (
     "IA MN MT ND SD WI", "IL KS MO NE", "AR LA OK TX", "AZ CO ID NM NV UT WY", "AK CA HI OR WA",
 )  # fmt: skip
 ENGLISH_SPEAKING = frozenset({"US", "CA", "AU", "NZ", "GB", "IE", "ZA"})
+
+BRITISH_COUNTIES = frozenset(
+    map(
+        str.strip,
+        """Aberdeenshire, Ayrshire, Bedfordshire, Berkshire, Buckinghamshire, Cambridgeshire, Ceredigion, Cheshire,
+        Cornwall, County Durham, Cumbria, Derbyshire, Devon, Dorset, East Sussex, East Yorkshire, Essex, Fife,
+        Gloucestershire, Greater London, Greater Manchester, Gwynedd, Hampshire, Herefordshire, Hertfordshire,
+        Isle of Wight, Kent, Lancashire, Leicestershire, Lincolnshire, Merseyside, Middlesex, Monmouthshire, Norfolk,
+        North Yorkshire, Northamptonshire, Northumberland, Nottinghamshire, Oxfordshire, Pembrokeshire, Perthshire,
+        Powys, Rutland, Shropshire, Somerset, South Yorkshire, Staffordshire, Suffolk, Surrey, Sussex, Tyne and Wear,
+        Warwickshire, West Midlands, West Sussex, West Yorkshire, Wiltshire, Worcestershire, Yorkshire""".split(","),
+    )
+)
+"""They stand between the town and the postcode."""

@@ -28,8 +28,8 @@ def resolve(location: Location, place: Locality, city: City | None) -> str | Non
         location.lat, location.lon = city.lat, city.lon
         return city.zone
     if len(regions := _regions(place)) == 1:
-        if not (place.postal_code or place.country or namesakes(place)) and _is_metropolis(place.city):
-            return None  # `València, VA`: a province abroad, or a hamlet?
+        if _may_be_abroad(place, regions[0]):
+            return None
         location.country, location.region = regions[0].country, regions[0].name
         return gazetteer.zone_of(regions[0].country, regions[0].code) or _shared_zone(namesakes(place))
     location.country = place.country
@@ -45,6 +45,7 @@ def namesakes(place: Locality) -> list[City]:
         city
         for city in cities
         if place.country in (None, city.country)
+        and not (place.code_first and city.country == "US" and not areas)
         and ((city.country, city.region) in areas if areas else _fits_postal_code(city, place.postal_code))
     ]
 
@@ -104,8 +105,14 @@ def _without_district(name: str) -> str:
     return head if head and len(last) <= 2 else name.partition("-")[0]
 
 
-def _is_metropolis(name: str | None) -> bool:
-    return any(city.population >= 500_000 and city.country != "US" for city in gazetteer.cities_named(name or ""))
+def _may_be_abroad(place: Locality, region: Region) -> bool:
+    """Whether what looks like a US state could be another country's province, as in `Como, CO`."""
+    if region.country != "US" or place.country or namesakes(place):
+        return False
+    if code := place.postal_code:
+        return not (code[0] in "0123456789" and region.code in STATES_BY_ZIP_DIGIT[int(code[0])])
+    cities = gazetteer.cities_named(place.city or "")
+    return any(city.population >= WELL_KNOWN_POPULATION and city.country != "US" for city in cities)
 
 
 def _tidy(name: str) -> str:

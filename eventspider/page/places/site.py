@@ -131,5 +131,5 @@ def _backwards(top: Element) -> Iterator[str]:
                 yield text
         elif item.tag not in UNREAD_TAGS:
             stack.append(item.text or "")
-            for child in item[-FOOTER_PIECES:]:
+            for child in list(item)[-FOOTER_PIECES:]:
                 stack += (child, child.tail or "")

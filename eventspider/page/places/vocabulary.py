@@ -29,11 +29,12 @@ STREET_TYPES_BEFORE = _words(
 )
 """`12 rue Vesale`, `Calle Mayor, 12`."""
 
-STREET_ENDINGS = tuple(
-    """straße strasse str allee platz weg gasse damm ufer ring chaussee markt anlage graben promenade steig pfad kai
-    straat laan plein gracht kade singel dijk dreef steeg gatan gata gaten vägen väg torget torg gränd gade vej plads
-    torv stræde allé veien vei vegen plass katu tie kuja utca út tér körút""".split()
+_STREET_ENDINGS = _words(
+    """straße strasse str allee platz weg gasse damm ufer ring chaussee markt anlage graben promenade steig pfad
+    kai straat laan plein gracht kade singel dijk dreef steeg gatan gata gaten vägen väg torget torg gränd
+    gade vej plads torv stræde allé veien vei vegen plass katu tie kuja utca út tér körút"""
 )
+STREET_ENDINGS = tuple(sorted(_STREET_ENDINGS))
 """`Oranienstraße 190`, `Schönhauser Allee 36`."""
 
 STREET_OPENERS = _words("am an auf im zum zur unter hinter vor alt alte alter neue neuer große großer kleine van sint")
@@ -76,7 +77,8 @@ LABELS = (
     "veranstaltungsort", "adresse", "anschrift", "treffpunkt", "spielort", "spielstätte", "lieu", "où", "lugar",
     "dónde", "donde", "dirección", "ubicación", "sede", "lloc", "on", "adreça", "espai", "luogo", "dove", "indirizzo",
     "locatie", "waar", "adres", "plaats", "local", "onde", "endereço", "sted", "hvor", "plats", "var", "paikka",
-    "miejsce", "gdzie", "místo", "kde", "会場", "場所", "開催場所", "開催地", "住所", "所在地", "会場名", "地點", "地点",
+    "miejsce", "gdzie", "místo", "kde",
+    "会場", "場所", "開催場所", "開催地", "住所", "所在地", "会場名", "地點", "地点",
 )  # fmt: skip
 """What pages write before a place, with a colon."""
 
