@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING
 
-from eventspider.extraction.identity import assign_ids
+from eventspider.extraction.assemble import assemble, finish
+from eventspider.extraction.finder import find_events
 from eventspider.extraction.options import Options
+from eventspider.extraction.picks import Pick
 from eventspider.extraction.reconcile import reconcile
-from eventspider.items import Kind, PageResult
+from eventspider.items import Event, Kind, PageResult
 from eventspider.limits import PageSkipped
-from eventspider.page.dates import find_dates
+from eventspider.page.dates import Mention
 from eventspider.page.document import Document
+from eventspider.page.facts import read_facts
 from eventspider.page.markup import find_markup
-
-if TYPE_CHECKING:
-    from eventspider.extraction.picks import Pick
 
 
 @dataclass(slots=True)
@@ -27,7 +26,10 @@ class Reading:
     document: Document | None = None
     """None if the page was skipped."""
     picks: list[Pick] = field(default_factory=list)
-    """What the models chose."""
+    """What the models chose, at any confidence."""
+    mentions: list[Mention] = field(default_factory=list)
+    event_page: float = 0.0
+    """The page classifier's probability."""
 
 
 def read_html(
@@ -42,12 +44,18 @@ def read_html(
 
 def read(document: Document, options: Options) -> Reading:
     """Read a page by its markup and the models. Raises `PageSkipped`."""
+    hints = options.hints
+    headline, created, mentions = read_facts(document, hints, options.models)
+    found = find_events(document, mentions, options.models)
     marked = find_markup(document)
-    mentions = find_dates(document, options.hints) if marked else []
-    events = reconcile(document, options.hints, marked, [], mentions, 0.5)
-    events = [event for event in events if event.confidence >= options.min_confidence]
-    for event in events:
-        event.source_url = document.url
-    assign_ids(events)
-    kind: Kind = "multi" if len(events) > 1 else "single" if events else "none"
-    return Reading(PageResult(kind=kind, events=events, title=document.head_title or None), document)
+    useful = [pick for pick in found.picks if marked or pick.confidence >= options.min_confidence]
+    events = [event for pick in useful for event in assemble(document, pick, hints, found.kind == "single")]
+    events = finish(reconcile(document, hints, marked, events, mentions, found.event_page), document, created, options)
+    result = PageResult(kind=_kind(events, found.kind), events=events, title=headline, created=created)
+    return Reading(result, document, found.picks, mentions, found.event_page)
+
+
+def _kind(events: list[Event], classified: Kind) -> Kind:
+    if len(events) > 1:
+        return "multi"
+    return "single" if events and (classified == "none" or events[0].method == "markup") else classified

@@ -6,8 +6,9 @@ import json
 import lzma
 import re
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time
 from typing import Any, TypeAlias
+from urllib.parse import urlsplit
 
 from eventspider.errors import EventspiderError
 
@@ -33,27 +34,36 @@ def read_records(paths: Iterable[str]) -> Iterator[Record]:
 
 def _record(line: str, where: str) -> Record:
     try:
-        given = json.loads(line)
-        events = [
-            {"time": None, "places": [], **event, "title": event["title"], "date": event["date"]}
-            for event in given.get("events") or []
-        ]
-        record = {
-            "site": given["url"].split("/")[2] if "//" in given["url"] else given["url"],
-            "url_exact": True,
-            "labelled_by": "user",
-            "kind": ("none", "single", "multi")[min(len(events), 2)],
-            "complete": True,
-            **dict.fromkeys(("category", "created", "headline")),
-            **given,
-            "html": given["html"],
-            "events": events,
-        }
-        fetch_time(record)
+        return with_defaults(json.loads(line))
     except KeyError as error:
         raise EventspiderError(f"{where}: the field {error} is missing") from None
     except (ValueError, TypeError, AttributeError) as error:
         raise EventspiderError(f"{where}: not a labelled page ({error})") from None
+
+
+def with_defaults(given: Record) -> Record:
+    """A record with every field. Only `html`, `url` and `fetched_at` are required."""
+    events = [
+        {
+            "title": event["title"].strip(),
+            "date": date.fromisoformat(event["date"]).isoformat(),
+            "time": time.fromisoformat(event["time"]).isoformat("minutes") if event.get("time") else None,
+            "places": [event["places"]] if isinstance(event.get("places"), str) else event.get("places") or [],
+        }
+        for event in given.get("events") or []
+    ]
+    record = {
+        "site": urlsplit(given["url"]).netloc,
+        "url_exact": True,
+        "labelled_by": "user",
+        "kind": ("none", "single", "multi")[min(len(events), 2)],
+        "complete": True,
+        **dict.fromkeys(("category", "created", "headline")),
+        **given,
+        "html": given["html"].strip(),
+        "events": events,
+    }
+    fetch_time(record)
     return record
 
 

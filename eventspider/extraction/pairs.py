@@ -1,0 +1,97 @@
+"""Features of how two pieces stand to each other, and of a piece among its rivals."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from eventspider.extraction.arrays import damped, group_max, group_rank, group_size, group_sum, numbered, sigmoid, table
+from eventspider.extraction.features import Candidates
+from eventspider.extraction.pieces import MAX_PIECE, Cut
+from eventspider.extraction.runtime import Array
+from eventspider.extraction.tokens import running
+
+
+class Scored:
+    """A page with the page network's scores."""
+
+    def __init__(self, page: Candidates, logits: Array, page_logits: Array) -> None:
+        self.page, self.page_logits = page, page_logits
+        self.logits = logits.clip(-12, 12)
+        self.logits[page.days < 0, 1] = self.logits[page.minutes < 0, 2] = -12
+        self.chances = sigmoid(self.logits)
+        self.wording = (page.cuts != Cut.MENTION.value) & (page.ends - page.starts <= MAX_PIECE)
+        """Which pieces could be a title or a place."""
+        count = len(page.lines)
+        self.by_block = np.zeros((count, 4), np.float32)
+        np.maximum.at(self.by_block, page.block, self.chances)
+        self.totals = running(self.by_block)
+        self._column_keys = page.tree.column * count
+        self._column_order = np.sort(self._column_keys + np.arange(count))
+
+    def standing(self, pieces: Array, field: int) -> Array:
+        """The network's scores for `pieces`, and how they compare with their column's and the page's."""
+        page, blocks, logits = self.page, self.page.block[pieces], self.logits[:, field]
+        by_block, own = self.by_block[:, field], logits[pieces]
+        columns = [(np.bincount(key, by_block) / np.bincount(key).clip(1))[key[blocks]] for key in (page.tree.column, page.tree.path)]
+        return table(
+            len(pieces), self.logits[pieces] / 4, (own - logits.max()) / 4, (group_max(page.same, logits)[pieces] - own) / 4,
+            by_block[blocks] - self.chances[pieces, field], *columns, self.page_logits[None] / 4,
+            damped(len(logits) - np.sort(logits).searchsorted(own, "right"), group_size(page.tree.column)[blocks]),
+            np.log1p(self.totals[-1:]),
+        )  # fmt: skip
+
+    def relation(self, pieces: Array, others: Array, groups: Array) -> Array:
+        """What holds each pair together or lies between. The pairs of one group compete for the same piece."""
+        page, tree = self.page, self.page.tree
+        here, there = page.block[pieces], page.block[others]
+        node, up = tree.common(here, there)
+        down = tree.common(there, here)[1]
+        first, last = tree.first[node], tree.last[node]
+        low, high = np.minimum(here, there) + 1, np.maximum(here, there)
+        low = np.minimum(low, high)
+        apart, size = there - here, last - first
+        gap = np.maximum(page.starts[others] - page.ends[pieces], page.starts[pieces] - page.ends[others])
+        passed = self._in_column(there, low, high)
+        shape = (((tree.path[here] * 4099 + tree.column[there]) * 3 + np.sign(apart)) * 64 + up) * 4 + passed.clip(0, 3)
+        pattern, rows = numbered(shape), numbered(tree.path[here])
+        rivals = group_sum(rows, 1 / group_size(groups))
+        nearness = size + np.abs(apart) / 4096
+        return table(
+            len(pieces), gap < 0, apart == 0, size / len(page.lines), tree.column[here] == tree.column[there],
+            group_size(pattern) / rivals, group_sum(pattern, self.chances[others].max(1)) / rivals,
+            group_size(numbered(pattern * len(page.block) + others)) / group_size(pattern),
+            np.log1p(self.totals[last] - self.totals[first]), np.log1p((self.totals[high] - self.totals[low]).clip(0)),
+            damped(
+                apart, np.abs(apart), gap, page.lines[there] - page.lines[here], size, up, down, here - first, there - first,
+                self._in_column(here, first, last), self._in_column(there, first, last), self._in_column(here, low, high),
+                passed, self._column_end(there, 0) - self._column_end(here, 0), self._column_end(there, 1) - self._column_end(here, 1),
+                group_rank(groups, np.abs(apart)), group_rank(groups, nearness), size + group_max(groups, -size),
+                group_rank(others, nearness), rivals,
+            ),
+        )  # fmt: skip
+
+    def _in_column(self, blocks: Array, first: Array, last: Array) -> Array:
+        """How many blocks of each block's column lie in a range."""
+        keys = self._column_keys[blocks]
+        return self._column_order.searchsorted(keys + last) - self._column_order.searchsorted(keys + first)
+
+    def _column_end(self, blocks: Array, end: int) -> Array:
+        """The first (0) or last (1) block of each block's column."""
+        keys = self._column_keys[blocks]
+        return self._column_order[self._column_order.searchsorted(keys + end * len(self.page.lines)) - end] - keys
+
+    def likely(self, field: int, least: float, at_least: int, allowed: Array) -> Array:
+        """The allowed pieces whose chance is at least `least`, or else the best few; best first."""
+        pieces = np.flatnonzero(allowed)
+        pieces = pieces[np.argsort(-self.logits[pieces, field], kind="stable")]
+        return pieces[: max(at_least, int((self.chances[pieces, field] >= least).sum()))]
+
+    def choices(self, anchors: list[Array], options: Array, around: int, best: int) -> tuple[Array, Array]:
+        """For each row of `anchors`, the `around` options on either side and the `best` first: (rows, options)."""
+        starts, count = self.page.starts, len(anchors[0])
+        if not len(options):
+            return options, options
+        ordered = options[starts[options].argsort(kind="stable")]
+        near = [starts[ordered].searchsorted(starts[anchor])[:, None] + np.arange(-around, around) for anchor in anchors]
+        chosen = [ordered.take(index, mode="clip") for index in near] + [np.tile(options[:best], (count, 1))]
+        return np.divmod(np.unique(np.hstack(chosen) + np.arange(count)[:, None] * len(starts)), len(starts))

@@ -1,0 +1,129 @@
+"""The stretches of a page's text that could be a title, a date, a time or a place."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from enum import IntFlag
+from itertools import pairwise
+
+from eventspider.page.dates import Mention
+from eventspider.page.layout import Layout, Span
+
+MAX_PIECE = 220
+"""Longer text is prose: only phrases in it are candidates."""
+
+_SEPARATOR = re.compile(r" (?:[-–—/~>»:]+|at|At|AT|im|au|presents?:?|w/) |[|｜•·@＠：(（)）【】]|: ")
+_EDGE = " \n,;:|｜/-–—·•@＠~：、。>»*"
+_LEADING = re.compile(r"[.)\]] ?|(?:at|on|in|im|am|um|à|au|en) ")
+_TRAILING = re.compile(r" (?:at|on|for|from|am|um|vom|le|du|el|del|à)$| ?[(\[]$")
+_NAME = r"[A-ZÀ-ÞА-Я][\w'’&-]*(?:(?<=\b[A-Z])\.|(?<=\b[SMF]t)\.)?"
+_NAMES = rf"{_NAME}(?: (?:(?:of|the|for|and|&|de|del|des|du|la|der|am|di|della) ){{0,2}}(?:{_NAME}|\d{{1,4}}\b)){{0,7}}"
+_PHRASE = re.compile(
+    rf" (?:(?:at|in|im|ins|au|à|en|al|presso|nel|nella|no|na|a) (?:(?:the|der|dem|la|le|el|het|de) |l['’])?({_NAMES})"
+    rf"|(?:via|on|over) (Zoom|Webex|(?:Microsoft |MS )?Teams|YouTube)|(online|virtual(?:ly)?)\b)"
+)
+_QUOTED = re.compile(r"[“„«「『\"] ?([^“”„«»「」『』\"\n]{3,120}?) ?[”“»」』\"]")
+_OWNER = re.compile(rf"©[ \d,–-]*(?:Copyright |by )?[ \d,–-]*({_NAMES})")
+
+
+class Cut(IntFlag):
+    """How a piece was found."""
+
+    BLOCK = 1
+    LINE = 2
+    HEADING = 4
+    REMAINDER = 8
+    PART = 16
+    PARTS = 32
+    PHRASE = 64
+    QUOTED = 128
+    OWNER = 256
+    ADDRESS = 512
+    MENTION = 1024
+
+
+def cut_pieces(layout: Layout, mentions: list[Mention], addresses: list[Span]) -> list[tuple[int, int, int]]:
+    """(start, end, Cut bits): first every block, then every mention, then the rest."""
+    cutter = _Cutter(layout, sorted([*(mention.span for mention in mentions), *addresses]))
+    cutter.cut_lines()
+    cutter.cut_headings()
+    for pattern, cut in ((_PHRASE, Cut.PHRASE), (_QUOTED, Cut.QUOTED), (_OWNER, Cut.OWNER)):
+        for match in pattern.finditer(layout.text):
+            cutter.add(*match.span(match.lastindex or 0), cut.value)
+    for address in addresses:
+        cutter.add(*address, Cut.ADDRESS.value)
+    pieces = [(start, end, cut) for (start, end), cut in cutter.found.items()]
+    count = len(layout.blocks)
+    return pieces[:count] + [(*mention.span, Cut.MENTION.value) for mention in mentions] + pieces[count:]
+
+
+class _Cutter:
+    def __init__(self, layout: Layout, known: list[Span]) -> None:
+        self.layout, self.text, self.known = layout, layout.text, known
+        self.known_ends = sorted(span.end for span in known)
+        self.found = dict.fromkeys([(block.start, block.end) for block in layout.blocks], Cut.BLOCK.value)
+
+    def add(self, start: int, end: int, cut: int) -> None:
+        if 2 <= end - start <= MAX_PIECE:
+            self.found[start, end] = self.found.get((start, end), 0) | cut
+
+    def cut_lines(self) -> None:
+        blocks, first = self.layout.blocks, 0
+        for index, block in enumerate(blocks, 1):
+            self._cut_stretch(block.start, block.end)
+            if index == len(blocks) or blocks[index].line != block.line:
+                if 1 < index - first <= 8:
+                    self.add(blocks[first].start, block.end, Cut.LINE.value)
+                    self._cut_stretch(blocks[first].start, block.end, split=False)
+                first = index
+
+    def cut_headings(self) -> None:
+        """A heading can run over several lines."""
+        for node in self.layout.nodes:
+            if 1 < node.last - node.first <= 5 and node.tag in ("h1", "h2", "h3", "h4", "h5", "strong", "b"):
+                self.add(*self.layout.span_of(node), Cut.HEADING.value)
+
+    def _cut_stretch(self, start: int, end: int, split: bool = True) -> None:
+        """What is left between its dates and addresses, and the parts of that."""
+        whole = start
+        for index in range(bisect_left(self.known_ends, start + 1), len(self.known)):
+            span = self.known[index]
+            if span.start >= end:
+                break
+            self._cut_remainder(start, span.start, split)
+            start = max(start, span.end)
+        if start > whole:
+            self._cut_remainder(start, end, split)
+        elif split:
+            self._split(start, end)
+
+    def _cut_remainder(self, start: int, end: int, split: bool) -> None:
+        if end - start >= 2:
+            start, end = self._trim(start, end)
+            if match := _LEADING.match(self.text, start, end):
+                start = match.end()
+            if match := _TRAILING.search(self.text, max(start, end - 6), end):
+                end = match.start()
+            start, end = self._trim(start, end)
+            self.add(start, end, Cut.REMAINDER.value)
+            if split:
+                self._split(start, end)
+
+    def _split(self, start: int, end: int) -> None:
+        if not 5 < end - start <= MAX_PIECE:
+            return
+        gaps = [match.span() for match in _SEPARATOR.finditer(self.text, start, end)]
+        if not gaps or len(gaps) > 8:
+            return
+        for (_, left), (right, _) in pairwise([(start, start), *gaps, (end, end)]):
+            self.add(*self._trim(left, right), Cut.PART.value)
+        if len(gaps) > 1:
+            for left, right in ((start, gaps[-1][0]), (gaps[0][1], end)):
+                if self.text.count("(", left, right) == self.text.count(")", left, right):
+                    self.add(*self._trim(left, right), Cut.PARTS.value)
+
+    def _trim(self, start: int, end: int) -> tuple[int, int]:
+        rest = self.text[start:end].lstrip(_EDGE)
+        start = end - len(rest)
+        return start, start + len(rest.rstrip(_EDGE))

@@ -1,0 +1,66 @@
+"""The whole training run."""
+
+from __future__ import annotations
+
+import logging
+from pathlib import Path
+
+import torch
+
+from eventspider.errors import EventspiderError
+from eventspider.extraction.finder import worth_ranking
+from eventspider.extraction.network import NETWORK_FILE
+from eventspider.extraction.pairs import Scored
+from eventspider.extraction.ranking import STEPS, Ranking
+from eventspider.training import category, created
+from eventspider.training.examples import Example, make_example, prepare
+from eventspider.training.folds import FOLDS, make_folders
+from eventspider.training.network import PageNetwork, export_networks, fit_network, predict
+from eventspider.training.parallel import spread
+from eventspider.training.records import Record
+from eventspider.training.steps import fit_step
+
+MIN_EVENT_PAGES = 20
+_log = logging.getLogger(__name__)
+
+
+def train(records: list[Record], out: Path, *, epochs: int, seed: int, jobs: int, folds: Path | None = None) -> None:
+    """Write every model that `records` have labels for to `out`, and those that left a fold out to `folds`."""
+    torch.set_num_threads(1)
+    _log.info("Reading %d labelled pages", len(records))
+    examples = prepare(filter(None, spread(_example, records, range(len(records)), jobs, chunk=32)))
+    event_pages = sum(example.record["kind"] != "none" for example in examples)
+    if event_pages < MIN_EVENT_PAGES:
+        raise EventspiderError(
+            f"only {event_pages} pages show events that are labelled or marked up; training needs {MIN_EVENT_PAGES}"
+        )
+    out.mkdir(parents=True, exist_ok=True)
+    folders = make_folders(folds, {example.record["site"]: example.fold for example in examples}) if folds else []
+
+    _log.info("Training %d page networks on %d pages", FOLDS, len(examples))
+    networks = spread(_network, (examples, epochs, seed), range(FOLDS), jobs)
+    export_networks(networks, examples[0], out / NETWORK_FILE)
+    for network, folder in zip(networks, folders, strict=False):
+        export_networks([network], examples[0], folder / NETWORK_FILE)
+
+    scored = [(Scored(example.page, *predict(networks[example.fold], example)), example) for example in examples]
+    pages = [(Ranking(page), example) for page, example in scored if worth_ranking(page)]
+    for step in STEPS:
+        _log.info("Training the %s model", step.name)
+        models = fit_step(step, pages, seed, jobs)
+        for model, folder in [*zip(models, folders, strict=False), *zip(models[FOLDS:], [out], strict=False)]:
+            model.export(folder / f"{step.name}.onnx")
+
+    _log.info("Training the category and creation time models")
+    category.train(records, out)
+    created.train(records, out)
+
+
+def _example(records: list[Record], index: int) -> Example | None:
+    return make_example(records[index])
+
+
+def _network(shared: tuple[list[Example], int, int], fold: int) -> PageNetwork:
+    examples, epochs, seed = shared
+    torch.set_num_threads(1)
+    return fit_network([example for example in examples if example.fold != fold], epochs, seed * FOLDS + fold)

@@ -1,0 +1,105 @@
+"""What each step should have answered: (targets, weights) for the rows that it proposed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from eventspider.extraction.arrays import group_max, numbered
+from eventspider.extraction.network import PLACE, TIME, TITLE
+from eventspider.extraction.ranking import Ranking
+from eventspider.extraction.runtime import Array
+from eventspider.training.examples import Example
+from eventspider.training.labels import day_of, minute_of
+
+Targets = tuple[Array, Array]
+
+
+def _per_event(example: Example) -> float:
+    """A long list counts for little more than a short one."""
+    return max(len(example.record["events"]), 1) ** -0.6
+
+
+def _titles(ranking: Ranking, example: Example) -> Targets:
+    labels = example.labels
+    return labels.targets[ranking.options, TITLE], labels.weights[ranking.options, TITLE] * _per_event(example)
+
+
+def _dates(ranking: Ranking, example: Example) -> Targets:
+    """Only for true titles. In a list, the right day in another row is neither right nor wrong."""
+    page, events = example.page, example.record["events"]
+    titles = ranking.drafts.title[ranking.rows]
+    days = [[day_of(events[number]) for number in example.labels.events.get(title, [])] for title in titles.tolist()]
+    right = np.array([day in own for day, own in zip(page.days[ranking.options].tolist(), days, strict=True)])
+    weights = np.array([bool(own) for own in days]) * _per_event(example)
+    if example.record["kind"] == "multi":
+        size = page.tree.size(page.tree.common(page.block[titles], page.block[ranking.options])[0])
+        apart = np.log(size) + 0.5 * np.log1p(np.abs(page.block[titles] - page.block[ranking.options]))
+        nearest = -group_max(numbered(ranking.rows * len(page.starts) + page.same[ranking.options]), -apart)
+        weights[right & (apart > nearest + 0.4)] = 0
+        if not example.record["complete"] and len({event["title"] for event in events}) == 1:
+            weights[~right] = 0
+    return right, weights
+
+
+def _events_of_drafts(ranking: Ranking, example: Example) -> list[list[int]]:
+    """Per draft, the labelled events with its title and day."""
+    events, drafts = example.record["events"], ranking.drafts
+    return [
+        [number for number in example.labels.events.get(title, []) if day_of(events[number]) == day]
+        for title, day in zip(drafts.title.tolist(), example.page.days[drafts.date].tolist(), strict=True)
+    ]
+
+
+def _for_true_drafts(ranking: Ranking, example: Example, field: int, target: Callable[[int, int], float]) -> Targets:
+    owners = _events_of_drafts(ranking, example)
+    pairs = zip(ranking.rows.tolist(), ranking.options.tolist(), strict=True)
+    targets = np.array([max((target(number, piece) for number in owners[row]), default=-1) for row, piece in pairs])
+    known = example.labels.weights[:, field].any()
+    return targets.clip(0), (targets >= 0) * known * _per_event(example)
+
+
+def _times(ranking: Ranking, example: Example) -> Targets:
+    events, minutes = example.record["events"], example.page.minutes
+    return _for_true_drafts(ranking, example, TIME, lambda number, piece: int(minutes[piece] == minute_of(events[number])))
+
+
+def _places(ranking: Ranking, example: Example) -> Targets:
+    return _for_true_drafts(ranking, example, PLACE, lambda number, piece: example.labels.places[number, piece])
+
+
+def _event_page(ranking: Ranking, example: Example) -> Targets:
+    return np.array([example.record["kind"] != "none"]), np.ones(1)
+
+
+def _multiple(ranking: Ranking, example: Example) -> Targets:
+    return np.array([example.record["kind"] == "multi"]), np.array([example.record["kind"] != "none"])
+
+
+def _confidence(ranking: Ranking, example: Example) -> Targets:
+    """Whether title, day and place are all right. Each label makes only its strongest draft right."""
+    drafts, labels, events = ranking.drafts, example.labels, example.record["events"]
+    owners, taken = _events_of_drafts(ranking, example), set()
+    right = np.zeros(len(drafts))
+    weights = labels.weights[drafts.title, TITLE] * (example.record["labelled_by"] != "markup")
+    if example.record["complete"] and example.record["labelled_by"] != "markup":
+        weights[:] = 1
+    for row in np.argsort(-drafts.strength(), kind="stable").tolist():
+        number = next((number for number in owners[row] if number not in taken), None)
+        if number is not None:
+            taken.add(number)
+            pieces = [piece for piece in (drafts.venue[row], drafts.address[row]) if piece >= 0]
+            right[row] = not events[number]["places"] or labels.places[number, pieces].any()
+    return right, weights * max(len(events), drafts.strength()[weights > 0].sum(), 1) ** -0.7
+
+
+TARGETS: dict[str, Callable[[Ranking, Example], Targets]] = {
+    "title": _titles,
+    "date": _dates,
+    "time": _times,
+    "place": _places,
+    "event_page": _event_page,
+    "multiple": _multiple,
+    "confidence": _confidence,
+}
