@@ -47,6 +47,7 @@ class Run(NamedTuple):
     cpu_seconds: float
     megabytes: float
     events: int
+    store_bytes: int
 
 
 def relinked(html: str, number: int) -> bytes:
@@ -129,6 +130,7 @@ def measure(kind: str, ports: list[int]) -> Run:
         ) as crawl:
             log = crawl.stderr.read()
             _, status, usage = os.wait4(crawl.pid, 0)
+        store_bytes = sum(path.stat().st_size for path in Path(folder).glob("events.db*"))
     if status or "Traceback" in log:
         sys.exit(f"The {kind} crawl failed:\n{log[max(log.find('Traceback'), 0) :][:4000]}")
     stats = dict(re.findall(r"^[{ ]'([^']+)': ([\d.]+)[,}]", log, re.M))
@@ -138,6 +140,7 @@ def measure(kind: str, ports: list[int]) -> Run:
         cpu_seconds=usage.ru_utime + usage.ru_stime,
         megabytes=usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024),
         events=int(stats.get("item_scraped_count", 0)),
+        store_bytes=store_bytes,
     )
 
 
@@ -169,9 +172,10 @@ def main() -> None:
     )
     if args.long:
         show("eventspider", measure("eventspider", ports[: args.long // SITE_PAGES]))
+    print(f"\nThe store takes {short.store_bytes / short.pages / 1000:.1f} KB a page.")
     to_plain, to_lean = (short.pages / short.seconds / (run.pages / run.seconds) for run in (plain, lean))
     print(
-        f"\nPages a second: {to_plain:.2f} of the plain spider's (must 0.4, goal 0.8), {to_lean:.2f} of the lean one's."
+        f"Pages a second: {to_plain:.2f} of the plain spider's (must 0.4, goal 0.8), {to_lean:.2f} of the lean one's."
     )
 
 

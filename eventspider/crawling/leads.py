@@ -126,7 +126,7 @@ def _target_of(element: Element, document: Document, origin: str) -> _Target | N
     return _target(url) if url else None
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=32768)
 def _target(address: str, feed: bool = False) -> _Target | None:
     url = tidy(address)
     if url is None:
@@ -156,6 +156,7 @@ def _label(element: Element) -> str:
 def _is_calendar_frame(frame: Element, target: _Target, document: Document) -> bool:
     """Whether the frame, or else the page that holds it, speaks of events."""
     own = " ".join([target.host, target.words, *(frame.get(name, "") for name in ("title", "id", "class"))]).lower()
-    if vocabulary.OTHER_EMBEDS.search(own):
+    is_tracker = frame.get("width") in ("0", "1", "0px", "1px")
+    if is_tracker or vocabulary.OTHER_EMBEDS.search(own):
         return False
     return word_score(own) > 0 or word_score(f"{urlsplit(document.url or '').path} {document.head_title}".lower()) > 0

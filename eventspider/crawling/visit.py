@@ -19,6 +19,7 @@ from eventspider.items import Event, PageResult
 from eventspider.page.hints import Hints
 
 _FAILURES_IN_A_ROW = 10
+_PART_OF_A_LIST = ("row", "paging", "feed", "embed")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,9 +42,11 @@ class Visit:
         self._rereads: list[Link] = []
         self._failures = 0
         self._is_over = False
-        self._hints = {_folder(start.url): start.hints for start in starts}
+        self._hints: dict[str, Hints] = {}
         self._common_hints = starts[0].hints if len({start.hints for start in starts}) == 1 else defaults
         for start in starts:
+            if self._hints.setdefault(_folder(start.url), start.hints) != start.hints:  # as with `?venue=1`, `?venue=2`
+                self._hints[_folder(start.url)] = defaults
             self._frontier.offer(Link(start.url, "start", PROMISE["start"], site, site, start.hints))
 
     def scope(self, link: Link) -> Scope:
@@ -55,13 +58,12 @@ class Visit:
         for url, role, promise in leads:
             depth = max(source.depth, 1) if role == "paging" or source.role == "sitemap" else source.depth + 1
             if depth <= self._budget.depth and self._frontier.wants(url, promise - depth):
-                hints = self._hints_for(url, source)
+                hints = source.hints if role in _PART_OF_A_LIST else self._hints_for(url)
                 self._frontier.offer(Link(url, role, promise - depth, self.site, source.home, hints, depth))
 
     def reread(self, url: str) -> None:
         """Queue a page again, for a new wrapper to read."""
-        link = Link(url, "reread", PROMISE["reread"], self.site, site_of(url), self._common_hints)
-        self._rereads.append(link._replace(hints=self._hints_for(url, link)))
+        self._rereads.append(Link(url, "reread", PROMISE["reread"], self.site, site_of(url), self._hints_for(url)))
 
     def take(self, ledger: Ledger) -> Link | None:
         """The next link to fetch, charged to the site's budget."""
@@ -112,10 +114,8 @@ class Visit:
         self.report.cut_short = reason
         self._is_over = True
 
-    def _hints_for(self, url: str, source: Link) -> Hints:
-        """Those of the start URL that the page lies under. An embedded calendar takes its host page's."""
-        if site_of(url) not in (self.site, source.home):
-            return source.hints
+    def _hints_for(self, url: str) -> Hints:
+        """Those of the start URL that the page lies under."""
         path = f"{urlsplit(url).path}/"
         under = max((folder for folder in self._hints if path.startswith(folder)), key=len, default=None)
         return self._hints[under] if under else self._common_hints

@@ -12,7 +12,7 @@ EVENTS = _any_of(
     (?<!pr)event(?!ual) calend[ae]r what.{0,3}s.?on\b upcoming agenda \bgigs?\b \bshows\b concert happening
     veranstaltung termine?\b kalend[ae]r spielplan konzert
     [ée]v[èée]nement calendrier spectacle programmation
-    cartelera concierto programaci[óo] appuntament spettacol evenement evenemang arrangement wydarzeni tapahtum
+    cartell?era esdeveniment concierto programaci[óo] appuntament spettacol evenement evenemang arrangement wydarzeni tapahtum
     イベント カレンダー スケジュール 公演 催し 行事 活动 活動 행사 공연 афиша мероприят
     """
 )
@@ -22,7 +22,7 @@ ACTIVITIES = _any_of(
     r"""
     program schedule meeting exhibit performance festival workshop \bclass(?:es)?\b \bcourses?\b lecture seminar webinar
     screening showtime \bfilms?\b \btours?\b \blive\b line.?up ticket fixture activit things.to.do season \btalks?\b
-    \bshow\b conference \bdates\b listings
+    \bshow\b conference on.stage \bdates\b listings
     ausstellung sitzung f[üu]hrung vortr[äa]g \bkurse?\b vorstellung saison
     exposi[tcz] atelier s[ée]ance billet sorties actividad taller funciones entradas mostre voorstelling
     ライブ 展覧会 企画展 講座 日程 セミナー 開催
@@ -62,7 +62,7 @@ FEED = re.compile(r"\.(?:ics|ical|ifb)(?:$|\?)|[/?&=](?:ical|ics|icalendar)(?:$|
 OTHER_EMBEDS = _any_of(
     r"""
     youtu vimeo video player \bmaps?\b openstreetmap facebook instagram twitter spotify soundcloud bandcamp
-    captcha googletagmanager doubleclick \bads?\b consent \bforms?\b newsletter donat paypal stripe \bchat
+    captcha googletagmanager doubleclick \bads?\b consent forms?\b newsletter donat paypal stripe \bchat
     """
 )
 """In the URL of a frame that holds no calendar."""

@@ -5,10 +5,13 @@ from support.site import links, page
 
 from eventspider.crawling.frontier import Frontier
 from eventspider.crawling.leads import Scope, find_leads
-from eventspider.crawling.link import Link
+from eventspider.crawling.ledger import LocalLedger
+from eventspider.crawling.link import Lead, Link
 from eventspider.crawling.manners import seconds_to_wait
 from eventspider.crawling.sitemaps import read_sitemap
+from eventspider.crawling.starts import Start
 from eventspider.crawling.urls import month_shown, shape_of
+from eventspider.crawling.visit import Budget, Visit
 from eventspider.items import PageResult
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
@@ -86,3 +89,12 @@ def test_a_broken_sitemap_lists_nothing(body):
 )
 def test_retry_after_values(value, seconds):
     assert seconds_to_wait(value, now=100) == seconds
+
+
+def test_venues_that_share_a_host_keep_their_own_hints():
+    starts = [Start(HOME + path, Hints(venue=path)) for path in ("/cal?room=1", "/cal?room=2", "/annex")]
+    visit, ledger = Visit("hall.example", starts, Hints(), Budget(pages=9, depth=2, horizon_days=9)), LocalLedger()
+    leads = [("/e/1", "row"), ("/annex/talks", "likely"), ("/cal?room=3", "likely"), ("/about", "other")]
+    visit.follow(visit.take(ledger), [Lead(HOME + path, role, 1) for path, role in leads])
+    venues = {link.url.removeprefix(HOME): link.hints.venue for link in iter(lambda: visit.take(ledger), None)}
+    assert [venues[path] for path, _ in leads] == ["/cal?room=1", "/annex", None, None]
