@@ -11,7 +11,7 @@ from eventspider.page.dates.stamp import Stamp, full_year
 from eventspider.page.dates.tokens import Tokens
 
 _NO_CLOCK = r"(?![AU$]|[-&a][nCP]A|:n)"
-_YEAR = r"(?:[,f|]?~?Y(?![$U])|'[nk])"
+_YEAR = r"(?:[,f|]?~?Y(?!U)|'[nk])"
 _DAY = r"no?\.?"
 _FORMS = re.compile(
     rf"""(?=[nFYJMXPSHRQ])(?:
@@ -21,8 +21,9 @@ _FORMS = re.compile(
     | (?P<year_first> (?:(?<=[\n~])Y~?|Y\.) [MX]\.?~? n{_NO_CLOCK} (?!o?,?Y) )  # 2027. március 6.
     | (?P<day_first> {_DAY} (?:f'?|[-|]|(?<=Wn),|(?<=Wno),)? ~?[MX]  # 6th of March
         (?!\.?no?,?Y|\.?no|\.?n[-&]no?,Y)                          #   but not: Room 6 March 9, 2027
-        (?:\.?{_YEAR}|-[Ynk](?![AU:]|o?\.?f?[MX]))? )              #   2027, or 6-Mar-27
-    | (?P<month_first> (?!X\.?no?\.?f?X) [MX]\.? (?:[~f|-]|,(?=no))? n{_NO_CLOCK}  # March 6
+        (?:\.?{_YEAR}|-[Ynk](?![AU:]|o?\.?f?[MX])                  #   2027, or 6-Mar-27
+          |\.?n(?=\n|,?C|,?[nP]A))? )                              #   or 6 Mar 27
+    | (?P<month_first> (?!X\.?no?\.?f?X) [MX]\.? (?:[~f|-]|,(?=no|n,Y))? n(?![AU]|:n)  # March 6
         (?:o|(?!\.?f?M(?!\.?n))) (?:\.?{_YEAR})? )                 #   th, 2027
     | (?P<pair> P\.? | S | n\.n\. | n\|n(?=~?W) )                  # 6.3., 3/6
     | (?P<heading> [MX]\.?[,f]?~?Y | (?:Y|J[nw])y~?nm | H          # March 2027
@@ -44,9 +45,12 @@ _WEEKDAY_AFTER = re.compile(
 _LISTED_DAY = rf"(?:[WX][.,]?)?{_DAY}"
 _DAY_BEFORE = re.compile(rf"(?<![$:w]){_LISTED_DAY}(?:~?[-a]~?|,?&|[,|])f?\Z|{_LISTED_DAY}[-a&]f?\Z")
 _DAY_AFTER = re.compile(
-    rf"(?:~?-~?|,?&|,)(?:W\.?,?)?f?n{_NO_CLOCK}(?!&[nCP][AU])(?:o|d|(?!\.?f?[MXmw]))(?!f?[MX]){_YEAR}?"
+    rf"(?:~?-~?|,?&|,|\|(?=nd))(?:W\.?,?)?f?n{_NO_CLOCK}(?!&(?:[nCP][AU]|[w\n|]))(?:o|d|(?!\.?f?[MXmw]))(?!f?[MX]){_YEAR}?"
 )
 _MORE_DAYS = re.compile(r"[-&,]n(?![AU])").match
+_MONTH_THEN_TIMES = re.compile(r"wMn-[nCP]A").match
+_FIRST_SHORT_YEAR = 13
+"""A smaller number after "6 March" is more often an hour or a count."""
 _LONGEST_LIST = 31
 
 
@@ -78,8 +82,17 @@ def _read(tokens: Tokens, match: re.Match[str]) -> Stamp | None:
         return None
     if form in ("full", "spaced", "pair") or shape[-1] in "HS":
         return read_numeric(tokens, first, last)
-    if tokens.symbols[first - 1 : first + 1] == "$n" or (shape == "nM" and _is_verb(tokens, first + 1)):
+    if shape == "nM" and (tokens.is_amount(first, first + 1) or _is_verb(tokens, first + 1)):
         return None
+    if _MONTH_THEN_TIMES(tokens.symbols, first - 1) and tokens.touches(last):
+        return None  # "in March 7-9pm", but not "March 7 - 9pm"
+    if (
+        form == "day_first"
+        and shape[-1] == "n"
+        and shape[-2] in "MX."
+        and int(tokens.words[last - 1]) < _FIRST_SHORT_YEAR
+    ):
+        last -= 1
     stamp = _named(tokens, Stamp(first, last, ahead=0 if form == "relative" else None))
     return stamp if stamp.day != 0 and (stamp.month is None or 0 < stamp.month < 13) else None
 

@@ -67,6 +67,7 @@ class Lexicon:
         self.zones: dict[str, str] = {}
         self.before_hour = _listed(languages, "before_hour")
         self.durations = _listed(languages, "durations")
+        self.numbering = _listed(("any",), "numbering")
         self.verbs = _listed(languages, "verbs")
         self.fillers = _listed(languages[:1], "filler")
         self.roles: dict[str, list[tuple[str, str]]] = {}

@@ -45,14 +45,17 @@ def read_numeric(tokens: Tokens, first: int, last: int) -> Stamp | None:
 def _is_something_else(tokens: Tokens, first: int) -> bool:
     before = tokens.symbols[first - 1]
     is_glued = tokens.touches(first) and tokens.words[first - 1] in ("v", "/", "=")
-    return before == "$" or is_glued or bool(_HOUSE_NUMBER(tokens.words[first]) and before not in "\nWf,:")
+    is_version = tokens.words[first - 1] in tokens.lexicon.numbering
+    return is_version or is_glued or bool(_HOUSE_NUMBER(tokens.words[first]) and before not in "\nWf,:")
 
 
 def is_day_and_month(tokens: Tokens, first: int, last: int) -> bool:
     """Whether two numbers without a year are a day, rather than a time, a price, a score or a fraction."""
     symbols, word = tokens.symbols, tokens.words[first]
     before, after = symbols[first - 1], symbols[last]
-    if after in "AU$" or before in "$tDG" or word == "24/7" or symbols[last : last + 3] in ("-PU", "-PA"):
+    if after in "AU" or before in "tDG" or symbols[last : last + 3] in ("-PU", "-PA"):
+        return False
+    if word == "24/7" or tokens.is_amount(first, last):
         return False
     if symbols[first:last] == "n|n":
         return tokens.words[first + 1] == "/"
@@ -61,8 +64,9 @@ def is_day_and_month(tokens: Tokens, first: int, last: int) -> bool:
         return True
     is_alone, is_padded = before in "\n~" and after in "\n~", len(word) == 5
     if symbols[first] == "S":
-        is_introduced = before in "\n~f-&:b(" and word not in _FRACTIONS
-        return is_alone or is_padded or word[0] == "0" or is_introduced or bool(_COMPANY(symbols, last))
+        is_introduced = before in "\n~f-&:b(A" and word not in _FRACTIONS
+        closes_line = after == "\n" and int(word.partition("/")[2]) > 12
+        return is_alone or is_padded or word[0] == "0" or is_introduced or closes_line or bool(_COMPANY(symbols, last))
     if symbols[last - 1] == ".":
         is_section_number = before == "\n" and after == "w"
         return is_padded or (tokens.lexicon.languages[0] != "en" and not is_section_number)

@@ -83,7 +83,7 @@ def _read(tokens: Tokens, symbols: str, first: int, last: int) -> Reading:
         return Reading(first, last, 12, half=tokens.value(first), sure=stands_clear)
     number = first + (shape[0] == "B")
     hour, minute = [*_DIGITS.findall(words[number]), "00"][:2]
-    if len(minute) < 2 or (shape in ("n", "P") and "$" in (symbols[first - 1], symbols[last])):
+    if len(minute) < 2 or (shape in ("n", "P") and tokens.is_amount(first, last)):
         return Reading(first, last, -1)
     reading = Reading(first, last, int(hour), int(minute), is_24_hour=hour[0] == "0")
     for index, symbol in enumerate(shape, first):
@@ -112,7 +112,8 @@ def _is_announced(symbols: str, reading: Reading, gap: str, has_company: bool) -
     symbol, has_at = symbols[reading.first], "t" in gap
     stands_clear = symbols[reading.last] not in ("w$i" if has_company else "w$i&") and 0 < reading.hour < 24
     if reading.label:
-        return symbol == "P" or (stands_clear and (has_company or has_at or DOORS in gap))
+        is_round = symbol == "P" and reading.minute % 5 == 0
+        return is_round or (stands_clear and (has_company or has_at or DOORS in gap))
     after_day = _AFTER_DAY(symbols, max(reading.first - 3, 0), reading.first) is not None
     if symbol == "C" or symbols[reading.last - 1] == "U":
         return after_day or has_at

@@ -22,6 +22,8 @@ _PLAIN = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 _PLAIN |= dict.fromkeys("‐‑‒–—―−─", "-") | dict.fromkeys("’‘`´", "'") | {"〜": "~", "İ": "i", "【": "(", "】": ")"}
 _UNUSUAL = re.compile(f"[{''.join(_PLAIN)}]")
 _LONG_PROSE = re.compile(r"[0-9\n][^0-9\n]{130,}")
+_NUMERALS = "nkxP"
+_LONGEST_SIGN = 3
 _YEAR = r"(?:19|20)\d\d"
 _NUMBERS = re.compile(
     rf"(?P<n>[0-2]?\d|3[01])|(?P<k>\d\d)|(?P<Y>{_YEAR})|(?P<C>[0-2]?\d[:hu][0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?:z|[+-][\d:]+)?)"
@@ -64,6 +66,17 @@ class Tokens:
     def touches(self, index: int) -> bool:
         """Whether no space comes before token `index`."""
         return self._offsets[2 * index] == self._offsets[2 * index + 1]
+
+    def is_amount(self, first: int, last: int) -> bool:
+        """Whether the number has its own currency or measure, as in "$10.30" but not "1/9 $10" or "Minutes 1/9"."""
+        symbols = self.symbols
+        if (
+            symbols[first - 1] == "$"
+            and len(self.words[first - 1]) <= _LONGEST_SIGN
+            and symbols[first - 2] not in _NUMERALS
+        ):
+            return True
+        return symbols[last] == "$" and not (symbols[last + 1] in _NUMERALS and self.touches(last + 1))
 
     def value(self, index: int) -> int:
         """The number that the word at `index` stands for."""
