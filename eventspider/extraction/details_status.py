@@ -18,7 +18,12 @@ _NOUN = either(words.EVENT_NOUNS)
 _AUXILIARIES = rf"(?: ?{either(words.AUXILIARIES)}){{0,4}}"
 _OFF = f"(?:(?P<cancelled>{either(words.CANCELLED)})|(?P<postponed>{either(words.POSTPONED)}))"
 
-_NOTICE = Pattern(word([_OFF], words.STILL_ON), re.I)
+_MOVED = (
+    rf"(?:^|(?<=[-–—:|{_OPEN}])|(?<=[-–—:|] )){either(words.MOVED)}{WORD_END}"
+    rf"[^{_CLOSE}:|–—!]{{0,60}}?(?=$|[{_CLOSE}:|–—!]| - )"
+)
+_NOTICE = Pattern(word([_OFF, _MOVED], words.STILL_ON), re.I)
+_PREFIX = Pattern(rf"^{either(words.TITLE_PREFIXES)} (?=\S)", re.I)
 _SUBJECT = Pattern(rf"(?:^|(?<=[{_OPEN}])|(?<=[-–—:|] )){either(words.DETERMINERS)}?{_NOUN}{_AUXILIARIES} ?$", re.I)
 _TRAILING_VERB = Pattern(r" (?:is|has been|wurde|ist|est|a été|ha sido)$", re.I)
 _REASON = Pattern(rf" ?{either(words.AFTER_STATUS)}{WORD_END}[^{_CLOSE}:|–—]{{0,60}}?(?=$|[{_CLOSE}:|–—]| - )", re.I)
@@ -43,7 +48,7 @@ def split_status(title: str) -> tuple[str, Status]:
             title = rest or title
             if status != "cancelled" and notice.lastgroup:
                 status = _status(notice)
-    return title, status
+    return _PREFIX.re.sub("", title), status
 
 
 def is_event_title(title: str) -> bool:

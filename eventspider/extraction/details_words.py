@@ -20,13 +20,20 @@ POSTPONED = (
     "(?:開催|公演)?延期",
 )  # fmt: skip
 STILL_ON = (
-    "sold[ -]?out", "rescheduled", "new date", "low tickets", "selling fast",
-    "ausverkauft", "ausgebucht", "neuer termin", "nachholtermin",
+    "sold[ -]?out", "rescheduled", "new date", "low tickets", "selling fast", "(?:new venue|venue change)",
+    "ausverkauft", "ausgebucht", "neuer termin", "nachholtermin", "zusatz(?:show|konzert|termin)", "restkarten",
     "complet", "nouvelle date",
     "(?:entradas )?agotad[oa]s?", "nueva fecha",
     "完売(?:御礼)?", "振替公演",
 )  # fmt: skip
 """Notices that are no part of a title, and leave the event scheduled."""
+
+MOVED = (
+    "(?:moved|rescheduled) (?:to|from)", "(?:hoch)?verlegt(?: (?:ins?|vom?|aus|auf|nach))?",
+    "déplacée? (?:au|à)", "trasladad[oa] al?",
+)  # fmt: skip
+"""The same, for notices that go on to name a place or day."""
+TITLE_PREFIXES = ("(?:buy )?tickets (?:for|für)", "karten für", "billets pour", "entradas para")
 
 EVENT_NOUNS = (
     "event", "show", "concert", "meeting", "performance", "class", "session", "hearing", "workshop", "screening",
@@ -74,8 +81,13 @@ NOT_EVENTS = (
     r"box office|city offices|all locations|all branches) (?:is |are )?)?(?:closed|closure|closing early)"
     r"(?: (?:for|on|due|in observance|until|today|tonight|all day|to the public)\b.*| ?[-–—:(].*)?",
     r".{0,40}(?:[-–—:(] ?|(?:library|museum|offices?|hall|buildings?) )closed",
+    r".{0,40}\b(?:closed (?:for|in observance|due to|today|all day)|(?:holiday|office) closure)\b.*",
+    r"(?:export|add|save|subscribe)(?: events?)? to (?:my |your |google |outlook )?i?cal(?:endar)?",
+    r"export \.?ics(?: file)?",
+    r"(?:google calendar|icalendar|ical export|zum kalender hinzufügen|ajouter au calendrier|añadir al calendario)",
     r"(?:closed )?private (?:event|party|hire|function|booking|rental)s?(?: ?[-–—:(].*)?",
-    r"no (?:upcoming )?(?:events?|shows?|meetings?|programs?)(?: (?:today|tonight|scheduled|found|this \w+))?",
+    r"no (?:upcoming )?(?:events?|shows?|meetings?|programs?|class(?:es)?)"
+    r"(?: (?:today|tonight|scheduled|found|(?:this|in|due to) [\w ]+)| ?[-–—:(].*)?",
     r"(?:heute )?geschlossen(?: (?:wegen|bis)\b.*| ?[-–—:(].*)?", "geschlossene (?:gesellschaft|veranstaltung)",
     "privat(?:e )?(?:veranstaltung|feier|party)", "ruhetag", "betriebs(?:ferien|urlaub)", "(?:sommer|winter)pause",
     "keine (?:veranstaltung|vorstellung)(?:en)?", "spielfrei",

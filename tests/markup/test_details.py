@@ -48,6 +48,9 @@ def row(rest, **options):
         ("【公演中止】春まつり", "春まつり", "cancelled"),
         ("春まつり（延期）", "春まつり", "postponed"),
         ("SOLD OUT: Spring Fair", "Spring Fair", "scheduled"),
+        ("Spring Fair - MOVED TO THE OLD HALL", "Spring Fair", "scheduled"),
+        ("Verlegt in die Alte Halle – Frühlingsfest", "Frühlingsfest", "scheduled"),
+        ("Tickets für Frühlingsfest (ausverkauft)", "Frühlingsfest", "scheduled"),
         ("Spring Fair (rescheduled)", "Spring Fair", "scheduled"),
         ("Spring Fair (postponed from 3 May)", "Spring Fair (postponed from 3 May)", "scheduled"),
     ],
@@ -60,6 +63,7 @@ def test_a_notice_leaves_the_title_and_gives_the_status(written, title, status):
     "title",
     [
         "Cancelled Plans",
+        "How We Moved to Mars",
         "How to Get Cancelled",
         "Cancel Culture: a debate",
         "Spring Fair is not cancelled",
@@ -122,6 +126,7 @@ def test_policies_conditions_and_hidden_badges_do_not(rest):
     [
         "Closed", "CLOSED for Christmas", "Library closed", "Thanksgiving - Closed", "Private event", "Private Party",
         "This website uses cookies", "Cookie settings", "Accept all cookies", "No events scheduled", "Cancelled", "—",
+        "Ward Office Closed for Labor Day", "No meeting", "No class - spring break", "Export to iCalendar",
         "Geschlossene Gesellschaft", "Ruhetag", "Wir verwenden Cookies", "Fermé", "Soirée privée", "Relâche", "Cerrado",
         "Evento privado", "休館日", "貸切", "当サイトはCookieを使用しています",
     ],
