@@ -148,9 +148,10 @@ ABOUT = "<h1>About us</h1><p>We are a family firm that has looked after the old 
         page({"@type": "FoodEvent", "name": "Lemon Tart", "startDate": "2026-07-09"}, RECIPE, "Lemon Tart"),
         page(marked(), ABOUT, "About us"),
         page(marked(), ABOUT + "<footer>Summer Fair</footer>", "About us"),
+        page(marked(), ABOUT + "<footer>Summer Fair, July 9</footer>", "About us | Summer Fair"),
         page(marked(**{"@type": "BroadcastEvent"}), "<h1>Summer Fair</h1><p>Watch the video.</p>"),
     ],
-    ids=["recipe", "site-wide block", "site-wide block and name", "broadcast"],
+    ids=["recipe", "site-wide block", "site-wide block and name", "site-wide block and banner", "broadcast"],
 )
 def test_markup_alone_makes_no_event_page(html):
     result = eventspider.extract(html, URL, FETCHED)
@@ -189,6 +190,25 @@ def test_the_page_fills_in_the_place_and_details():
 def test_the_visible_title_replaces_one_written_for_search_engines():
     [event] = events(detail(marked("Summer Fair tickets | 9 July | Mill Hall, Durham"), "July 9, 8pm"), [seen()])
     assert event.title == "Summer Fair"
+
+
+@pytest.mark.parametrize(
+    "name", ["Summer Fair | July 9, 2027 | Durham", "8pm - Summer Fair", "Summer Fair - Mill Hall"]
+)
+def test_dates_and_venues_are_cut_from_a_marked_title(name):
+    assert events(detail(marked(name), "July 9, 8pm"))[0].title == "Summer Fair"
+
+
+def test_a_detail_page_that_the_models_took_for_a_list_is_one_event():
+    html = detail(marked(), "July 9, 8pm") + "<aside>Quiz Night July 12</aside>"
+    found = [seen(), seen("Quiz Night", "2027-07-12")]
+    assert [event.title for event in events(html, found)] == ["Summer Fair"]
+
+
+def test_a_run_on_the_page_does_not_confirm_each_marked_showing():
+    markup = [marked(start="2027-03-02T20:00"), marked()]
+    html = detail(markup, "January 5 – August 30, 2027. Next showing: July 9, 8pm")
+    assert [event.start[:10] for event in events(html, [seen()])] == ["2027-07-09"]
 
 
 def test_a_detail_pages_marked_sidebar_is_left_out():

@@ -7,11 +7,14 @@ from collections import defaultdict
 from collections.abc import Callable
 from zoneinfo import ZoneInfo
 
-from eventspider.extraction.reconcile_claims import Claim, fill, place_name
-from eventspider.extraction.reconcile_page import alike, squash
+from eventspider.extraction.reconcile.claims import Claim, fill, place_name
+from eventspider.extraction.reconcile.visible import alike, squash
 from eventspider.items import Event
 
 _MOST_TRIED = 100
+_SURE = 0.5
+_LEFT_OVER = 0.5
+"""What is left of an unmarked row's confidence in a list whose other rows are marked."""
 BELIEVED = 0.3
 """The confidence from which the models' reading can outweigh markup."""
 
@@ -39,6 +42,25 @@ def pair_up(claims: list[Claim], found: list[Event]) -> list[Event]:
     return [event for event in found if id(event) in left]
 
 
+def discount(unmarked: list[Event], claims: list[Claim]) -> None:
+    """Lower the confidence of the models' events that the markup gives reason to doubt."""
+    paired = sum(claim.twin is not None and claim.twin.confidence >= BELIEVED for claim in claims)
+    is_mostly_marked = paired >= max(2, sum(event.confidence >= BELIEVED for event in unmarked))
+    main = claims[0] if claims and all(claim.is_headline and claim.day_shown for claim in claims) else None
+    is_detail_page = main is not None and (main.event.end or "")[:10] <= main.event.start[:10]
+    titles: dict[str, list[str]] = defaultdict(list)
+    for claim in claims:
+        if claim.twin:
+            titles[claim.event.start[:16]].append(squash(claim.event.title))
+    for event in unmarked:
+        if squash(event.title) in titles.get(event.start[:16], ()) or (
+            main and is_detail_page and not alike(event.title, main.event.title)
+        ):
+            event.confidence = 0
+        elif is_mostly_marked:
+            event.confidence *= _LEFT_OVER
+
+
 def _same_time(one: Event, other: Event) -> bool:
     return one.start[11:16] == other.start[11:16]
 
@@ -53,7 +75,7 @@ def merge_twin(claim: Claim) -> None:
     if twin is None:
         return
     is_believed = twin.confidence >= BELIEVED
-    if is_believed and claim.title_at is None:
+    if twin.confidence >= _SURE and claim.title_at is None:
         event.title = twin.title
     if place_name(twin.location) and (not place_name(event.location) or (is_believed and not claim.place_shown)):
         _take_place(event, twin)

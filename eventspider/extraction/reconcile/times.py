@@ -124,7 +124,9 @@ def settle(start: Stamp, end: Stamp | None, doors: Stamp | None, zone: str | Non
         opening = doors.shifted(shift if doors.offset is not None else _ZERO)
         if opening.day == when.day and opening.time not in (_MIDNIGHT, when.time):
             when.doors = opening.time
-    return Settled(when, any(covers(mention, local.day) for mention in shown.near), witness is not None)
+    return Settled(
+        when, any(local.day in (mention.day, mention.end_day) for mention in shown.near), witness is not None
+    )
 
 
 def _confirmed(start: Stamp, into_zone: dt.timedelta, near: list[Mention]) -> tuple[dt.timedelta, Mention] | None:

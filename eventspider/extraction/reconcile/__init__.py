@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from eventspider.extraction.reconcile_claims import Claim, read_claims
-from eventspider.extraction.reconcile_confidence import Context, rate
-from eventspider.extraction.reconcile_page import Visible
-from eventspider.extraction.reconcile_twins import BELIEVED, merge_twin, pair_up
+from eventspider.extraction.reconcile.claims import Claim, read_claims
+from eventspider.extraction.reconcile.confidence import Context, rate
+from eventspider.extraction.reconcile.twins import BELIEVED, discount, merge_twin, pair_up
+from eventspider.extraction.reconcile.visible import Visible
 from eventspider.items import Event
 from eventspider.page.dates import Mention, find_dates
 from eventspider.page.document import Document
@@ -33,11 +33,12 @@ def reconcile(
     claims = read_claims(document, hints, marked, visible)
     claims = _without_sidebars(claims, len({event.title for event in found if event.confidence >= BELIEVED}) > 1)
     unmarked = pair_up(claims, found)
-    context = Context(document, event_page, unmarked)
+    context = Context(document, event_page, unmarked, any(claim.day_shown for claim in claims))
     for claim in claims:
         confidence = rate(claim, context)
         merge_twin(claim)
         claim.event.confidence = confidence
+    discount(unmarked, claims)
     return _in_page_order(claims, unmarked, found)
 
 

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from functools import cached_property, lru_cache
 from itertools import islice, takewhile
 
-from eventspider.extraction.reconcile_times import Shown, covers, with_year_of
+from eventspider.extraction.reconcile.times import Shown, covers, with_year_of
 from eventspider.page.dates import Mention
 from eventspider.page.document import Document
 from eventspider.page.layout import Span, clean
@@ -24,6 +24,7 @@ _TIME_REACH = 120
 """How many characters from its date a time may stand."""
 _SAME_LOOK = {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "\n": " ", "İ": "i"}
 _NOT_THE_EVENT = frozenset({"deadline", "sale", "published", "hours"})
+TITLE_JOINT = re.compile(r"( [-–—|•·@] )")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
@@ -93,7 +94,8 @@ class Visible:
         if len(headings) <= _MAX_HEADLINES:
             names += [clean(" ".join(map(str, heading.itertext()))) for heading in headings]
         site = document.meta.get("og:site_name", "")
-        own = [rest[:300] for name in names if (rest := name.replace(site, "").strip(" |-–—:·"))]
+        rests = (name[:300].replace(site, "").strip(" |-–—:·") for name in names)
+        own = [TITLE_JOINT.split(rest)[0] for rest in rests if rest]
         return own or [site]
 
     def dates_by(self, title: str, days: list[dt.date], whole_page: bool) -> tuple[Shown, Span | None]:
@@ -126,7 +128,7 @@ class Visible:
         return Shown(near, timed[0] if timed and is_clear else []), found or next(iter(titles), None)
 
     def shows_day(self, day: dt.date) -> bool:
-        return any(covers(with_year_of(self._mentions[index], [day]), day) for index in self._on(day, 0))
+        return any(with_year_of(self._mentions[index], [day]).day == day for index in self._on(day, 0))
 
     def _on(self, day: dt.date, offset: int) -> list[int]:
         """The mentions that may mean `day`; if they are very many, those round `offset`."""

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from eventspider.extraction.details import is_event_title, shorten, split_status
-from eventspider.extraction.reconcile_page import Visible, squash
-from eventspider.extraction.reconcile_times import possible_days, read_stamp, settle
+from eventspider.extraction.reconcile.times import possible_days, read_stamp, settle
+from eventspider.extraction.reconcile.visible import TITLE_JOINT, Visible, alike, squash
 from eventspider.items import Event, Location
-from eventspider.page.dates import schedule
+from eventspider.page.dates import read_dates, schedule
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
 from eventspider.page.layout import Span
@@ -37,8 +37,12 @@ def read_claims(document: Document, hints: Hints, marked: list[MarkupEvent], vis
     claims: dict[tuple[str, str], list[Claim]] = {}
     for item in marked:
         if claim := _claim(item, document, hints, visible, alone):
-            same = claims.setdefault((squash(claim.event.title), claim.event.start[:10]), [])
+            same = claims.setdefault(
+                ("" if claim.is_headline else squash(claim.event.title), claim.event.start[:10]), []
+            )
             if earlier := next((other for other in same[-50:] if _repeats(claim.event, other.event)), None):
+                if claim.title_at and not earlier.title_at:
+                    earlier.event.title, earlier.title_at = claim.event.title, claim.title_at
                 fill(earlier.event, claim.event)
                 earlier.place_shown |= claim.place_shown
             else:
@@ -65,7 +69,34 @@ def place_name(location: Location | None) -> str | None:
 def _repeats(event: Event, other: Event) -> bool:
     times = (event.start[11:16], other.start[11:16])
     places = [squash(place_name(each.location) or "") for each in (event, other)]
-    return (times[0] == times[1] or not all(times)) and (places[0] in places[1] or places[1] in places[0])
+    same_place = places[0] in places[1] or places[1] in places[0]
+    return same_place and (times[0] == times[1] or not all(times)) and _is_same_title(event.title, other.title)
+
+
+def _is_same_title(one: str, other: str) -> bool:
+    """Titles that differ only by a number, such as a part's, are different."""
+    return squash(one) == squash(other) or (alike(one, other) and len(one) != len(other))
+
+
+def _trimmed(title: str, is_shown: bool, location: Location | None, document: Document, hints: Hints) -> str:
+    """The title without a date before or after it, and without a venue or site name that only the markup adds."""
+    pieces = TITLE_JOINT.split(title)
+    parts = pieces[::2]
+    if len(parts) == 1:
+        return title
+    names = (document.meta.get("og:site_name"), *((location.name, location.city) if location else ()))
+    labels = {squash(name) for name in names if name and not is_shown}
+    dated = read_dates(parts, document, hints) if any(map(str.isdigit, title)) else [[]] * len(parts)
+    is_date = [bool(found) and _is_date(part, found[0].span) for part, found in zip(parts, dated, strict=True)]
+    first = int(is_date[0])
+    last = next((at for at in range(first + 1, len(parts)) if is_date[at]), len(parts))
+    while last > first + 1 and squash(parts[last - 1]) in labels:
+        last -= 1
+    return "".join(pieces[2 * first : 2 * last - 1])
+
+
+def _is_date(part: str, span: Span) -> bool:
+    return span.start == 0 and part[span.end : span.end + 1] in ("", ",") and any(map(str.isdigit, part))
 
 
 def _claim(item: MarkupEvent, document: Document, hints: Hints, visible: Visible, alone: bool) -> Claim | None:
@@ -78,6 +109,7 @@ def _claim(item: MarkupEvent, document: Document, hints: Hints, visible: Visible
     )
     if location and (location == Location() or (location.name == item.title and not location.address)):
         location = None
+    title = _trimmed(title, bool(visible.find(title)), location, document, hints)
     is_headline = visible.is_headline(title)
     shown, title_at = visible.dates_by(title, possible_days(start), is_headline or alone)
     end, doors = (read_stamp(text, document, hints, start.day) for text in (item.end, item.doors))
