@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eventspider.extraction.details import MAX_DESCRIPTION, add_details, is_event_title, split_status
-from eventspider.extraction.details_price import find_price
+from eventspider.extraction.details.price import find_price
 from eventspider.items import Event, Location, Price
 from eventspider.page.document import Document
 

@@ -94,16 +94,14 @@ STATES_BY_ZIP_DIGIT = (
 )  # fmt: skip
 ENGLISH_SPEAKING = frozenset({"US", "CA", "AU", "NZ", "GB", "IE", "ZA"})
 
-BRITISH_COUNTIES = frozenset(
-    map(
-        str.strip,
-        """Aberdeenshire, Ayrshire, Bedfordshire, Berkshire, Buckinghamshire, Cambridgeshire, Ceredigion, Cheshire,
-        Cornwall, County Durham, Cumbria, Derbyshire, Devon, Dorset, East Sussex, East Yorkshire, Essex, Fife,
-        Gloucestershire, Greater London, Greater Manchester, Gwynedd, Hampshire, Herefordshire, Hertfordshire,
-        Isle of Wight, Kent, Lancashire, Leicestershire, Lincolnshire, Merseyside, Middlesex, Monmouthshire, Norfolk,
-        North Yorkshire, Northamptonshire, Northumberland, Nottinghamshire, Oxfordshire, Pembrokeshire, Perthshire,
-        Powys, Rutland, Shropshire, Somerset, South Yorkshire, Staffordshire, Suffolk, Surrey, Sussex, Tyne and Wear,
-        Warwickshire, West Midlands, West Sussex, West Yorkshire, Wiltshire, Worcestershire, Yorkshire""".split(","),
-    )
-)
+BRITISH_COUNTIES = frozenset({
+    "Aberdeenshire", "Ayrshire", "Bedfordshire", "Berkshire", "Buckinghamshire", "Cambridgeshire", "Ceredigion",
+    "Cheshire", "Cornwall", "County Durham", "Cumbria", "Derbyshire", "Devon", "Dorset", "East Sussex",
+    "East Yorkshire", "Essex", "Fife", "Gloucestershire", "Greater London", "Greater Manchester", "Gwynedd",
+    "Hampshire", "Herefordshire", "Hertfordshire", "Isle of Wight", "Kent", "Lancashire", "Leicestershire",
+    "Lincolnshire", "Merseyside", "Middlesex", "Monmouthshire", "Norfolk", "North Yorkshire", "Northamptonshire",
+    "Northumberland", "Nottinghamshire", "Oxfordshire", "Pembrokeshire", "Perthshire", "Powys", "Rutland",
+    "Shropshire", "Somerset", "South Yorkshire", "Staffordshire", "Suffolk", "Surrey", "Sussex", "Tyne and Wear",
+    "Warwickshire", "West Midlands", "West Sussex", "West Yorkshire", "Wiltshire", "Worcestershire", "Yorkshire",
+})  # fmt: skip
 """They stand between the town and the postcode."""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from eventspider.extraction.details_links import first_image, page_url, row_url, shared_image, ticket_url
-from eventspider.extraction.details_price import find_price
-from eventspider.extraction.details_scope import Scope
-from eventspider.extraction.details_status import is_event_title, may_state_status, split_status, stated_status
+from eventspider.extraction.details.links import first_image, page_url, row_url, shared_image, ticket_url
+from eventspider.extraction.details.price import find_price
+from eventspider.extraction.details.scope import Scope
+from eventspider.extraction.details.status import is_event_title, may_state_status, split_status, stated_status
 from eventspider.items import Event, Status
 from eventspider.page.document import Document
 from eventspider.page.layout import Element, clean

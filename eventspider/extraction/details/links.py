@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from urllib.parse import urlsplit
 
-from eventspider.extraction import details_words as words
-from eventspider.extraction.details_patterns import Pattern, either, word
+from eventspider.extraction.details import words
+from eventspider.extraction.details.patterns import Pattern, either, word
 from eventspider.page.document import Document
 from eventspider.page.layout import Element
 

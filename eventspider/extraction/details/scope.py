@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from eventspider.extraction import details_words as words
-from eventspider.extraction.details_patterns import either
+from eventspider.extraction.details import words
+from eventspider.extraction.details.patterns import either
 from eventspider.page.layout import INLINE_TAGS, UNREAD_TAGS, Element
 
 _MAX_ELEMENTS = 3000

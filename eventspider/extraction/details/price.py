@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from eventspider.extraction import details_words as words
-from eventspider.extraction.details_patterns import WORD_END, WORD_START, Pattern, either, word
+from eventspider.extraction.details import words
+from eventspider.extraction.details.patterns import WORD_END, WORD_START, Pattern, either, word
 from eventspider.items import Price
 
 _SHORT_LINE = 80

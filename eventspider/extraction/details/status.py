@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from eventspider.extraction import details_words as words
-from eventspider.extraction.details_patterns import WORD_END, Pattern, either, word
+from eventspider.extraction.details import words
+from eventspider.extraction.details.patterns import WORD_END, Pattern, either, word
 from eventspider.items import Status
 
 _MAX_NOTICE = 300
