@@ -18,7 +18,7 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python benchmarks/speed.py $(CORPUS)/dev-events.jsonl.xz
-	$(BIN)/python benchmarks/crawl.py
+	$(BIN)/python benchmarks/crawl.py $(CORPUS)/dev-events.jsonl.xz
 
 train: .venv/installed-train
 	$(BIN)/eventspider train $(CORPUS)/train-*.jsonl.xz --out models --folds build/folds

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 
 from eventspider.cli.store_option import add_store_option, store_from
 from eventspider.storage import Writer
@@ -14,6 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    # A day's many small objects hold no cycles, and searching them for some costs a quarter of the time.
+    gc.set_threshold(100_000)
     with store_from(args) as store:
         Writer(store).close()
         summary = store.consolidate(everything=args.all)

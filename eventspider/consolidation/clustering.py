@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
-from eventspider.consolidation.edges import APART, Node, nodes_of, weight
+from eventspider.consolidation.edges import APART, TELLING_WORDS, Node, nodes_of, weight
 from eventspider.consolidation.sighting import Sighting
 from eventspider.consolidation.venues import Venues
 from eventspider.consolidation.vocabulary import COMMON_PLACE_WORDS
 
-# Both keep the work linear when thousands of sightings look alike.
-_NEIGHBOURS = 12
+# These keep the work linear when thousands of sightings look alike.
+_NEIGHBOURS = 8
+_COMMON_WORD = 20  # on more sightings of one area and day than this, a word says nothing
 _MOST_CHECKED = 12
 
 
@@ -56,36 +57,38 @@ def _distinct(group: list[int], nodes: list[Node]) -> list[int]:
 
 
 def _candidate_pairs(nodes: list[Node]) -> set[tuple[int, int]]:
-    blocks: dict[Hashable, list[int]] = defaultdict(list)
+    """Sightings are compared only within a block: those that share a link, or an area and all or part of a title."""
+    whole: dict[Hashable, list[int]] = defaultdict(list)
+    partial: dict[Hashable, list[int]] = defaultdict(list)
     for index, node in enumerate(nodes):
-        for key in _blocks(node):
-            blocks[key].append(index)
+        if node.link:
+            whole[node.link].append(index)
+        if len(node.title) >= TELLING_WORDS:
+            whole[node.title].append(index)
+        if node.place.city:
+            whole[node.place.city, None, node.title].append(index)
+        for area in _areas(node):
+            whole[area, node.title].append(index)
+            for word in node.title:
+                partial[area, word].append(index)
+    blocks = {tuple(block) for block in whole.values() if len(block) > 1}
+    blocks.update(tuple(block) for block in partial.values() if 1 < len(block) <= _COMMON_WORD)
     return {
         (first, second)
-        for block in blocks.values()
-        if len(block) > 1
+        for block in blocks
         for position, first in enumerate(block, 1)
         for second in block[position : position + _NEIGHBOURS]
     }
 
 
-def _blocks(node: Node) -> Iterator[Hashable]:
-    """Sightings are compared only if they share one of these."""
+def _areas(node: Node) -> Iterator[Hashable]:
     place = node.place
-    yield node.title
-    yield node.title, node.site
-    if node.link:
-        yield node.link
-    if place.city:
-        yield node.title, place.city
-    areas: list[Hashable] = [node.site, *(place.name - COMMON_PLACE_WORDS)]
+    yield node.site
+    yield from place.name - COMMON_PLACE_WORDS
     if place.name:
-        areas.append((place.name, place.city))
+        yield place.name, place.city or node.site
     if place.address:
-        areas.append(place.address)
-    for area in areas:
-        for word in node.title:
-            yield area, word
+        yield place.address
 
 
 def _neighbourhood(node: Node) -> tuple[list[str], str, list[str], str, str]:

@@ -17,7 +17,7 @@ APART = -1.0
 _LINKED = 0.5  # added when both point to one page
 _TIMED = 0.1  # added when both give the time
 _PLACED = 0.1  # added when both give the place
-_TELLING_WORDS = 5  # a title this long is not shared by chance
+TELLING_WORDS = 5  # a title this long is not shared by chance
 
 
 class Node:
@@ -42,9 +42,8 @@ def nodes_of(sightings: Iterable[Sighting], venues: Venues) -> list[Node]:
     rows = {(node.page, node.link, node.title) for node in nodes if node.page and node.link}
     titles = Counter(row[:2] for row in rows)
     for node in nodes:
-        if (
-            titles[node.page or "", node.link] > 1
-        ):  # a link that different rows share, as to a festival, is no row's own
+        # A link that different rows share, as to a festival, is no row's own.
+        if titles[node.page or "", node.link] > 1:
             node.link = ""
     return nodes
 
@@ -98,7 +97,7 @@ def _agree_without_place(one: Node, other: Node, timed: bool) -> bool:
     shared = (one.title & other.title) - KINDS_OF_EVENT
     if one.place.city and other.place.city:
         return len(shared) > 1
-    return len(shared) >= _TELLING_WORDS and _same_instant(one.event.start, other.event.start)
+    return len(shared) >= TELLING_WORDS and _same_instant(one.event.start, other.event.start)
 
 
 def _times_agree(one: Node, other: Node) -> bool:

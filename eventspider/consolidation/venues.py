@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from enum import Enum
 from functools import lru_cache
@@ -53,41 +52,40 @@ class Venues:
     """The addresses that venue names stand for."""
 
     def __init__(self, known: Iterable[Venue] = ()) -> None:
-        self._by_name: dict[str, list[Venue]] = defaultdict(list)
-        for venue in known:
-            if venue.name and venue.address:
-                self._by_name[venue.name].append(venue)
+        # By name, then city and site, where None stands for any. A name with several addresses, as a chain's, has none.
+        self._addresses: dict[tuple[str, str | None, str | None], tuple[str, str] | None] = {}
+        for name, address, city, site in sorted(known):
+            if name and address:
+                for scope in [(None, site), (city, None) if city else ("", site), (None, None)]:
+                    self._learn((name, *scope), address, city)
 
     def resolve(self, location: Location | None, site: str) -> Place:
-        venue = venue_of(location, site)
-        if not venue.address:
-            venue = self._complete(venue)
+        name, address, city, _ = venue_of(location, site)
+        if name and not address and (known := self._look_up(name, city, site)):
+            address, city = known[0], city or known[1]
         country = location.country if location else None
-        return Place(_word_set(venue.name), _word_set(venue.address), venue.city, country or "")
+        return Place(_word_set(name), _word_set(address), city, country or "")
 
-    def _complete(self, venue: Venue) -> Venue:
-        """Add the address, unless the name has several, as a chain's does."""
-        known = self._by_name.get(venue.name, [])
-        if venue.city:
-            known = [
-                other for other in known if other.city == venue.city or (not other.city and other.site == venue.site)
-            ]
-        else:
-            on_site = [other for other in known if other.site == venue.site]
-            known = on_site or (known if _word_set(venue.name) - COMMON_PLACE_WORDS else [])
-        cities = {other.city for other in known} - {""}
-        if len({other.address for other in known}) != 1 or len(cities) > 1:
-            return venue
-        return Venue(venue.name, known[0].address, cities.pop() if cities else venue.city, venue.site)
+    def _learn(self, key: tuple[str, str | None, str | None], address: str, city: str) -> None:
+        known = self._addresses.get(key, (address, city))
+        agrees = known and known[0] == address and known[1] in (city, "")  # in sorted order, no city comes first
+        self._addresses[key] = (address, city) if agrees else None
+
+    def _look_up(self, name: str, city: str, site: str) -> tuple[str, str] | None:
+        if city:
+            return self._addresses.get((name, city, None), self._addresses.get((name, "", site)))
+        anywhere = self._addresses.get((name, None, None)) if _word_set(name) - COMMON_PLACE_WORDS else None
+        return self._addresses.get((name, None, site), anywhere)
 
 
 def compare_places(one: Place, other: Place, same_site: bool) -> Match:
     if one.country and other.country and one.country != other.country and not same_site:
         return Match.DIFFERENT
+    if one.city and other.city and one.city != other.city:  # Brooklyn is also New York
+        same = one.address and one.address == other.address and _compare_names(one.name, other.name) is Match.SAME
+        return Match.SAME if same else Match.DIFFERENT
     names = _compare_names(one.name, other.name)
     addresses = _compare_addresses(one.address, other.address)
-    if one.city and other.city and one.city != other.city:  # Brooklyn is also New York
-        return Match.SAME if names is addresses is Match.SAME else Match.DIFFERENT
     if addresses is not Match.UNKNOWN:
         return addresses
     nearby = same_site or bool(one.city and other.city)

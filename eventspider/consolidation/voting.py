@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable
+from functools import cache
 from math import prod
 from operator import attrgetter
 from typing import Any
@@ -17,6 +18,7 @@ _Ballots = list[tuple[Event, float]]
 
 _MOST_CONFIDENT = 0.999
 _LEAST_WEIGHT = 0.01
+_getter = cache(attrgetter)
 
 
 def merge_cluster(cluster: list[Sighting]) -> Event:
@@ -54,6 +56,8 @@ def merge_cluster(cluster: list[Sighting]) -> Event:
 
 def _ballots(voters: list[Sighting]) -> _Ballots:
     """Most confident first. A site that repeats an event on n pages gets √n votes, not n."""
+    if len(voters) == 1:
+        return [(voters[0].event, 1.0)]
     pages = Counter(voter.site for voter in voters)
     ballots = [(voter.event, max(voter.event.confidence, _LEAST_WEIGHT) / pages[voter.site] ** 0.5) for voter in voters]
     return sorted(ballots, key=lambda ballot: -ballot[0].confidence)
@@ -73,13 +77,17 @@ def _winner(ballots: _Ballots, choice: Callable[[Event], Hashable]) -> Event | N
 
 
 def _vote(ballots: _Ballots, field: str) -> Any:
-    choice = attrgetter(field)
+    choice = _getter(field)
+    if len(ballots) == 1:
+        return choice(ballots[0][0])
     winner = _winner(ballots, choice)
     return winner and choice(winner)
 
 
 def _when(ballots: _Ballots) -> Event:
     """A time beats none, a show beats its doors, and a time with its zone beats the same time without."""
+    if len({event.start for event, _ in ballots}) == 1:
+        return ballots[0][0]
     doors = {event.doors[:16] for event, _ in ballots if event.doors and event.doors[:16] != event.start[:16]}
     timed = [ballot for ballot in ballots if "T" in ballot[0].start]
     shows = [ballot for ballot in timed if ballot[0].start[:16] not in doors] or timed or ballots

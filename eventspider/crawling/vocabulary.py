@@ -12,7 +12,8 @@ EVENTS = _any_of(
     (?<!pr)event(?!ual) calend[ae]r what.{0,3}s.?on\b upcoming agenda \bgigs?\b \bshows\b concert happening
     veranstaltung termine?\b kalend[ae]r spielplan konzert
     [ée]v[èée]nement calendrier spectacle programmation
-    cartell?era esdeveniment concierto programaci[óo] appuntament spettacol evenement evenemang arrangement wydarzeni tapahtum
+    cartell?era esdeveniment concierto programaci[óo] appuntament spettacol
+    evenement evenemang arrangement wydarzeni tapahtum
     イベント カレンダー スケジュール 公演 催し 行事 活动 活動 행사 공연 афиша мероприят
     """
 )

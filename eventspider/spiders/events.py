@@ -94,9 +94,8 @@ class EventsSpider(Spider):
 
     async def start(self) -> AsyncIterator[Any]:
         self._memory = Memory(self.crawler)
-        self._run = (
-            self._progress.ledger.crawl
-        )  # a resumed crawl's report counts from its very start, so it is a new one
+        # A resumed crawl's report counts from its very start, so it is stored under a new id.
+        self._run = self._progress.ledger.crawl
         self._progress = getattr(self, "state", {}).setdefault("progress", self._progress)  # kept under JOBDIR
         window = self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") + 1  # one more is being read
         self._dispatcher = Dispatcher(self._progress, window, self._request)

@@ -20,7 +20,7 @@ from eventspider.storage.backend import RowRejected, StoreUnavailable
 try:
     from elastic_transport import ConnectionTimeout, NodeConfig, TextSerializer, TlsError, Transport, TransportError
 except ImportError:
-    raise EventspiderError("Elasticsearch needs an extra: pip install 'eventspider[elasticsearch]'") from None
+    raise EventspiderError("an Elasticsearch store needs eventspider's `elasticsearch` extra") from None
 
 PAUSES = (0.25, 0.5, 1.0, 2.0)
 """The seconds between the tries of one call."""

@@ -18,6 +18,7 @@ from eventspider.storage.backend import FIELDS, FORMAT, Condition, RowRejected, 
 
 _APPLICATION_ID = int.from_bytes(b"EvSp")
 _BUSY_SECONDS = 60
+_CACHE_KILOBYTES = 8_000
 _INDEXES = {
     "pages": ("site", "host"),
     "sightings": ("page", "day", "venue, day"),
@@ -172,6 +173,7 @@ class SqliteBackend:
         connection = sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
         self._connections.append(connection)
         connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         return connection
 
 

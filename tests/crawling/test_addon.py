@@ -53,8 +53,5 @@ def test_a_setting_beats_the_environment_which_beats_the_default(monkeypatch):
     monkeypatch.setenv("EVENTSPIDER_MAX_DEPTH", "7")
     settings = Settings({"EVENTSPIDER_MAX_DEPTH": 2, "EVENTS_TOPIC": "the host's own"})
     Addon().update_settings(settings)
-    assert [settings.getint(f"EVENTSPIDER_{name}") for name in ("MAX_DEPTH", "MAX_PAGES", "HORIZON_DAYS")] == [
-        2,
-        7,
-        365,
-    ]
+    values = [settings.getint(f"EVENTSPIDER_{name}") for name in ("MAX_DEPTH", "MAX_PAGES", "HORIZON_DAYS")]
+    assert values == [2, 7, 365]

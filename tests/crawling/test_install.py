@@ -13,6 +13,7 @@ from support.venues import ACTS, venue
 pytestmark = pytest.mark.skipif(
     not (os.environ.get("EVENTSPIDER_TEST_INSTALL") or os.environ.get("CI")), reason="set EVENTSPIDER_TEST_INSTALL=1"
 )
+OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
 WHERE = """
 import importlib.resources, sys, eventspider.settings
 eventspider.extract(open("page.html").read())
@@ -28,19 +29,7 @@ def run(folder, *command, **env):
 
 
 def wheel(source):
-    run(
-        source,
-        sys.executable,
-        "-m",
-        "pip",
-        "wheel",
-        "--no-deps",
-        "--no-build-isolation",
-        "--no-index",
-        "-w",
-        "dist",
-        ".",
-    )
+    run(source, sys.executable, "-m", "pip", "wheel", *OFFLINE, "-w", "dist", ".")
     return str(next(source.glob("dist/*.whl")))
 
 
@@ -59,7 +48,7 @@ def files_in(folder):
 def test_the_installed_commands_and_add_on_work_outside_the_checkout(tmp_path, source_copy, package):
     target, work = tmp_path / "installed", tmp_path / "work"
     work.mkdir()
-    options = ["--no-deps", "--no-build-isolation", "--no-index", "--no-compile", "--target", str(target)]
+    options = [*OFFLINE, "--no-compile", "--target", str(target)]
     run(work, sys.executable, "-m", "pip", "install", *options, package(source_copy))
     assert files_in(source_copy / "eventspider") <= files_in(target / "eventspider")
     assert files_in(source_copy / "models") == files_in(target / "eventspider/models")

@@ -4,13 +4,6 @@ from support.opensearch import Gateway, elasticsearch_url  # noqa: F401
 from eventspider.storage import open_store
 
 
-@pytest.fixture(autouse=True)
-def private_environment(monkeypatch, tmp_path):
-    monkeypatch.setenv("EVENTSPIDER_SPOOL_DIR", str(tmp_path / "spool"))
-    for name in ("EVENTSPIDER_STORE", "EVENTSPIDER_STORE_API_KEY", "EVENTSPIDER_STORE_CA_FILE"):
-        monkeypatch.delenv(name, raising=False)
-
-
 @pytest.fixture(params=["sqlite", "elasticsearch"])
 def target(request, tmp_path):
     """A test that uses this, or `store`, is part of the contract of both stores."""

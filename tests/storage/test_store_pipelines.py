@@ -4,11 +4,11 @@ import json
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 from support.opensearch import request
+from support.site import wait_until
 
 from eventspider.storage import Writer, open_store
 
@@ -34,13 +34,6 @@ def start():
 
 def finish(process):
     return json.loads(process.communicate("go on\n", timeout=180)[0])
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def stored(store):

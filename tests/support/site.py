@@ -186,7 +186,7 @@ def crawl(url, folder, settings=None, output=None, **arguments):
 
 def environment(**extra):
     """This process's environment, without proxies and the user's own eventspider settings."""
-    unwanted = re.compile(r"EVENTSPIDER_|SCRAPY_|.*_proxy$", re.I)
+    unwanted = re.compile(r"EVENTSPIDER_(?!SPOOL_DIR)|SCRAPY_|.*_proxy$", re.I)
     return {name: value for name, value in os.environ.items() if not unwanted.match(name)} | extra
 
 
