@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from copy import copy
+from dataclasses import replace
 
 from eventspider.extraction.category import categorize
 from eventspider.extraction.details import add_details, is_event_title, split_status
@@ -10,7 +11,7 @@ from eventspider.extraction.identity import assign_ids
 from eventspider.extraction.options import Options
 from eventspider.extraction.picks import Pick
 from eventspider.items import Event
-from eventspider.limits import MAX_EVENTS_PER_PAGE, PageSkipped
+from eventspider.limits import check_count
 from eventspider.page.dates import Mention, schedule
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
@@ -58,20 +59,17 @@ def build_events(
     zone = zone or (time and time.zone) or date.zone
     common = Event(title=title, start="", status=status, location=location, timezone=zone)
     add_details(common, document, scope, title_element, single)
-    events = []
-    for times in schedule(date, time, zone):
-        event = copy(common)
+    showings = schedule(date, time, zone)
+    events = [common, *(replace(common, location=copy(location), price=copy(common.price)) for _ in showings[1:])]
+    for event, times in zip(events, showings, strict=False):
         event.start, event.end, event.doors, event.recurrence = times
-        event.location, event.price = copy(location), copy(common.price)
-        events.append(event)
-    return events
+    return events[: len(showings)]
 
 
 def finish(events: list[Event], document: Document, created: str | None, options: Options) -> list[Event]:
     """The confident events, each once, with what they share from their page. Raises `PageSkipped`."""
     events = [event for event in events if event.confidence >= options.min_confidence]
-    if len(events) > MAX_EVENTS_PER_PAGE:
-        raise PageSkipped(f"the page lists more than {MAX_EVENTS_PER_PAGE:,} events")
+    check_count(len(events), "events")
     for event in events:
         event.source_url, event.page_created = document.url, created
     assign_ids(events)

@@ -8,7 +8,7 @@ from io import BytesIO
 import numpy as np
 
 from eventspider.extraction.runtime import Array, model_bytes, run
-from eventspider.extraction.tokens import joined, look_up, running
+from eventspider.extraction.tokens import joined, look_up
 from eventspider.extraction.words import VECTOR_SCALE, Words, load_words
 from eventspider.items import CATEGORIES, Event
 from eventspider.page.document import Document
@@ -27,9 +27,13 @@ _BATCH = 250
 class Lexicon:
     """How strongly each telling word speaks for each category, from 0 to 255."""
 
-    def __init__(self, hashes: Array, strengths: Array) -> None:
+    def __init__(self, hashes: Array, strengths: Array, words: Words) -> None:
         self.hashes = hashes
         self.strengths = np.concatenate([strengths, np.zeros_like(strengths[:1])])  # row -1: any other word
+        rows = look_up(words.hashes, hashes)
+        self.by_word = np.full(len(words.vectors), -1, np.int32)
+        """For each row of `words`, its row here."""
+        self.by_word[rows[rows >= 0]] = np.flatnonzero(rows >= 0)
 
 
 def categorize(events: list[Event], document: Document, models: str | None = None) -> None:
@@ -37,11 +41,10 @@ def categorize(events: list[Event], document: Document, models: str | None = Non
     wanted = [event for event in events if event.category is None]
     if not wanted:
         return
-    page = page_texts(document, events)
+    page, is_list = page_texts(document, events), len({event.title for event in events}) > 1
     for at in range(0, len(wanted), _BATCH):
         batch = wanted[at : at + _BATCH]
         rows = features([event_texts(event) for event in batch], page, load_words(models), _lexicon(models))
-        is_list = len({event.title for event in events}) > 1
         scores = run(NETWORK_FILE, {"x": rows}, models)[0].reshape(len(batch), 2, -1)[:, int(is_list)]
         for event, best in zip(batch, scores.argmax(1).tolist(), strict=True):
             event.category = CATEGORIES[best]
@@ -68,19 +71,23 @@ def page_texts(document: Document, events: list[Event]) -> list[str]:
 def features(events: list[list[str]], page: list[str], words: Words, lexicon: Lexicon) -> Array:
     """One row an event: for each of `FIELDS`, its words' evidence for each category, then their mean vector."""
     tokens, starts, ends = joined([*page, *(text for texts in events for text in texts)])
-    first, last = tokens.within(starts, ends)
+    first, last = tokens.starts.searchsorted(starts), tokens.starts.searchsorted(ends)
     rows, _ = words.find(tokens)
     telling = look_up(lexicon.hashes, tokens.hashes)
-    by_stem = np.flatnonzero((telling < 0) & (rows >= 0))
-    telling[by_stem] = look_up(lexicon.hashes, words.hashes[rows[by_stem]])
-    totals = running(np.hstack([lexicon.strengths[telling], words.vectors[rows]]))
-    evidence, vectors = np.hsplit(totals[last] - totals[first], [len(CATEGORIES)])
-    evidence = evidence / 255
-    evidence = evidence / np.sqrt(1 + evidence.sum(1, keepdims=True)) / np.maximum(last - first, 10)[:, None] ** 0.25
-    vectors = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 4 * VECTOR_SCALE)
-    fields = np.hstack([evidence, vectors]).astype(np.float32)
-    shared = np.tile(fields[: len(page)].ravel(), (len(events), 1))
-    return np.hstack([fields[len(page) :].reshape(len(events), -1), shared])
+    telling = np.where(telling < 0, lexicon.by_word[rows], telling)
+    evidence = _sums(lexicon.strengths, telling, first, last) / 255
+    evidence /= np.sqrt(1 + evidence.sum(1, keepdims=True)) * np.maximum(last - first, 10)[:, None] ** 0.25
+    vectors = _sums(words.vectors, rows, first, last)
+    vectors /= np.sqrt((vectors * vectors).sum(1, keepdims=True)) + 4 * VECTOR_SCALE
+    fields = np.concatenate([evidence, vectors], axis=1)
+    shared = fields[: len(page)].reshape(1, -1).repeat(len(events), 0)
+    return np.concatenate([fields[len(page) :].reshape(len(events), -1), shared], axis=1)
+
+
+def _sums(table: Array, rows: Array, first: Array, last: Array) -> Array:
+    """For each text, the sum of its words' `rows` of `table`."""
+    values = table.take(np.append(rows, -1), 0)
+    return np.add.reduceat(values, first, dtype=np.int32).astype(np.float32) * (last > first)[:, None]
 
 
 def _prose(document: Document) -> str:
@@ -98,4 +105,4 @@ def _prose(document: Document) -> str:
 @cache
 def _lexicon(models: str | None) -> Lexicon:
     with np.load(BytesIO(model_bytes(LEXICON_FILE, models))) as stored:
-        return Lexicon(stored["hashes"], stored["strengths"])
+        return Lexicon(stored["hashes"], stored["strengths"], load_words(models))

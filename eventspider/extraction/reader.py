@@ -46,8 +46,8 @@ def read(document: Document, options: Options) -> Reading:
     """Read a page by its markup and the models. Raises `PageSkipped`."""
     hints = options.hints
     headline, created, mentions = read_facts(document, hints, options.models)
-    found = find_events(document, mentions, options.models)
     marked = find_markup(document)
+    found = find_events(document, mentions, options.models)
     useful = [pick for pick in found.picks if marked or pick.confidence >= options.min_confidence]
     events = [event for pick in useful for event in assemble(document, pick, hints, found.kind == "single")]
     events = finish(reconcile(document, hints, marked, events, mentions, found.event_page), document, created, options)

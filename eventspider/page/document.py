@@ -10,8 +10,15 @@ from urllib.parse import urljoin, urlsplit
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
-from eventspider.limits import MAX_ELEMENTS, MAX_PAGE_BYTES, PageSkipped
+from eventspider.limits import MAX_NESTING, MAX_PAGE_BYTES, MAX_TAGS, PageSkipped
 from eventspider.page.layout import Element, Layout, clean
+
+_LISTED_TAGS = ("abbr", "address", "base", "footer", "h1", "link", "meta", "script", "time", "title")
+_HEAD_TAGS = frozenset({"base", "link", "meta", "noscript", "script", "style", "template", "title"})
+_IS_TOO_DEEP = etree.XPath(f"boolean({'/*' * (MAX_NESTING + 1)})")
+_OPENING = 1024
+_CONTROL = re.compile("[\x01-\x08\x0e-\x1a]")
+_COMMON_TAG = re.compile(r"<(?:!doctype|html|head|meta|title|body|div|h\d|p)[\s>]", re.I)
 
 
 class Document:
@@ -21,10 +28,18 @@ class Document:
         if len(html) > MAX_PAGE_BYTES:
             raise PageSkipped(f"the page is larger than {MAX_PAGE_BYTES:,} bytes")
         self.html = html if isinstance(html, str) else html_to_unicode(None, html)[1]
-        self.url = url
+        self.url = url and url.encode("utf-8", "replace").decode()  # a command line can hold lone surrogates
         moment = fetched_at or datetime.now(UTC)
         self.fetched_at = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
         self.root = _parse(self.html)
+
+    @cached_property
+    def tags(self) -> dict[str, list[Element]]:
+        """The elements of each of `_LISTED_TAGS`. One pass over the tree serves all who look for them."""
+        found: dict[str, list[Element]] = {tag: [] for tag in _LISTED_TAGS}
+        for element in self.root.iter(*_LISTED_TAGS):
+            found[element.tag].append(element)
+        return found
 
     @cached_property
     def layout(self) -> Layout:
@@ -35,7 +50,7 @@ class Document:
     def meta(self) -> dict[str, str]:
         """The first content of each <meta>, by its lower-case property, name, itemprop or http-equiv."""
         found: dict[str, str] = {}
-        for tag in self.root.iter("meta"):
+        for tag in self.tags["meta"]:
             key = tag.get("property") or tag.get("name") or tag.get("itemprop") or tag.get("http-equiv")
             if key and (content := tag.get("content")):
                 found.setdefault(key.lower(), clean(content))
@@ -44,8 +59,13 @@ class Document:
     @cached_property
     def head_title(self) -> str:
         """The text of <title>."""
-        tag = next(self.root.iter("title"), None)
-        return clean(tag.text or "") if tag is not None else ""
+        titles = self.tags["title"]
+        return clean(titles[0].text or "") if titles else ""
+
+    @cached_property
+    def canonical(self) -> str | None:
+        """The address in <link rel="canonical">, as written."""
+        return next((tag.get("href") for tag in self.tags["link"] if tag.get("rel") == "canonical"), None)
 
     @cached_property
     def locale(self) -> tuple[str, str]:
@@ -66,8 +86,8 @@ class Document:
 
     @cached_property
     def _base(self) -> str:
-        base = self.root.find("head/base[@href]")
-        return (base is not None and _join(self.url or "", base.get("href", ""))) or self.url or ""
+        base = next(filter(None, (tag.get("href") for tag in self.tags["base"])), None)
+        return (base and _join(self.url or "", base)) or self.url or ""
 
     def link(self, href: str | None) -> str | None:
         """`href` as an absolute http(s) URL, or None if it is not one."""
@@ -83,10 +103,26 @@ def _join(base: str, href: str) -> str | None:
 
 
 def _parse(html: str) -> Element:
-    if html.count("<") > 2 * MAX_ELEMENTS:
-        raise PageSkipped(f"the page has more than {MAX_ELEMENTS:,} elements")
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    if len(html) > MAX_TAGS and html.count("<") > MAX_TAGS:
+        raise PageSkipped(f"the page has more than {MAX_TAGS:,} tags")
+    if _CONTROL.search(html, 0, _OPENING) and not _COMMON_TAG.search(html, 0, _OPENING):
+        raise PageSkipped("the page is binary data, not HTML")
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
     root = etree.fromstring(html.replace("\0", "").encode("utf-8", "replace") or b" ", parser)
     if root is None:
         raise PageSkipped("the page is empty")
+    if _IS_TOO_DEEP(root):
+        raise PageSkipped(f"the page nests elements more than {MAX_NESTING} deep")
+    _gather_strays(root)
     return root
+
+
+def _gather_strays(root: Element) -> None:
+    """Browsers show what follows </html>, and a <nav> or <main> where <body> was left out. libxml2 sets them aside."""
+    for head in root.findall("head"):
+        for element in reversed(head):
+            if element.tag not in _HEAD_TAGS:
+                head.addnext(element)
+    root.extend(list(root.itersiblings()))

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice
-from typing import Any
-
-from lxml import etree
 
 from eventspider.page.document import Document
 from eventspider.page.layout import Element, clean
@@ -19,31 +18,36 @@ _TITLE_CLASS = re.compile(r"title|titel|titre|titulo|headline", re.I)
 _FURNITURE_CLASS = re.compile(
     r"logo|site-?_?(?:title|name)|blog-?title|brand|widget|sr-only|screen-reader|hidden|modal", re.I
 )
-_PIECES = etree.XPath(
-    ".//text()[not(parent::script or parent::style or ancestor::svg)] | .//br | .//div | .//p", smart_strings=False
-)
+_SILENT_TAGS = ("script", "style", "svg")
+_SPACED_TAGS = ("br", "div", "p")
 _FURNITURE_TAGS = ("nav", "footer", "aside", "dialog", "noscript", "template")
 
 
 def find_headline(document: Document) -> str | None:
     """The title of the page's content, without the site's name."""
     declared = [title for key in ("og:title", "twitter:title") if (title := document.meta.get(key))]
-    titles = [_without_site(title, document) for title in (*declared, document.head_title) if title]
+    site = _site_names(document.meta.get("og:site_name", ""), document.host)
+    titles = [_without_site(title, site) for title in dict.fromkeys((*declared, document.head_title)) if title]
     wordings = [_words(title) for title in titles]
     best, best_score = titles[0] if titles else None, 0.5 if titles else 0.0
-    for tags in (("h1",), ("h2", "h3", "h4")):
-        headings = [(heading, _text(heading)) for heading in islice(document.root.iter(*tags), MOST_HEADINGS)]
+    for rank in _ranks(document):
+        headings = [(heading, _text(heading)) for heading in islice(rank, MOST_HEADINGS)]
         headings = [(heading, text) for heading, text in headings if text and len(text) <= LONGEST_HEADLINE]
         for heading, text in headings:
             score = _agreement(_words(text), wordings) + (0.35 if heading.tag == "h1" else -0.2)
             if score + 0.4 > best_score:
-                score += _standing(heading, text, document) + 0.2 * (len(headings) == 1)
+                score += _standing(heading, text, site) + 0.2 * (len(headings) == 1)
             if score > best_score:
                 best, best_score = text, score
         if best_score > 0.9:
             break
     best = best or _undeclared(document)
     return best and best[:LONGEST_HEADLINE]
+
+
+def _ranks(document: Document) -> Iterator[Iterable[Element]]:
+    yield document.tags["h1"]
+    yield document.root.iter("h2", "h3", "h4")
 
 
 def _undeclared(document: Document) -> str | None:
@@ -54,11 +58,11 @@ def _undeclared(document: Document) -> str | None:
     return next((text for text in map(_text, likely) if 0 < len(text) <= LONGEST_HEADLINE), None)
 
 
-def _standing(heading: Element, text: str, document: Document) -> float:
+def _standing(heading: Element, text: str, site: frozenset[str]) -> float:
     """How much more or less likely a heading is to be the title for where it is and what it is called."""
     parent = heading.getparent()
     names = " ".join(tag.get(key, "") for tag in (heading, parent) if tag is not None for key in ("class", "id"))
-    if _is_site_name(text, document) or heading.find(".//a[@href='/']") is not None:
+    if _letters(text) in site or any(link.get("href") == "/" for link in heading.iter("a")):
         return -0.6
     if _FURNITURE_CLASS.search(names) or next(heading.iterancestors(*_FURNITURE_TAGS), None) is not None:
         return -0.3
@@ -69,10 +73,10 @@ def _agreement(words: set[str], wordings: list[set[str]]) -> float:
     return max((2 * len(words & other) / (len(words) + len(other)) for other in wordings if other), default=0.0)
 
 
-def _without_site(title: str, document: Document) -> str:
+def _without_site(title: str, site: frozenset[str]) -> str:
     """`title` less the site's name, or else less a short last part."""
     parts = _TITLE_BREAK.split(title)
-    own = [part for part in parts if part and not _is_site_name(part, document)]
+    own = [part for part in parts if part and _letters(part) not in site]
     if len(own) == len(parts) > 1 and len(own[-1]) < 1.5 * max(map(len, own[:-1])):
         own.pop()
     if not own:
@@ -81,17 +85,23 @@ def _without_site(title: str, document: Document) -> str:
     return title[start : title.index(own[-1], start) + len(own[-1])]
 
 
-def _is_site_name(text: str, document: Document) -> bool:
-    letters = _letters(text)
-    host = document.host.removeprefix("www.")
-    return len(letters) > 1 and letters in (
-        _letters(document.meta.get("og:site_name", "")), _letters(host), *map(_letters, host.split(".")[:-1])
-    )  # fmt: skip
+@lru_cache(maxsize=256)
+def _site_names(declared: str, host: str) -> frozenset[str]:
+    """As bare letters."""
+    host = host.removeprefix("www.")
+    return frozenset(name for name in map(_letters, (declared, host, *host.split(".")[:-1])) if len(name) > 1)
 
 
 def _text(heading: Element) -> str:
-    pieces: Any = _PIECES(heading) if len(heading) else [heading.text or ""]
-    return clean("".join(piece if isinstance(piece, str) else " " for piece in pieces))
+    return clean(_raw_text(heading))
+
+
+def _raw_text(element: Element) -> str:
+    pieces = [element.text or ""]
+    for child in element:
+        tag = child.tag
+        pieces += (" " * (tag in _SPACED_TAGS), "" if tag in _SILENT_TAGS else _raw_text(child), child.tail or "")
+    return "".join(pieces)
 
 
 def _words(text: str) -> set[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from lxml import etree
 
-from eventspider.limits import MAX_NESTING, MAX_TEXT_CHARACTERS, PageSkipped
+from eventspider.limits import MAX_TEXT_CHARACTERS, MAX_TEXT_NODES, PageSkipped
 
 Element: TypeAlias = etree._Element
 
@@ -18,6 +18,7 @@ INLINE_TAGS = frozenset(
      "q", "s", "small", "span", "strike", "strong", "sub", "sup", "time", "u", "wbr"}
 )  # fmt: skip
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
+_new = tuple.__new__  # three times as fast as calling a NamedTuple's class
 
 
 def clean(text: str) -> str:
@@ -77,7 +78,10 @@ class Layout:
             self._gap = "\n"
         self.body_start = self._length
         """Where the preamble ends."""
+        if root.text:
+            self._add(root.text, top)
         self._walk(top)
+        top.last = len(self.blocks)
         self.text = "".join(self._pieces)
         self.starts = [block.start for block in self.blocks]
 
@@ -94,49 +98,48 @@ class Layout:
         return self.text[span.start : span.end].replace("\n", " ")
 
     def _walk(self, node: Node) -> None:
-        if node.depth > MAX_NESTING:
-            raise PageSkipped(f"the page nests elements more than {MAX_NESTING} deep")
+        """Add what `node`'s children hold, and the text between them."""
         nodes, blocks = self.nodes, self.blocks
-        if text := node.element.text:
-            self._add(text, node)
         for element in node.element:
             tag = element.tag
             if tag not in UNREAD_TAGS:
-                breaks = tag not in INLINE_TAGS
-                alt = element.get("alt") if tag == "img" else None
-                if breaks and (alt or tag != "img"):
+                text = element.get("alt") if tag == "img" else element.text
+                if breaks := tag not in INLINE_TAGS and (text or tag != "img"):
                     self._gap = "\n"
-                if alt or element.text or len(element):
+                if (branches := len(element)) or text:
                     child = Node(element, tag, node, len(nodes), len(blocks))
                     nodes.append(child)
-                    if alt:
-                        self._add(alt, child)
-                    self._walk(child)
+                    if text and not (breaks and text.isspace()):
+                        self._add(text, child)
+                    if branches:
+                        self._walk(child)
+                    child.last = len(blocks)
                     if child.first == child.last:
                         nodes.pop()
                     if breaks:
                         self._gap = "\n"
-            if text := element.tail:
+            if (text := element.tail) and not (self._gap and text.isspace()):
                 self._add(text, node)
-        node.last = len(blocks)
 
     def _add(self, raw: str, node: Node) -> None:
-        if raw.isspace() or not (text := clean(raw)):
+        if not (text := clean(raw)):
             self._gap = self._gap or " "
             return
-        gap = self._gap
-        if not self._pieces:
+        gap, pieces = self._gap, self._pieces
+        if not pieces:
             gap = ""
         elif gap == "\n":
             self._line += 1
-        elif not gap and (raw[0].isspace() or not _continues(self._pieces[-1][-1], text[0])):
+        elif not gap and (raw[0].isspace() or not _continues(pieces[-1][-1], text[0])):
             gap = " "
         start = self._length + len(gap)
-        self._length = start + len(text)
-        if self._length > MAX_TEXT_CHARACTERS:
+        end = self._length = start + len(text)
+        if end > MAX_TEXT_CHARACTERS:
             raise PageSkipped(f"the page has more than {MAX_TEXT_CHARACTERS:,} characters of text")
-        self._pieces += (gap, text)
-        self.blocks.append(Block(text, start, self._length, self._line, node))
+        if len(pieces) >= 2 * MAX_TEXT_NODES:
+            raise PageSkipped(f"the page has more than {MAX_TEXT_NODES:,} pieces of text")
+        pieces += (gap, text)
+        self.blocks.append(_new(Block, (text, start, end, self._line, node)))
         self._gap = " " if raw[-1].isspace() else ""
 
 

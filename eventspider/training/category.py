@@ -86,7 +86,7 @@ def spread(seeds: list[list[str]], words: Words) -> Lexicon:
         strengths[rows] = 0
         strengths[rows, category] = list(pieces.values())
     kept = strengths.max(1) > 0.05
-    return Lexicon(hashes[kept], (strengths[kept] * 255).astype(np.uint8))
+    return Lexicon(hashes[kept], (strengths[kept] * 255).astype(np.uint8), words)
 
 
 def _pieces(seed: str) -> list[tuple[int, float]]:

@@ -52,12 +52,14 @@ def _status(content: Scope, scope: Element, title: str, single: bool) -> Status:
     pieces = content.pieces
     if single:
         pieces = pieces[max(content.title_at - _PIECES_BEFORE_TITLE, 0) : content.title_at + _PIECES_AFTER_TITLE]
-    text, classes = "".join(pieces), scope.get("class", "")
+    text, classes = " ".join("".join(pieces).split()), scope.get("class", "")
     if not may_state_status((text + classes).lower()):
         return "scheduled"
     lines = [clean(line) for line in text.split("\0")]
     prose = " ".join(filter(_is_prose, lines))
-    badges = [badge for piece in pieces if may_state_status(piece.lower()) and (badge := clean(piece)) not in prose]
+    badges = [
+        badge for badge in map(clean, dict.fromkeys(pieces)) if may_state_status(badge.lower()) and badge not in prose
+    ]
     states = [name.removeprefix("is-").rpartition("status-")[2].rpartition("--")[2] for name in classes.split()]
     return stated_status(line.replace(title, "event ") for line in (*lines, *badges, *states))
 

@@ -25,10 +25,9 @@ _BACKGROUND = re.compile(r"""url\(\s{0,3}['"]?([^'")]{1,2000})""")
 
 def page_url(document: Document) -> str | None:
     """A detail page's canonical address, unless the site gives every page that of a section or of its home page."""
-    tag = document.root.find("head/link[@rel='canonical']")
-    canonical = document.link(tag.get("href") if tag is not None else document.meta.get("og:url"))
+    canonical = document.link(document.canonical or document.meta.get("og:url"))
     own = document.link(document.url)
-    if not canonical or not own:
+    if not canonical or not own or canonical == own:
         return own or canonical
     theirs, ours = urlsplit(canonical), urlsplit(own)
     is_section = ours.path.rstrip("/").startswith(theirs.path.rstrip("/") + "/")

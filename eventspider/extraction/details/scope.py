@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from eventspider.extraction.details import words
 from eventspider.extraction.details.patterns import either
@@ -11,7 +12,7 @@ from eventspider.page.layout import INLINE_TAGS, UNREAD_TAGS, Element
 _MAX_ELEMENTS = 3000
 _MAX_DEPTH = 200
 _SKIPPED_TAGS = UNREAD_TAGS | {"del", "s", "strike"}
-_ASIDE_TAGS = frozenset({"nav", "footer"})
+_SKIPPED_ON_DETAIL_PAGES = _SKIPPED_TAGS | {"nav", "footer"}
 _ASIDE = re.compile(either(words.ASIDE_NAMES))
 
 
@@ -28,6 +29,7 @@ class Scope:
         self.links_before_title = self.images_before_title = 0
         self._title = title
         self._single = single
+        self._skipped = _SKIPPED_ON_DETAIL_PAGES if single else _SKIPPED_TAGS
         self._kept = {title, *title.iterancestors()} if title is not None else set()
         self._left = _MAX_ELEMENTS
         if element.tag == "a":
@@ -49,12 +51,12 @@ class Scope:
             pieces.append(text)
         for child in element:
             self._left -= 1
-            tag = child.tag
-            wanted = child in self._kept or (self._left > 0 and tag not in _SKIPPED_TAGS and self._is_shown(child, tag))
-            if wanted and depth < _MAX_DEPTH:
+            tag, style = child.tag, child.get("style", "")
+            is_shown = self._left > 0 and tag not in self._skipped and not self._is_hidden(child, style)
+            if (is_shown or child in self._kept) and depth < _MAX_DEPTH:
                 if tag == "a":
                     self.links.append(child)
-                if tag == "img" or "url(" in child.get("style", ""):
+                if tag == "img" or "url(" in style:
                     self.images.append(child)
                 gap = "\0" if tag not in INLINE_TAGS else " " if tag == "span" else ""
                 pieces.append(gap)
@@ -63,19 +65,17 @@ class Scope:
             if text := child.tail:
                 pieces.append(text)
 
-    def _is_shown(self, element: Element, tag: str) -> bool:
-        if self._single and tag in _ASIDE_TAGS:
-            return False
-        for name, value in element.items():
-            if name == "class":
-                if (
-                    not words.HIDDEN_CLASSES.isdisjoint(str(value).split())
-                    and ":" not in value
-                    and "-block" not in value
-                ):
-                    return False
-                if self._single and _ASIDE.search(str(value)):
-                    return False
-            elif name == "hidden" or (name == "style" and "display:none" in str(value).replace(" ", "")):
-                return False
+    def _is_hidden(self, element: Element, style: str) -> bool:
+        return (
+            _class_hides(element.get("class", ""), self._single)
+            or element.get("hidden") is not None
+            or "display:none" in style.replace(" ", "")
+        )
+
+
+@lru_cache(maxsize=4096)
+def _class_hides(names: str, single: bool) -> bool:
+    """A class such as `md:block` shows the element again on some screens."""
+    if not words.HIDDEN_CLASSES.isdisjoint(names.split()) and ":" not in names and "-block" not in names:
         return True
+    return single and bool(_ASIDE.search(names))

@@ -58,7 +58,7 @@ def is_event_title(title: str) -> bool:
 
 
 def may_state_status(lowered: str) -> bool:
-    return any(stem in lowered for stem in words.STATUS_STEMS)
+    return any(map(lowered.__contains__, words.STATUS_STEMS))
 
 
 def stated_status(texts: Iterable[str]) -> Status:

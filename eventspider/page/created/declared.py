@@ -89,17 +89,16 @@ def _values(document: Document) -> Iterator[tuple[str, str, str]]:
     for name, content in document.meta.items():
         if len(content) < 50 and (kind := _kind(name)):
             yield "meta", kind, content
-    for script in document.root.iter("script"):
+    for script in document.tags["script"]:
         if "ld+json" in script.get("type", ""):
             for name, value in _JSON_DATE.findall(script.text or ""):
                 yield "json", _kind(name) or "upload", value
-    for element in islice(document.root.iter("time", "abbr"), 6):
+    for element in [*document.tags["time"][:6], *document.tags["abbr"][:6]]:
         names = f"{element.get('itemprop', '')} {element.get('class', '')} {'pubdate' * ('pubdate' in element.attrib)}"
         value = element.get("datetime") or element.get("content") or element.get("title")
         if value and (kind := _kind(names.strip()) or ("" if element.text or len(element) else "empty")):
             yield "time", kind, value
-    canonical = document.root.find("head/link[@rel='canonical']")
-    for url in (document.url, document.meta.get("og:url"), None if canonical is None else canonical.get("href")):
+    for url in (document.url, document.meta.get("og:url"), document.canonical):
         if url and (match := _URL_DAY.search(url)) and (match[2] or len(match[0]) == 8):
             kind = "event" if is_event_url(url) else "blog" if _BLOG_PATH.search(url) else "date"
             yield "url", kind, f"{match[1]}-{match[3]:0>2}-{match[4]:0>2}"

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from datetime import time
-from itertools import pairwise
+from itertools import islice, pairwise
 
+from eventspider.limits import MAX_EVENTS_PER_PAGE, check_count
 from eventspider.page.dates.readings import DOORS, GLUED_HALVES, Reading, find_readings
 from eventspider.page.dates.tokens import Tokens
 
@@ -30,9 +31,11 @@ class Clock:
 
 
 def find_clocks(tokens: Tokens, symbols: str) -> list[Clock]:
-    """Every group of times. `symbols` has "_" where the days are."""
+    """Every group of times. `symbols` has "_" where the days are. Raises `PageSkipped`."""
     twelve_hour = _is_twelve_hour(tokens, symbols)
-    return [_clock(tokens, symbols, readings, twelve_hour) for readings in find_readings(tokens, symbols)]
+    groups = list(islice(find_readings(tokens, symbols), MAX_EVENTS_PER_PAGE + 1))
+    check_count(len(groups), "times")
+    return [_clock(tokens, symbols, readings, twelve_hour) for readings in groups]
 
 
 def mark_halves(tokens: Tokens, symbols: str) -> str:

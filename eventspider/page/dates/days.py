@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from eventspider.limits import check_count
 from eventspider.page.dates.numeric import WEEKDAY_BEFORE, is_day_and_month, read_numeric
 from eventspider.page.dates.stamp import Stamp, full_year
 from eventspider.page.dates.tokens import Tokens
@@ -55,9 +56,9 @@ _LONGEST_LIST = 31
 
 
 def find_stamps(tokens: Tokens) -> list[Stamp]:
-    """Every day and month heading in the text, in order."""
+    """Every day and month heading in the text, in order. Raises `PageSkipped`."""
     stamps: list[Stamp] = []
-    position = 0
+    position = dates = 0
     while match := _FORMS.search(tokens.symbols, position):
         floor = stamps[-1].last if stamps else 0
         stamp = _read(tokens, match)
@@ -70,6 +71,8 @@ def find_stamps(tokens: Tokens) -> list[Stamp]:
         else:
             stamps += _with_neighbours(tokens, stamp, floor)
         position = stamps[-1].last
+        dates += stamp.form != "lone"
+        check_count(dates, "dates")
     return stamps
 
 

@@ -36,8 +36,10 @@ _NUMBER = "|".join(
         r"\d+(?:(?::\d+)+(?:\.\d+)?|(?:\.\d+)+|(?:/\d+(?![\d:]))*)",  # digits with one kind of mark between them
     ]
 )
-_GLUED_HALF = r"(?<=\d )[ap]m(?=[a-z]{3} \d)"  # "7:30 pmfri 9:00 pm", from two elements that touch
-_ASCII_WORD = r"[a-z_]+(?![^\0-\x7f])(?![a-z_])"  # the usual case, matched fast
+_GLUED_HALF = r"[ap]m(?<=\d [ap]m)(?=[a-z]{3} \d)"  # "7:30 pmfri 9:00 pm", from two elements that touch
+_ASCII_WORD = r"[a-z_][a-z_]*+(?![^\0-\x7f])"
+_PUNCTUATION = r"[\n,.:()|&-]"
+"""These two are the usual cases, matched fast."""
 _BREAK = re.compile(rf"[^\w{_MARKS}]")
 
 
@@ -130,7 +132,8 @@ class Lexicon:
 @cache
 def _splitter(unspaced: tuple[str, ...]) -> re.Pattern[str]:
     word = rf"{_LETTER}(?:{_LETTER}|[{_MARKS}])*"
-    return re.compile(f"({'|'.join([_GLUED_HALF, _ASCII_WORD, _NUMBER, word, *unspaced, '/+', '[^ ]'])})")
+    choices = [_GLUED_HALF, _ASCII_WORD, _PUNCTUATION, rf"(?=\d)(?:{_NUMBER})", word, *unspaced, "/+", "[^ ]"]
+    return re.compile(f"(?! )({'|'.join(choices)})")
 
 
 @lru_cache(maxsize=64)

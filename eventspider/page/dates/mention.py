@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import datetime as dt
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from eventspider.page.layout import Span
 
 ONE_DAY = dt.timedelta(days=1)
+_zone = cache(ZoneInfo)  # its own cache holds only eight zones
 
 
 @dataclass(slots=True, kw_only=True)
@@ -60,7 +62,7 @@ def iso(day: dt.date, time: dt.time | None, timezone: str | None) -> str:
     """A day, or a wall-clock time with the offset that `timezone` has then."""
     if time is None:
         return day.isoformat()
-    return dt.datetime.combine(day, time, ZoneInfo(timezone) if timezone else None).isoformat(timespec="seconds")
+    return dt.datetime.combine(day, time, _zone(timezone) if timezone else None).isoformat(timespec="seconds")
 
 
 def schedule(date: Mention, time: Mention | None, timezone: str | None) -> list[Times]:

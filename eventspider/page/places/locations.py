@@ -14,7 +14,7 @@ from eventspider.page.places.gazetteer import City
 from eventspider.page.places.locality import Locality, read_locality
 from eventspider.page.places.names import is_online, is_only_online, is_room, tidy_name
 from eventspider.page.places.resolve import choose_city, namesakes, resolve
-from eventspider.page.places.site import Site, domain_country, letters, site_of, spelled_out
+from eventspider.page.places.site import Site, domain_country, letters, spelled_out
 from eventspider.page.places.splitting import Parts, locality_after, split_place
 
 LONGEST_TEXT = 300
@@ -29,15 +29,8 @@ class _Memory:
     """What is worked out once for a page, whose rows repeat their places."""
 
     site: Site
-    parts: dict[str, Parts] = field(default_factory=dict)
     places: dict[tuple[object, ...], Placed] = field(default_factory=dict)
     spellings: dict[str, Locality | None] = field(default_factory=dict)
-
-    def split(self, text: str | None) -> Parts:
-        text = (text or "")[:LONGEST_TEXT]
-        if text not in self.parts:
-            self.parts[text] = split_place(text)
-        return self.parts[text]
 
 
 _MEMORIES: WeakKeyDictionary[Document, dict[Hints, _Memory]] = WeakKeyDictionary()
@@ -47,11 +40,11 @@ _LOCK = threading.Lock()
 def locate(venue: str | None, address: str | None, nearby: str, document: Document, hints: Hints) -> Placed:
     """The place that the texts name, and its zone. `nearby` is the text that follows them."""
     memory = _memory(document, hints)
-    name, street, place = _merge(memory.split(venue), memory.split(address))
+    name, street, place = _merge(_split(venue), _split(address))
     online = is_online(f"{venue or ''}\n{address or ''}"[: 2 * LONGEST_TEXT])
     if not (name or street or place or online):
         if not venue and not address:
-            name, street, place = _merge(memory.split(hints.venue), memory.split(hints.address))
+            name, street, place = _merge(_split(hints.venue), _split(hints.address))
             name = hints.venue or name
     elif not place and not (name and is_only_online(name)):
         place = locality_after(nearby[:LONGEST_TEXT], after_street=bool(street))
@@ -64,11 +57,10 @@ def locate(venue: str | None, address: str | None, nearby: str, document: Docume
 
 def complete(location: Location, document: Document, hints: Hints) -> tuple[Location, str | None]:
     """A place from markup or a feed with its fields sorted out and filled in, and its zone."""
-    memory = _memory(document, hints)
-    named = memory.split(location.name)
+    named = _split(location.name)
     if not named.street and (location.city or location.address):
         named = Parts(location.name and tidy_name(location.name[:LONGEST_TEXT]), None, Locality())
-    name, street, written = _merge(named, memory.split(location.address))
+    name, street, written = _merge(named, _split(location.address))
     place = _stated(location, written)
     online = location.online or is_online(f"{location.name or ''}\n{location.address or ''}"[: 2 * LONGEST_TEXT])
     found, zone = _place(Location(name=name, address=street, online=online), place, document, hints, location)
@@ -83,8 +75,12 @@ def _memory(document: Document, hints: Hints) -> _Memory:
     with _LOCK:
         by_hints = _MEMORIES.setdefault(document, {})
     if hints not in by_hints:
-        by_hints[hints] = _Memory(site_of(document, hints))
+        by_hints[hints] = _Memory(Site(document, hints))
     return by_hints[hints]
+
+
+def _split(text: str | None) -> Parts:
+    return split_place((text or "")[:LONGEST_TEXT])
 
 
 def _merge(venue: Parts, address: Parts) -> Parts:
@@ -156,7 +152,7 @@ def _implied(location: Location, place: Locality, site: Site) -> Locality:
             return home.locality
         if not street and name and _is_own(location, site):
             return replace(home.locality, postal_code=None)
-    if site.city and not place and len(name) > 2 and name in site.name:
+    if not place and len(name) > 2 and name in site.name and site.city:
         return Locality(city=site.city)
     last_word = (location.name or "").rpartition(" ")[2]
     if not place and last_word != location.name and gazetteer.is_city(last_word):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from eventspider.page.places import vocabulary as words
 
@@ -39,6 +40,7 @@ _DANGLING = re.compile(r"(?:^|[ ,])(?:located at|located|at|in|on|à|au|en|a|and
 _WORD = re.compile(r"[^\W\d_]+")
 
 
+@lru_cache(maxsize=1024)
 def is_online(text: str) -> bool:
     """Whether a place's text says that one attends over the internet."""
     return bool(_ONLINE.search(text)) and bool(_ONLINE.search(_NOT_ONLINE.sub("", text)))

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import weakref
 from collections.abc import Iterator
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -30,26 +32,40 @@ class Home(NamedTuple):
     """The text just before it, folded; it often names the venue."""
 
 
-class Site(NamedTuple):
-    """Evidence for telling namesakes apart."""
+class Site:
+    """Evidence for telling namesakes apart. Each piece is read on first use, as most places need none."""
 
-    countries: tuple[str, ...]
-    language: str
-    zone: str | None
-    home: Home | None
-    name: str
-    """The page's title, site name and host, as bare letters."""
-    city: str | None
-    """The one large city that its title and description name."""
+    def __init__(self, document: Document, hints: Hints) -> None:
+        self._document: Document = weakref.proxy(document)  # it is remembered for as long as its page lives
+        self._hints = hints
+        self.language, self.zone = document.locale[0], hints.timezone
 
+    @cached_property
+    def home(self) -> Home | None:
+        """The address that the user gave, or else the one at the foot of the page."""
+        return _home(f"{self._hints.venue or ''}\n{self._hints.address or ''}") or _home(self._footer)
 
-def site_of(document: Document, hints: Hints) -> Site:
-    """Read the domain, the language and the foot of the page."""
-    footer = _footer(document.root)
-    home = _home(f"{hints.venue or ''}\n{hints.address or ''}") or _home(footer)
-    name = letters(f"{document.head_title} {document.meta.get('og:site_name', '')} {document.host}")
-    countries = _countries(document, footer)
-    return Site(countries, document.locale[0], hints.timezone, home, name, _city_named(document, countries))
+    @cached_property
+    def name(self) -> str:
+        """The page's title, site name and host, as bare letters."""
+        document = self._document
+        return letters(f"{document.head_title} {document.meta.get('og:site_name', '')} {document.host}")
+
+    @cached_property
+    def countries(self) -> tuple[str, ...]:
+        return _countries(self._document, self._footer)
+
+    @cached_property
+    def city(self) -> str | None:
+        """The one large city that its title and description name."""
+        return _city_named(self._document, self.countries)
+
+    @cached_property
+    def _footer(self) -> str:
+        """The text of the last <address> and <footer>, or else the end of the page."""
+        tags = self._document.tags
+        parts = [*tags["address"][-1:], *tags["footer"][-1:]] or [self._document.root]
+        return "\n".join("\n".join(list(islice(_backwards(part), FOOTER_PIECES))[::-1]) for part in parts)
 
 
 def letters(text: str) -> str:
@@ -106,6 +122,7 @@ def _city_named(document: Document, countries: tuple[str, ...]) -> str | None:
     return found.pop() if len(found) == 1 else None
 
 
+@lru_cache(maxsize=256)  # the pages of a site share their footer
 def _home(text: str) -> Home | None:
     """The last address in `text`, provided that all of them are in one city."""
     addresses = [address for address in read_addresses(text) if address.locality.city]
@@ -115,21 +132,14 @@ def _home(text: str) -> Home | None:
     return Home(text[start:end], locality, letters(text[max(start - 80, 0) : start]))
 
 
-def _footer(root: Element) -> str:
-    """The text of the last <address> and <footer>, or else the end of the page."""
-    parts = [part for tag in ("address", "footer") for part in list(root.iter(tag))[-1:]] or [root]
-    pieces = (list(islice(_backwards(part), FOOTER_PIECES))[::-1] for part in parts)
-    return "\n".join("\n".join(part) for part in pieces)
-
-
 def _backwards(top: Element) -> Iterator[str]:
-    stack: list[Element | str] = [top]
+    stack: list[Element | str | None] = [top]
     while stack:
         item = stack.pop()
         if isinstance(item, str):
-            if text := clean(item[-300:]):
+            if not item.isspace() and (text := clean(item[-300:])):
                 yield text
-        elif item.tag not in UNREAD_TAGS:
-            stack.append(item.text or "")
-            for child in list(item)[-FOOTER_PIECES:]:
-                stack += (child, child.tail or "")
+        elif item is not None and item.tag not in UNREAD_TAGS:
+            stack.append(item.text)
+            for child in item[-FOOTER_PIECES:]:
+                stack += (child, child.tail)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from eventspider.page.places.american import american_address
@@ -30,6 +31,7 @@ class Parts(NamedTuple):
     locality: Locality
 
 
+@lru_cache(maxsize=2048)  # rows and pages repeat their places
 def split_place(text: str) -> Parts:
     """The name, street and locality in a text."""
     text = without_label(text)
@@ -41,6 +43,7 @@ def split_place(text: str) -> Parts:
     return _round_address(text, address) if address else _without_address(text)
 
 
+@lru_cache(maxsize=256)
 def locality_after(text: str, after_street: bool) -> Locality:
     """The locality with which the text after a place goes on: at once, after a street, or after a room."""
     text = _IN.sub(", ", text, count=1)

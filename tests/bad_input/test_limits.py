@@ -1,0 +1,50 @@
+import json
+
+import pytest
+from support.damage import gala, read
+
+from eventspider import limits
+
+TOO_MANY = limits.MAX_EVENTS_PER_PAGE + 1
+
+
+def marked_events():
+    events = [{"@type": "Event", "name": f"Show {number}", "startDate": "2027-03-06"} for number in range(TOO_MANY)]
+    return gala(head=f'<script type="application/ld+json">{json.dumps(events)}</script>')
+
+
+PAST_A_LIMIT = {
+    "size": (lambda: gala(text=" " * limits.MAX_PAGE_BYTES), "larger than 16,000,000 bytes"),
+    "size as bytes": (lambda: b" " * (limits.MAX_PAGE_BYTES + 1), "larger than 16,000,000 bytes"),
+    "tags": (lambda: gala(text="<br>" * limits.MAX_TAGS), "more than 300,000 tags"),
+    "nesting": (lambda: gala(text="<div>" * limits.MAX_NESTING), "more than 400 deep"),
+    "nesting past the parser's own limit": (lambda: gala(text="<b>" * 100_000), "more than 400 deep"),
+    "nesting in a heading": (lambda: gala(title="<span>" * 1500 + "Gala"), "more than 400 deep"),
+    "nesting in a drawing": (lambda: gala(text="<svg>" + "<g>" * 3000), "more than 400 deep"),
+    "text": (lambda: gala(text="7" * limits.MAX_TEXT_CHARACTERS), "more than 2,000,000 characters of text"),
+    "pieces of text": (lambda: gala(text="a<br>" * limits.MAX_TEXT_NODES), "more than 60,000 pieces of text"),
+    "dates": (lambda: gala(text="<li><h3>Quiz</h3>6 March 2027, 8pm</li>" * TOO_MANY), "more than 10,000 dates"),
+    "times": (lambda: gala(text="<li><h3>Quiz</h3>8pm</li>" * TOO_MANY), "more than 10,000 times"),
+    "marked events": (marked_events, "more than 10,000 events"),
+}
+
+
+@pytest.mark.parametrize("name", PAST_A_LIMIT)
+def test_a_page_past_a_limit_is_skipped_with_the_reason(name):
+    page, reason = PAST_A_LIMIT[name]
+    result = read(page())
+    assert reason in result.skipped
+    assert (result.kind, result.events) == ("none", [])
+
+
+@pytest.mark.parametrize(
+    ("before", "unit", "count", "after"),
+    [
+        ("<!--", "-", limits.MAX_PAGE_BYTES - 10_000, "-->"),
+        ("", "<br>", limits.MAX_TAGS - 100, ""),
+        ("", "<span>", limits.MAX_NESTING - 10, "Free parking"),
+    ],
+    ids=["size", "tags", "nesting"],
+)
+def test_a_page_just_within_a_limit_is_read(before, unit, count, after):
+    assert [event.title for event in read(gala(text=before + unit * count + after)).events] == ["Winter Gala"]
