@@ -67,12 +67,18 @@ def _is_void(voter: Voter, dropped: list[Json]) -> bool:
 
 def _is_outvoted(voter: Voter, wrappers: Iterable[Wrapper]) -> bool:
     fitting = [wrapper for wrapper in wrappers if would_read(wrapper, voter)]
-    return bool(fitting) and not any(backs(voter, wrapper) for wrapper in fitting)
+    return bool(fitting) and not any(_reads_alike(voter, wrapper) for wrapper in fitting)
+
+
+def _reads_alike(voter: Voter, wrapper: Wrapper) -> bool:
+    ballot = voter.ballot
+    shared = (name for name in ("time", "venue") if name in wrapper.rules and name in ballot.rules)
+    return backs(voter, wrapper) and not ballot.missed_rows and all(ballot.backs(n, wrapper.rules[n]) for n in shared)
 
 
 def _read_unchecked(wrapper: Wrapper, records: list[PageRecord], voters: list[Voter]) -> list[str]:
-    """The pages that a wrapper has read since a page last bore it out."""
-    confirmed = max((voter.ballot.at for voter in voters if backs(voter, wrapper)), default=0.0)
+    """The pages that a wrapper has read since a page last bore it out. The store keeps whole seconds."""
+    confirmed = int(max((voter.ballot.at for voter in voters if backs(voter, wrapper)), default=0))
     return [
-        record.url for record in records if record.wrapper == wrapper.id and record.fetched_at.timestamp() > confirmed
+        record.url for record in records if record.wrapper == wrapper.id and record.fetched_at.timestamp() >= confirmed
     ]

@@ -9,7 +9,7 @@ from lxml import etree
 
 import eventspider
 from eventspider.items import Location, Price
-from eventspider.limits import MAX_EVENTS_PER_PAGE
+from eventspider.limits import MAX_EVENTS_PER_PAGE, PageSkipped
 from eventspider.page.document import Document
 from eventspider.page.markup import find_markup
 
@@ -203,8 +203,9 @@ def test_a_schedule_becomes_a_rule():
     assert (event.start, event.recurrence) == ("2027-03-02T19:00", "FREQ=WEEKLY;INTERVAL=2;BYDAY=TU;UNTIL=20270601")
 
 
-def test_a_huge_block_is_cut_at_the_limit():
-    assert len(marked([FAIR] * (MAX_EVENTS_PER_PAGE + 10))) == MAX_EVENTS_PER_PAGE
+def test_a_page_with_too_many_marked_events_is_skipped():
+    with pytest.raises(PageSkipped, match="more than"):
+        marked([FAIR] * (MAX_EVENTS_PER_PAGE + 1))
 
 
 def test_deeply_nested_microdata_costs_only_itself():

@@ -7,7 +7,7 @@ from typing import Any
 from eventspider.extraction.reconcile.claims import Claim, read_claims
 from eventspider.extraction.reconcile.confidence import Context, rate
 from eventspider.extraction.reconcile.twins import BELIEVED, discount, merge_twin, pair_up
-from eventspider.extraction.reconcile.visible import Visible
+from eventspider.extraction.reconcile.visible import Visible, alike
 from eventspider.items import Event
 from eventspider.page.dates import Mention, find_dates
 from eventspider.page.document import Document
@@ -30,10 +30,38 @@ def reconcile(
     if not marked:
         return found
     visible = Visible(document, mentions)
-    claims = read_claims(document, hints, marked, visible)
-    claims = _without_sidebars(claims, len({event.title for event in found if event.confidence >= BELIEVED}) > 1)
+    claims = _claims(document, hints, marked, visible, found)
+    return _merged(claims, pair_up(claims, found), found, visible, event_page)
+
+
+def reconcile_excerpt(
+    document: Document,
+    hints: Hints,
+    marked: list[MarkupEvent],
+    found: list[Event],
+    excerpt: str,
+    mentions: list[Mention],
+) -> list[Event]:
+    """The same from only the text that `found` was read from. Empty unless the markup agrees on every title and day."""
+    visible = Visible(document, mentions, excerpt)
+    claims = _claims(document, hints, marked, visible, found)
     unmarked = pair_up(claims, found)
-    context = Context(document, event_page, unmarked, any(claim.day_shown for claim in claims))
+    if all(claim.twin and alike(claim.twin.title, claim.event.title) for claim in claims):
+        return _merged(claims, unmarked, found, visible, 1.0)
+    return []
+
+
+def _claims(
+    document: Document, hints: Hints, marked: list[MarkupEvent], visible: Visible, found: list[Event]
+) -> list[Claim]:
+    is_list = len({event.title for event in found if event.confidence >= BELIEVED}) > 1
+    return _without_sidebars(read_claims(document, hints, marked, visible), is_list)
+
+
+def _merged(
+    claims: list[Claim], unmarked: list[Event], found: list[Event], visible: Visible, event_page: float
+) -> list[Event]:
+    context = Context(visible.is_empty, event_page, unmarked, any(claim.day_shown for claim in claims))
     for claim in claims:
         confidence = rate(claim, context)
         merge_twin(claim)

@@ -9,7 +9,6 @@ from eventspider.extraction.reconcile.claims import Claim, place_name
 from eventspider.extraction.reconcile.twins import BELIEVED
 from eventspider.extraction.reconcile.visible import alike, squash
 from eventspider.items import Event
-from eventspider.page.document import Document
 
 WEIGHTS = {
     "bias": -4.2,
@@ -30,7 +29,6 @@ WEIGHTS = {
 """Log-odds for each piece of `evidence`. Common ones follow a logistic fit over sites; rare ones are set by rule."""
 
 _NO_EVENT_PAGE = 0.2
-_EMPTY_PAGE_CHARACTERS = 60
 _MOST_COMPARED = 50
 
 
@@ -38,7 +36,7 @@ _MOST_COMPARED = 50
 class Context:
     """What holds for all of a page's marked events."""
 
-    document: Document
+    is_empty: bool
     event_page: float
     unmarked: list[Event]
     """The models' events that no markup covers."""
@@ -52,8 +50,7 @@ def rate(claim: Claim, context: Context) -> float:
 
 
 def evidence(claim: Claim, context: Context) -> dict[str, float]:
-    event, twin, layout = claim.event, claim.twin, context.document.layout
-    is_empty = len(layout.text) - layout.body_start < _EMPTY_PAGE_CHARACTERS
+    event, twin, is_empty = claim.event, claim.twin, context.is_empty
     day_shown = claim.day_shown or twin is not None
     return {
         "bias": 1,

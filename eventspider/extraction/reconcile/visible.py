@@ -16,6 +16,7 @@ from eventspider.page.layout import Span, clean
 
 _MAX_OCCURRENCES = 200
 _MAX_DATES = 30
+_EMPTY_PAGE_CHARACTERS = 60
 _MAX_HEADLINES = 2
 """More <h1> elements than this are the rows of a list."""
 _ROW_REACH = 400
@@ -56,11 +57,13 @@ def _fold(text: str) -> str:
 
 
 class Visible:
-    """The page's text and dates, ready to be searched."""
+    """The page's text, or an excerpt of it, and the dates in that, ready to be searched."""
 
-    def __init__(self, document: Document, mentions: list[Mention]) -> None:
+    def __init__(self, document: Document, mentions: list[Mention], excerpt: str | None = None) -> None:
         self._document = document
-        self._text = _fold(document.layout.text)
+        self._text = _fold(excerpt or document.layout.text)
+        self._body_start = 0 if excerpt else document.layout.body_start
+        self.is_empty = not excerpt and len(self._text) - self._body_start < _EMPTY_PAGE_CHARACTERS
         self._mentions = [mention for mention in mentions if mention.role not in _NOT_THE_EVENT]
         self._starts = [mention.span.start for mention in self._mentions]
         self._by_day: dict[frozenset[int], list[int]] = {}
@@ -76,7 +79,7 @@ class Visible:
         if text not in self._found:
             wanted = _fold(text)
             spans = self._found[text] = []
-            at = self._text.find(wanted, self._document.layout.body_start)
+            at = self._text.find(wanted, self._body_start)
             while at >= 0 and len(spans) < _MAX_OCCURRENCES:
                 spans.append(Span(at, at + len(wanted)))
                 at = self._text.find(wanted, at + len(wanted) + 1)

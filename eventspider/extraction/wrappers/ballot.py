@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import json
+import zlib
+from base64 import b64decode, b64encode
 from dataclasses import dataclass, field
 from typing import Any
 
 from eventspider.extraction.wrappers.rules import Rule
 from eventspider.items import Kind
+
+_PLAIN = ("kind", "at", "starts", "rows", "missed_rows", "confidence", "misfits")
 
 
 @dataclass(kw_only=True, slots=True)
@@ -14,6 +19,13 @@ class Ballot:
     kind: Kind
     at: float
     """When the page was fetched, in seconds since 1970."""
+    starts: int = 0
+    """A checksum of the days and times found, which tells pages that repeat one another."""
+    rows: int = 0
+    """How many events were found."""
+    missed_rows: bool = False
+    """Whether a list's pattern has other rows than those."""
+    confidence: float = 0.0
     rules: dict[str, list[Rule]] = field(default_factory=dict)
     """Best first. A field is absent if the page has no such value, and empty if no rule finds the value."""
     misfits: list[str] = field(default_factory=list)
@@ -23,10 +35,12 @@ class Ballot:
         return rule in self.rules.get(name, ())
 
     def to_json(self) -> dict[str, Any]:
-        rules = {name: [list(rule) for rule in rules] for name, rules in self.rules.items()}
-        return {"kind": self.kind, "at": self.at, "rules": rules, "misfits": self.misfits}
+        """The rules repeat one another, and take a tenth of the room once compressed."""
+        rules = b64encode(zlib.compress(json.dumps(self.rules).encode())).decode() if self.rules else ""
+        return {name: getattr(self, name) for name in _PLAIN} | {"rules": rules}
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Ballot:
-        rules = {name: [Rule(*rule) for rule in rules] for name, rules in values["rules"].items()}
-        return cls(kind=values["kind"], at=values["at"], rules=rules, misfits=values["misfits"])
+        packed = json.loads(zlib.decompress(b64decode(values["rules"]))) if values["rules"] else {}
+        rules = {name: list(map(Rule._make, rules)) for name, rules in packed.items()}
+        return cls(rules=rules, **{name: values[name] for name in _PLAIN})

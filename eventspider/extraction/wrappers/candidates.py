@@ -8,13 +8,15 @@ from collections.abc import Iterator
 from eventspider.extraction.wrappers import paths
 from eventspider.extraction.wrappers.rules import Rule
 from eventspider.page.document import Document
-from eventspider.page.layout import INLINE_TAGS, Element, Layout, Node, Span
+from eventspider.page.layout import INLINE_TAGS, Block, Element, Layout, Node, Span
 
 _LONGEST_AFFIX = 60
 _MOST_LINES = 6
-_LABEL = re.compile(r"[^\d\n]{1,30}")
-_LAST_LABEL = re.compile(r"[^\W\d]{1,20} ?[:：] ?$| ?[-–—|·•/@,:(] ?$| \w{1,4} $")
-_SEPARATOR = re.compile(r" ?[^\w\s] ?| \w{1,4} ")
+_LABEL = re.compile(r"[^\d\n]{0,29}[^\d\n.,;!?]")
+_LABEL_TAGS = frozenset({"dt", "th", "label"})
+_LABEL_REACH = 2
+_LAST_LABEL = re.compile(r"[^\W\d]{1,20} ?[:：] ?$| ?[-–—|·•/@,:(] ?$| [^\W\d]{1,4} $")
+_SEPARATOR = re.compile(r" ?[^\w\s] ?| [^\W\d]{1,4} ")
 _ATTRIBUTES = ("datetime", "alt")
 
 
@@ -25,12 +27,15 @@ def rules_for(document: Document, span: Span, row: Element | None, *, exact: boo
         yield from _head_rules(document, span, exact)
         return
     nodes = holders(layout, span)
-    if row is None:
-        yield from _labelled_rules(layout, span, nodes[-1], exact)
+    label = _label_before(layout, span, nodes[-1]) if row is None else None
+    labelled = list(_labelled_rules(layout, span, label, nodes[-1], exact)) if label else []
+    if label and (label.node.tag in _LABEL_TAGS or re.search("[:：]", layout.text[label.start : span.start])):
+        yield from labelled  # a plain label says more than a class
     for node in nodes:
         for xpath in _paths(node.element, row):
             yield from _cuts(xpath, layout.text, layout.span_of(node), span, exact)
             yield from (Rule(f"{xpath}/@{name}") for name in _ATTRIBUTES if node.element.get(name))
+        yield from labelled
 
 
 def holders(layout: Layout, span: Span) -> list[Node]:
@@ -60,19 +65,26 @@ def _head_rules(document: Document, span: Span, exact: bool) -> Iterator[Rule]:
     return _cuts(xpath, layout.text, Span(block.start, block.end), span, exact)
 
 
-def _labelled_rules(layout: Layout, span: Span, node: Node, exact: bool) -> Iterator[Rule]:
-    """By the words just before the value, in its own text node or the one before."""
+def _label_before(layout: Layout, span: Span, node: Node) -> Block | None:
+    """The few words just before the value, in its own text node or one close by."""
     index = layout.block_at(span.start)
     block = layout.blocks[index]
     if span.start - block.start <= len(": ") and index:
         block = layout.blocks[index - 1]
     words = block.text[: span.start - block.start].strip()
-    if block.start >= layout.body_start and _LABEL.fullmatch(words):
-        whole = layout.span_of(node)
-        inside = whole.start <= block.start
-        before = layout.text[block.start : span.start] if inside else ""
-        for xpath in paths.from_label(block.node.element, words, node.element):
-            yield from (Rule(xpath, 0, before, after) for after in _endings(layout.text, whole, span, exact))
+    near = block.node
+    for _ in range(_LABEL_REACH):
+        near = near.parent or near
+    if block.start < layout.body_start or block.node.tag == "a" or near.last < node.last or not _LABEL.fullmatch(words):
+        return None
+    return block._replace(text=words)
+
+
+def _labelled_rules(layout: Layout, span: Span, label: Block, node: Node, exact: bool) -> Iterator[Rule]:
+    whole = layout.span_of(node)
+    before = layout.text[label.start : span.start] if whole.start <= label.start else ""
+    for xpath in paths.from_label(label.node.element, label.text, node.element):
+        yield from (Rule(xpath, 0, before, after) for after in _endings(layout.text, whole, span, exact))
 
 
 def _cuts(xpath: str, text: str, whole: Span, span: Span, exact: bool) -> Iterator[Rule]:
@@ -96,8 +108,10 @@ def _openings(lead: str, exact: bool) -> list[str]:
 def _endings(text: str, whole: Span, span: Span, exact: bool) -> list[str]:
     rest = text[span.end : min(whole.end, span.end + 2 * _LONGEST_AFFIX)]
     trail = rest.partition("\n")[0]
+    if "\n" in text[span.start : span.end]:
+        return [""]
     if not exact or not trail:
-        return ["\n"] if "\n" in rest else ["", "\n"]
+        return ["\n"] if "\n" in text[whole.start : whole.end] else ["", "\n"]
     separator = _SEPARATOR.match(trail)
     return list(dict.fromkeys([trail] * _is_affix(trail) + ([separator[0]] if separator else [])))
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from operator import and_
+from statistics import fmean
 
 from eventspider.extraction.wrappers.ballot import Ballot
 from eventspider.extraction.wrappers.rules import Rule
-from eventspider.extraction.wrappers.template import ANY, has_shape, similarity
+from eventspider.extraction.wrappers.template import ANY, any_name, has_shape, similarity
 from eventspider.extraction.wrappers.wrapper import FIELDS, Wrapper, key_fields
 
 FEWEST_VOTES = 3
@@ -21,6 +22,13 @@ REDESIGN_PAGES = 4
 SAME_TEMPLATE = 0.6
 DATE_MAJORITY = 0.75
 """A wrong date does the most harm, so half the pages are not enough for it."""
+MOST_LOST = 0.1
+"""If more of the pages have a time or place for which there is no rule, the models are asked on every page."""
+LEAST_CONFIDENCE = 0.45
+"""The models' mean confidence on the pages that back a wrapper."""
+FEWEST_ROWS = 5
+SURE_LIST = 0.6
+"""A list page's rows are votes enough if they are that many, at this mean confidence."""
 EVENT_SHARE = 0.7
 """How many of the pages that a wrapper would read must be event pages."""
 
@@ -39,7 +47,8 @@ def elect(site: str, voters: list[Voter], sitting: Collection[str] = ()) -> list
     found: dict[str, Wrapper] = {}
     for kind in ("single", "multi"):
         for urls, group in _by_url([voter for voter in voters if voter.ballot.kind == kind]):
-            for cluster in _by_template(group):
+            unserved = [voter for voter in group if not any(_serves(other, voter) for other in found.values())]
+            for cluster in _by_template(group if unserved else []):
                 cluster = _since_redesign(cluster[:MOST_VOTERS])
                 wrapper = _nominate(Wrapper(site=site, kind=kind, urls=urls, rules={}), cluster)
                 if wrapper and (wrapper := _confirm(wrapper, cluster, voters, wrapper.id in sitting)):
@@ -58,19 +67,30 @@ def would_read(wrapper: Wrapper, voter: Voter) -> bool:
     return wrapper.covers(voter.shape, voter.fingerprint) and wrapper.id not in voter.ballot.misfits
 
 
+def _serves(wrapper: Wrapper, voter: Voter) -> bool:
+    return would_read(wrapper, voter) and backs(voter, wrapper)
+
+
 def _by_url(voters: list[Voter]) -> Iterator[tuple[tuple[str, ...], list[Voter]]]:
-    """Pages of one URL shape. Rare shapes of one depth are pooled, as where each event has a folder."""
-    shapes: dict[tuple[str, ...], list[Voter]] = {}
+    """Pages that differ in one folder, as where each event has its own; then in their name; then a list alone."""
+    by_folder: dict[tuple[str, ...], list[Voter]] = defaultdict(list)
+    by_name: dict[tuple[str, ...], list[Voter]] = defaultdict(list)
+    lists: dict[tuple[str, ...], list[Voter]] = defaultdict(list)
     for voter in voters:
-        shapes.setdefault(voter.shape, []).append(voter)
-    yield from ((shape, group) for shape, group in shapes.items() if len(group) >= FEWEST_VOTES)
-    pools: dict[tuple[int, str], list[Voter]] = {}
-    for voter in voters:
-        if len(shapes[voter.shape]) < FEWEST_VOTES and len(voter.shape) > 2:
-            pools.setdefault((len(voter.shape), voter.shape[0]), []).append(voter)
-    for pool in pools.values():
-        columns = zip(*(voter.shape for voter in pool), strict=True)
-        yield tuple(column[0] if len(set(column)) == 1 else ANY for column in columns), pool
+        shape = any_name(voter.shape)
+        for index in range(1, len(shape)):
+            if shape[index] != ANY and not shape[index].startswith("?"):
+                by_folder[*shape[:index], ANY, *shape[index + 1 :]].append(voter)
+        by_name[shape].append(voter)
+        if voter.ballot.kind == "multi":
+            lists[voter.shape].append(voter)
+    for urls, group in by_folder.items():
+        if len({any_name(voter.shape) for voter in group}) >= FEWEST_VOTES:
+            yield urls, group
+    for urls, group in by_name.items():
+        if group[0].ballot.kind == "single" or len({voter.shape for voter in group}) >= FEWEST_VOTES:
+            yield urls, group
+    yield from lists.items()
 
 
 def _by_template(voters: list[Voter]) -> list[list[Voter]]:
@@ -81,7 +101,7 @@ def _by_template(voters: list[Voter]) -> list[list[Voter]]:
             cluster.append(voter)
         else:
             clusters.append([voter])
-    return [cluster for cluster in clusters if len(cluster) >= FEWEST_VOTES]
+    return clusters
 
 
 def _since_redesign(cluster: list[Voter]) -> list[Voter]:
@@ -100,7 +120,7 @@ def _since_redesign(cluster: list[Voter]) -> list[Voter]:
 
 
 def _nominate(blank: Wrapper, cluster: list[Voter]) -> Wrapper | None:
-    """The rule with the most votes for each field. None if it would lose a time or place that most pages give."""
+    """The rule with the most votes for each field."""
     rules: dict[str, Rule] = {}
     backers = cluster
     for name in key_fields(blank.kind):
@@ -111,20 +131,28 @@ def _nominate(blank: Wrapper, cluster: list[Voter]) -> Wrapper | None:
     for name in FIELDS:
         if name not in rules and (rule := _winner(backers, name)):
             giving = [voter for voter in backers if name in voter.ballot.rules]
-            if 2 * sum(voter.ballot.backs(name, rule) for voter in giving) >= max(len(giving), FEWEST_VOTES):
+            if sum(voter.ballot.backs(name, rule) for voter in giving) >= max(len(giving) / 2, min(len(backers), 2)):
                 rules[name] = rule
-    for names in (("time",), ("venue", "address")):
-        giving = [voter for voter in backers if not voter.ballot.rules.keys().isdisjoint(names)]
-        if rules.keys().isdisjoint(names) and 2 * len(giving) >= len(backers):
-            return None
-    required = [name for name in ("time", "venue", "address") if all(name in voter.ballot.rules for voter in backers)]
+    ballots = [voter.ballot for voter in backers]
+    extras = ("time", "venue", "address")
+    always = [name for name in extras if name in rules and all(ballot.backs(name, rules[name]) for ballot in ballots)]
+    lost = Counter(name for ballot in ballots for name in extras if _loses(ballot, name, rules))
     return replace(
         blank,
         rules=rules,
         template=reduce(and_, (voter.fingerprint for voter in backers)),
-        required=tuple(name for name in required if name in rules),
-        votes=len(backers),
+        required=tuple(always) if blank.kind == "single" else (),
+        loose=tuple(name for name in extras if lost[name] > (0 if name in rules else MOST_LOST * len(ballots))),
+        votes=len(ballots),
+        confirmed=ballots[0].at,
     )
+
+
+def _loses(ballot: Ballot, name: str, rules: dict[str, Rule]) -> bool:
+    """Whether the page has a value that the rules do not give. An address counts only where there is no venue."""
+    if name not in ballot.rules or (name == "address" and "venue" in ballot.rules):
+        return False
+    return name not in rules or not ballot.backs(name, rules[name])
 
 
 def _winner(voters: list[Voter], name: str) -> Rule | None:
@@ -141,11 +169,12 @@ def _winner(voters: list[Voter], name: str) -> Rule | None:
 def _confirm(wrapper: Wrapper, cluster: list[Voter], site: list[Voter], sitting: bool) -> Wrapper | None:
     """The wrapper with its confidence, if the pages that it would read bear it out."""
     fitting = [voter for voter in cluster if would_read(wrapper, voter)]
+    backing = [voter.ballot for voter in cluster if backs(voter, wrapper)]
     dated = sum(voter.ballot.backs("date", wrapper.rules["date"]) for voter in fitting)
     others = [voter for voter in site if voter.ballot.kind != wrapper.kind and would_read(wrapper, voter)]
     same_kind = sum(voter.ballot.kind == wrapper.kind and would_read(wrapper, voter) for voter in site)
     if (
-        wrapper.votes < FEWEST_VOTES
+        not _are_enough(backing, is_one_list=wrapper.kind == "multi" and {v.shape for v in cluster} == {wrapper.urls})
         or 2 * wrapper.votes < len(fitting if sitting else cluster)
         or dated < DATE_MAJORITY * len(fitting)
         or same_kind < EVENT_SHARE * (same_kind + len(others))
@@ -154,6 +183,14 @@ def _confirm(wrapper: Wrapper, cluster: list[Voter], site: list[Voter], sitting:
         return None
     voters = max(len(fitting), wrapper.votes)
     return replace(wrapper, voters=voters, confidence=round(0.6 + 0.35 * wrapper.votes / (voters + 1), 2))
+
+
+def _are_enough(ballots: list[Ballot], is_one_list: bool) -> bool:
+    """Pages that repeat one another count once."""
+    confidence = fmean(ballot.confidence for ballot in ballots)
+    if len({ballot.starts for ballot in ballots}) >= max(FEWEST_VOTES, len(ballots) / 3):
+        return confidence >= LEAST_CONFIDENCE
+    return is_one_list and max(ballot.rows for ballot in ballots) >= FEWEST_ROWS and confidence >= SURE_LIST
 
 
 def _is_abandoned(wrapper: Wrapper, site: list[Voter]) -> bool:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from eventspider.extraction.picks import Pick
 from eventspider.extraction.reader import Reading
-from eventspider.items import Event
+from eventspider.items import Event, Kind
 from eventspider.page.dates import Mention
 from eventspider.page.layout import Layout, Node, Span
 
@@ -30,13 +30,24 @@ class Row:
 
     fields: dict[str, Finding]
     scope: Node | None
+    confidence: float
 
 
-def findings_of(reading: Reading, layout: Layout, mentions: list[Mention]) -> list[Row]:
+def kind_of(reading: Reading) -> Kind:
+    """The kind of template: several showings of one event still make a detail page."""
+    titles = {event.title for event in reading.result.events}
+    return "single" if len(titles) == 1 and len(reading.picks) <= 1 else reading.result.kind
+
+
+def findings_of(reading: Reading, layout: Layout, min_confidence: float) -> list[Row]:
     """On a detail page markup goes before the models. A list needs the models, which know its rows."""
-    events = reading.result.events
-    if reading.result.kind == "multi":
-        return [Row(_picked(pick, layout), pick.scope) for pick in reading.picks]
+    events, mentions = reading.result.events, reading.mentions
+    if kind_of(reading) == "multi":
+        return [
+            Row(_picked(pick, layout), pick.scope, pick.confidence)
+            for pick in reading.picks
+            if pick.confidence >= min_confidence
+        ]
     pick = next(iter(reading.picks), None)
     fields = _picked(pick, layout) if pick else {}
     if events and events[0].method == "markup":
@@ -44,7 +55,8 @@ def findings_of(reading: Reading, layout: Layout, mentions: list[Mention]) -> li
     if len({event.start[:10] for event in events}) > 1 or not {"title", "date"} <= fields.keys():
         return []
     fields = {name: Finding(found.value, _places(found, layout, mentions)) for name, found in fields.items()}
-    return [Row(fields, pick.scope if pick else None)]
+    confidence = max([event.confidence for event in events] + [pick.confidence for pick in reading.picks])
+    return [Row(fields, pick.scope if pick else None, confidence)]
 
 
 def _picked(pick: Pick, layout: Layout) -> dict[str, Finding]:

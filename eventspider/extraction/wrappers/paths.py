@@ -18,7 +18,7 @@ _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
 def from_root(element: Element) -> Iterator[str]:
     """By its own name, below its nearest named ancestors, and by position."""
     for name in _names(element):
-        yield f"descendant::{name}[1]"
+        yield from (f"descendant::{name}", f"descendant::{name}[1]")
     for anchor in _anchors(element):
         for name in islice(_names(anchor), 2):
             for path in _downwards(anchor, element):

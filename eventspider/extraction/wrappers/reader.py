@@ -9,7 +9,7 @@ from threading import Lock
 from typing import Any
 
 from eventspider.extraction.options import Options
-from eventspider.extraction.reader import read
+from eventspider.extraction.reader import Reading, read
 from eventspider.extraction.wrappers.applying import apply
 from eventspider.extraction.wrappers.template import fingerprint, url_shape
 from eventspider.extraction.wrappers.voting import vote
@@ -21,6 +21,8 @@ from eventspider.page.document import Document
 FIRST_CHECK = 3
 CHECK_EVERY = 20
 """Which of a wrapper's pages the models read too."""
+_TRUSTED_SECONDS = 7 * 24 * 3600
+"""A wrapper that no page has borne out for this long is checked on its first page too."""
 _SAME_EVENTS = 0.8
 
 
@@ -65,37 +67,54 @@ class WrapperReader:
             return Outcome(PageResult(skipped=str(reason)))
 
     def _read(self, document: Document, options: Options, site: str) -> Outcome:
-        shape, template = url_shape(document.url), fingerprint(document)
-        misfits: list[str] = []
+        page = _Page(document, options)
+        shape = url_shape(document.url)
         for wrapper in self._wrappers.get(site, ()):
-            if wrapper.confidence >= options.min_confidence and wrapper.covers(shape, template):
-                if result := apply(wrapper, document, options):
-                    wrapped = Outcome(result, document, f"{template:x}", wrapper=wrapper.id)
-                    if not self._is_due(wrapper.id):
-                        return wrapped
-                    return self._checked(wrapper.id, wrapped, _by_models(document, options, template, misfits))
-                misfits.append(wrapper.id)
-        return _by_models(document, options, template, misfits)
+            if wrapper.confidence >= options.min_confidence and wrapper.covers(shape, page.template):
+                if result := page.by_wrapper(wrapper):
+                    if self._is_due(wrapper, document) and self._fails_check(wrapper, result, page.by_models()):
+                        break
+                    return page.outcome(result, wrapper.id)
+                page.misfits.append(wrapper.id)
+        return page.outcome(page.by_models().result, None)
 
-    def _is_due(self, wrapper_id: str) -> bool:
+    def _is_due(self, wrapper: Wrapper, document: Document) -> bool:
+        is_stale = document.fetched_at.timestamp() - wrapper.confirmed > _TRUSTED_SECONDS
         with self._lock:
-            self._uses[wrapper_id] += 1
-            return self._uses[wrapper_id] % CHECK_EVERY == FIRST_CHECK or self._doubts[wrapper_id] > 0
+            uses = self._uses[wrapper.id] = self._uses[wrapper.id] + 1
+            return uses % CHECK_EVERY == FIRST_CHECK or self._doubts[wrapper.id] > 0 or (is_stale and uses == 1)
 
-    def _checked(self, wrapper_id: str, wrapped: Outcome, modelled: Outcome) -> Outcome:
+    def _fails_check(self, wrapper: Wrapper, wrapped: PageResult, modelled: Reading) -> bool:
         """One disagreement is more likely the models' mistake. After a second in a row they are believed."""
-        agreed = _agree(wrapped.result.events, modelled.result.events)
+        agreed = _agree(wrapped.events, modelled.result.events)
         with self._lock:
-            doubts = self._doubts[wrapper_id] = 0 if agreed else self._doubts[wrapper_id] + 1
-        wrapped.votes = modelled.votes
-        return modelled if doubts > 1 else wrapped
+            doubts = self._doubts[wrapper.id] = 0 if agreed else self._doubts[wrapper.id] + 1
+        return doubts > 1
 
 
-def _by_models(document: Document, options: Options, template: int, misfits: list[str]) -> Outcome:
-    reading = read(document, options)
-    ballot = vote(reading, document, options.hints)
-    ballot.misfits = misfits
-    return Outcome(reading.result, document, f"{template:x}", ballot.to_json())
+class _Page:
+    """A page that the models read at most once, and that votes if they do."""
+
+    def __init__(self, document: Document, options: Options) -> None:
+        self._document, self._options = document, options
+        self._reading: Reading | None = None
+        self.template = fingerprint(document)
+        self.misfits: list[str] = []
+
+    def by_models(self) -> Reading:
+        self._reading = self._reading or read(self._document, self._options)
+        return self._reading
+
+    def by_wrapper(self, wrapper: Wrapper) -> PageResult | None:
+        return apply(wrapper, self._document, self._options, lambda: self.by_models().picks)
+
+    def outcome(self, result: PageResult, wrapper_id: str | None) -> Outcome:
+        outcome = Outcome(result, self._document, f"{self.template:x}", wrapper=wrapper_id)
+        if self._reading:
+            ballot = vote(self._reading, self._document, self._options)
+            ballot.misfits = self.misfits
+            outcome.votes = ballot.to_json()
+        return outcome
 
 
 def _agree(ones: list[Event], others: list[Event]) -> bool:

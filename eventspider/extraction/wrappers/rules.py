@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
+from eventspider.extraction.assemble import NEARBY_CHARACTERS
 from eventspider.page.layout import INLINE_TAGS, UNREAD_TAGS, Element, Layout, clean
 
 LONGEST_VALUE = 300
-NEARBY = 150
 
 
 class Rule(NamedTuple):
     xpath: str
-    """Relative to the row of a list, or else to the page's root. The first match counts."""
+    """Relative to the row of a list, or else to the page's root. It must have exactly one match."""
     line: int = 0
     """How many lines of the text to pass over."""
     before: str = ""
@@ -48,17 +48,21 @@ class Value(NamedTuple):
     def line(self) -> str:
         return self.text.replace("\n", " ")
 
+    @property
+    def in_head(self) -> bool:
+        return self.element.tag in ("title", "meta")
+
     def nearby(self) -> str:
         """The text that follows it on the page."""
         text = self.rest
-        for piece in _text_after(self.element):
-            if len(text) >= NEARBY:
+        for piece in () if self.in_head else _text_after(self.element):
+            if len(text) >= NEARBY_CHARACTERS:
                 break
             if piece != "\n":
                 text += f"{' ' * (piece[0].isspace() or piece[0].isalnum())}{words}" if (words := clean(piece)) else ""
             elif not text.endswith("\n"):
                 text += "\n"
-        return text.replace("\n ", "\n")[:NEARBY]
+        return text.replace("\n ", "\n")[:NEARBY_CHARACTERS]
 
 
 class Finder:
@@ -68,7 +72,7 @@ class Finder:
         self._texts: dict[Element, str] = {}
 
     def find(self, rule: Rule, context: Element) -> Value | None:
-        found = first(rule.xpath, context)
+        found = only(rule.xpath, context)
         if found is None:
             return None
         is_attribute = not etree.iselement(found)
@@ -88,8 +92,10 @@ def select(xpath: str, context: Element) -> list[Any]:
     return _compiled(xpath)(context)
 
 
-def first(xpath: str, context: Element) -> Any:
-    return next(iter(select(xpath, context)), None)
+def only(xpath: str, context: Element) -> Any:
+    """The one match; None if there are several."""
+    found = select(xpath, context)
+    return found[0] if len(found) == 1 else None
 
 
 @lru_cache(maxsize=2048)
@@ -98,10 +104,8 @@ def _compiled(xpath: str) -> Any:
 
 
 def _text_after(element: Element) -> Iterator[str]:
-    """Text nodes, and a newline where a line ends. The head's text has no neighbours."""
+    """Text nodes, and a newline where a line ends."""
     for outer in (element, *element.iterancestors()):
-        if outer.tag in UNREAD_TAGS or outer.tag == "meta":
-            return
         yield from _closing(outer)
         for sibling in outer.itersiblings():
             yield from _text_in(sibling)

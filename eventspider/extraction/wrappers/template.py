@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import filterfalse
 from typing import Any
 from urllib.parse import urlsplit
 from zlib import crc32
@@ -13,19 +14,17 @@ from eventspider.page.document import Document
 
 ANY = "*"
 _BITS = 2048
-_NAMES: Any = etree.XPath("descendant::*/@class | descendant::*/@id", smart_strings=False)
+_CLASSES: Any = etree.XPath("descendant::*/@class", smart_strings=False)
+_IDS: Any = etree.XPath("descendant::*/@id", smart_strings=False)
 _NUMBERED = re.compile(r"\d{3}")
 _DIGIT = re.compile(r"\d")
 
 
 def fingerprint(document: Document) -> int:
     """A set of bits, one for each class and id in the page. Those that number a record are left out."""
-    names = set(" ".join(_NAMES(document.root)).split())
-    bits = 0
-    for name in names:
-        if is_stable(name):
-            bits |= 1 << crc32(name.encode("utf-8", "replace")) % _BITS
-    return bits
+    names = set(" ".join({*_CLASSES(document.root), *_IDS(document.root)}).split())
+    stable = filterfalse(_NUMBERED.search, names)
+    return sum(1 << bit for bit in {crc32(name.encode("utf-8", "replace")) % _BITS for name in stable})
 
 
 def is_stable(name: str) -> bool:
@@ -39,17 +38,20 @@ def similarity(one: int, other: int) -> float:
 
 
 def url_shape(url: str | None) -> tuple[str, ...]:
-    """The path's folders and the query's keys. Numbered folders, and the page's own name, may be anything."""
+    """The path's folders and the query's keys. Numbered folders may be anything."""
     try:
         parts = urlsplit(url or "")
     except ValueError:
         return ()
     path = re.sub(r"/index\.\w+$", "", parts.path)
     segments = [ANY if _DIGIT.search(segment) else segment for segment in path.split("/") if segment]
-    if segments and not parts.query:
-        segments[-1] = ANY
     keys = sorted({pair.partition("=")[0] for pair in parts.query.split("&") if pair})
     return (*segments, f"?{'&'.join(keys)}") if keys else tuple(segments)
+
+
+def any_name(shape: tuple[str, ...]) -> tuple[str, ...]:
+    """The shape with the page's own name left open, unless a query names the page."""
+    return (*shape[:-1], ANY) if shape and not shape[-1].startswith("?") else shape
 
 
 def has_shape(shape: tuple[str, ...], pattern: tuple[str, ...]) -> bool:

@@ -31,10 +31,14 @@ class Wrapper:
     """The names that all its pages have, as in a fingerprint."""
     required: tuple[str, ...] = ()
     """Fields besides title and date without which a page does not fit."""
+    loose: tuple[str, ...] = ()
+    """Fields that have no fixed place on every page. Where a rule does not find one, the models look for it."""
     votes: int = 0
     voters: int = 0
     """How many pages chose these rules, out of how many that fit."""
     confidence: float = 0.0
+    confirmed: float = 0.0
+    """When the latest page that chose these rules was fetched, in seconds since 1970."""
 
     @cached_property
     def id(self) -> str:
@@ -54,19 +58,22 @@ class Wrapper:
             "rules": {name: list(rule) for name, rule in self.rules.items()},
             "template": f"{self.template:x}",
             "required": list(self.required),
+            "loose": list(self.loose),
             "votes": self.votes,
             "voters": self.voters,
             "confidence": self.confidence,
+            "confirmed": self.confirmed,
         }
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Wrapper:
         return cls(
-            **{name: values[name] for name in ("site", "kind", "votes", "voters", "confidence")},
+            **{name: values[name] for name in ("site", "kind", "votes", "voters", "confidence", "confirmed")},
             urls=tuple(values["urls"]),
+            required=tuple(values["required"]),
+            loose=tuple(values["loose"]),
             rules={name: Rule(*rule) for name, rule in values["rules"].items()},
             template=int(values["template"], 16),
-            required=tuple(values["required"]),
         )
 
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import html
+import json
 import re
 from typing import Any
 
 from lxml import etree
 
 from eventspider.page.document import Document
+from eventspider.page.markup.values import listed
 from eventspider.page.markup.vocabulary import OTHER_EVENT_TYPES
 
 _EVENT_TYPE = re.compile(
@@ -25,10 +27,18 @@ def read_jsonld(document: Document) -> list[Any]:
     blocks = [tag.text for tag in document.root.iter("script") if tag.text and "ld+json" in tag.get("type", "").lower()]
     if not any(map(_EVENT_TYPE.search, blocks)):
         return []
-    return [item for block in blocks for item in _parse(block) or _parse(_mend(block))]
+    return [item for block in blocks for item in _parse(block)]
 
 
 def _parse(block: str) -> list[Any]:
+    try:
+        return listed(json.loads(block, strict=False))
+    except (ValueError, RecursionError):
+        return _parse_loosely(block) or _parse_loosely(_mend(block))
+
+
+def _parse_loosely(block: str) -> list[Any]:
+    """With comments and trailing commas. Sound blocks are spared the import, which takes a third of a second."""
     from extruct.jsonld import JsonLdExtractor
 
     script = etree.Element("script", type="application/ld+json")

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any
 
 from eventspider.items import Location, Price, Status
-from eventspider.limits import MAX_EVENTS_PER_PAGE
+from eventspider.limits import check_count
 from eventspider.page.document import Document
 from eventspider.page.markup.values import Graph, Item, is_event_type, term, types_of
 from eventspider.page.markup.vocabulary import FREQUENCIES, ONLINE_MODES, STATUSES, WEEKDAYS
@@ -40,12 +39,15 @@ class MarkupEvent:
 
 
 def events_in(roots: list[Any], document: Document) -> list[MarkupEvent]:
-    """The events anywhere among `roots`. A sub-event takes a missing name or place from its parent."""
+    """The events anywhere among `roots`. A sub-event takes a missing name or place from its parent.
+
+    Raises `PageSkipped`.
+    """
     if not roots:
         return []
     graph = Graph(roots)
-    declared = (item for item in graph.items if any(map(is_event_type, types_of(item))))
-    items = list(islice(declared, 2 * MAX_EVENTS_PER_PAGE))
+    items = [item for item in graph.items if any(map(is_event_type, types_of(item)))]
+    check_count(len(items), "events")
     parents = {
         id(part): item for item in items for key in ("subEvent", "subEvents") for part in graph.objects(item, key)
     }
@@ -54,7 +56,7 @@ def events_in(roots: list[Any], document: Document) -> list[MarkupEvent]:
     for part, parent in parents.items():
         if part in events and id(parent) in events and part != id(parent):
             events[part].is_part = events[id(parent)].has_parts = True
-    return list(events.values())[:MAX_EVENTS_PER_PAGE]
+    return list(events.values())
 
 
 def _event(graph: Graph, item: Item, parent: Item, document: Document) -> MarkupEvent | None:

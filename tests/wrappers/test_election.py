@@ -1,0 +1,123 @@
+from dataclasses import replace
+from itertools import count, islice
+
+import pytest
+
+from eventspider.extraction.wrappers.ballot import Ballot
+from eventspider.extraction.wrappers.election import Voter, elect
+from eventspider.extraction.wrappers.rules import Rule
+from eventspider.extraction.wrappers.template import url_shape
+from eventspider.extraction.wrappers.wrapper import Wrapper
+
+SERIAL = count()
+
+
+def pages(number, path="/events/a", kind="single", template=0b1111, at=0, misfits=(), rows=1, confidence=0.9, **chosen):
+    fields = {} if kind == "none" else {"title": "h1", "date": "time"} | chosen
+    rules = {name: [Rule(xpath) for xpath in xpaths.split()] for name, xpaths in fields.items()}
+    ballot = Ballot(kind=kind, at=at, rules=rules, misfits=list(misfits), rows=rows, confidence=confidence)
+    serials = islice(SERIAL, number)
+    return [Voter(f"{path}#{n}", url_shape(path), template, replace(ballot, starts=n)) for n in serials]
+
+
+def lists(path, **more):
+    return pages(1, path, "multi", **{"scope": "li", "rows": 9} | more)
+
+
+def winners(voters, field="title", sitting=()):
+    return [wrapper.rules[field].xpath for wrapper in elect("site", voters, sitting)]
+
+
+def test_half_the_pages_carry_a_title():
+    assert winners(pages(4) + pages(2, title="h2") + pages(2, title="h3")) == ["h1"]
+    assert winners(pages(4) + pages(3, title="h2") + pages(2, title="h3")) == []
+
+
+def test_a_date_needs_more():
+    assert winners(pages(6) + pages(2, date="p")) == ["h1"]
+    assert winners(pages(5) + pages(3, date="p")) == []
+
+
+def test_a_tie_goes_to_the_rule_that_pages_put_first():
+    assert winners(pages(3, title="title h1")) == ["title"]
+    assert winners(pages(3, title="title h1") + pages(1, title="h1")) == ["h1"]
+
+
+@pytest.mark.parametrize(
+    ("others", "elected"),
+    [
+        (pages(1, kind="none"), True),
+        (pages(20, kind="none"), False),
+        (pages(20, kind="none", path="/news/a"), True),
+        (pages(20, kind="none", template=0b0111), True),
+    ],
+)
+def test_other_pages_count_against_a_wrapper_that_would_read_them(others, elected):
+    assert bool(winners(pages(5) + others)) == elected
+
+
+def test_pages_that_did_not_fit_do_not_unseat_a_wrapper():
+    (wrapper,) = elect("site", pages(3))
+    voters = pages(3) + pages(2, date="p", misfits=[wrapper.id]) + pages(9, date="", misfits=[wrapper.id])
+    assert winners(voters, sitting=[wrapper.id]) == ["h1"]
+
+
+def test_events_with_folders_of_their_own_share_a_wrapper():
+    voters = [voter for name in ("gala", "fair", "quiz") for voter in pages(1, f"/events/{name}/tickets")]
+    assert [wrapper.urls for wrapper in elect("site", voters)] == [("events", "*", "*")]
+
+
+@pytest.mark.parametrize("field", ["title", "date", "venue"])
+def test_four_new_pages_outvote_any_number_of_old_ones(field):
+    old = pages(30, **{field: "old"})
+    assert winners(old + pages(3, at=1, **{field: "new"}), field) == ["old"]
+    assert winners(old + pages(4, at=1, **{field: "new"}), field) == ["new"]
+
+
+def test_pages_that_repeat_one_event_count_once():
+    assert winners([replace(voter, ballot=replace(voter.ballot, starts=1)) for voter in pages(9)]) == []
+
+
+def test_the_models_guesses_teach_nothing():
+    assert winners(pages(9, confidence=0.3)) == []
+
+
+def test_one_long_and_sure_list_earns_a_wrapper_for_its_own_url():
+    assert [wrapper.urls for wrapper in elect("site", lists("/concerts"))] == [("concerts",)]
+    assert winners(lists("/concerts", rows=3)) == winners(lists("/concerts", confidence=0.5)) == []
+    assert [wrapper.urls for wrapper in elect("site", lists("/jazz") + lists("/folk") + lists("/rock"))] == [("*",)]
+
+
+@pytest.mark.parametrize(
+    ("voters", "required", "loose"),
+    [
+        (pages(4, venue="b"), ("venue",), ()),
+        (pages(4, venue="b") + pages(2), (), ()),
+        (pages(20, venue="b") + pages(1, venue="i"), (), ("venue",)),
+        (pages(4, venue="") + pages(2), (), ("venue",)),
+        (pages(1, venue="") + pages(20), (), ()),
+        (pages(4, venue="b", address=""), ("venue",), ()),
+    ],
+)
+def test_a_place_is_required_if_the_rule_never_fails_and_loose_if_the_models_find_more(voters, required, loose):
+    (wrapper,) = elect("site", voters)
+    assert (wrapper.required, wrapper.loose) == (required, loose)
+
+
+def test_a_wrapper_survives_storage():
+    (wrapper,) = elect("site", pages(3, venue="address"))
+    assert Wrapper.from_json(wrapper.to_json()) == wrapper
+
+
+@pytest.mark.parametrize(
+    ("url", "shape"),
+    [
+        ("https://a.example/", ()),
+        ("https://a.example/events/gala/index.html", ("events", "gala")),
+        ("https://a.example/2027/03/gala", ("*", "*", "gala")),
+        ("https://a.example/show.php?lang=en&id=4", ("show.php", "?id&lang")),
+        ("https://[", ()),
+    ],
+)
+def test_url_shapes(url, shape):
+    assert url_shape(url) == shape
