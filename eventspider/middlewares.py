@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Self
@@ -13,6 +14,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from scrapy.http.request import NO_CALLBACK
+from scrapy.signals import engine_stopped
 from scrapy.utils.asyncio import run_in_thread
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import DeferredSemaphore
@@ -49,10 +51,13 @@ class ReadingMiddleware:
         self._options = reading_options(crawler.settings)
         self._reader = WrapperReader()
         self._turn = DeferredSemaphore(1)  # more threads would only take turns at the interpreter lock
+        # Always the same one, because each thread keeps the memory that its largest page took.
+        self._thread = ThreadPoolExecutor(1, "eventspider-reader")
         self._memory = Memory(crawler)
         self._sites_met: set[str] = set()
         self._reread: set[str] = set()
         crawler.signals.connect(self._use_wrappers, signals.wrappers_learned)
+        crawler.signals.connect(self._thread.shutdown, engine_stopped)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -63,7 +68,8 @@ class ReadingMiddleware:
             await maybe_deferred_to_future(self._turn.acquire())
             try:
                 await self._recall_wrappers(_site(request, response))
-                _outcomes[request] = await run_in_thread(self._read, request, response)
+                reading = self._thread.submit(self._read, request, response)
+                _outcomes[request] = await run_in_thread(reading.result)
             except Exception as error:
                 logger.exception("Could not read %s", response.url)
                 _outcomes[request] = Outcome(PageResult(skipped=f"reading failed: {error!r}"))

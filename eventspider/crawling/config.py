@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from math import inf
 from pathlib import Path
 
-from scrapy.settings import BaseSettings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, Settings
 
 from eventspider.errors import EventspiderError
 from eventspider.extraction.options import DEFAULT_MIN_CONFIDENCE, Options
@@ -43,11 +43,28 @@ def complete_settings(settings: BaseSettings) -> None:
     """Fill in unset values from the environment, else with defaults, and check them. Raises `EventspiderError`."""
     for name in settings:
         _check_name(str(name))
+    for name in os.environ:
+        # Other software may use the prefix too, so only a near miss is an error.
+        if name.startswith(_PREFIX) and name not in DEFAULTS and (meant := _nearest(name, cutoff=0.8)):
+            raise EventspiderError(f"unknown environment variable {name}: did you mean {meant}?")
     for name, default in DEFAULTS.items():
         settings.set(name, os.environ.get(name) or default, "default" if name in settings else "addon")
     for name, (kind, low, high) in _RANGES.items():
         _check_number(name, settings[name], kind, low, high)
     reading_options(settings)
+
+
+def check_command_line(settings: BaseSettings) -> None:
+    """Catch the slips in `-s NAME=VALUE` that Scrapy ignores, or meets with a traceback. Raises `EventspiderError`."""
+    known = Settings()
+    typed = [str(name) for name in settings if settings.getpriority(name) == SETTINGS_PRIORITIES["cmdline"]]
+    for name in typed:
+        if name in known:
+            _check_type(settings, name, type(known[name]))
+        elif _PREFIX + name.upper() in DEFAULTS:
+            raise EventspiderError(f"unknown setting {name}: did you mean {_PREFIX}{name.upper()}?")
+        elif close := get_close_matches(name.upper(), map(str, known), n=1, cutoff=0.92):
+            raise EventspiderError(f"unknown setting {name}: did you mean {close[0]}?")
 
 
 def reading_options(settings: BaseSettings) -> Options:
@@ -64,12 +81,29 @@ def reading_options(settings: BaseSettings) -> Options:
 
 
 def _check_name(name: str) -> None:
-    prefix, _, rest = name.upper().partition("_")
+    prefix = name.upper().partition("_")[0]
     if name in DEFAULTS or not get_close_matches(f"{prefix}_", [_PREFIX], cutoff=0.85):
         return
-    close = get_close_matches(rest, [known.removeprefix(_PREFIX) for known in DEFAULTS], n=1)
-    advice = f"did you mean {_PREFIX}{close[0]}?" if close else f"the settings are {', '.join(DEFAULTS)}"
+    meant = _nearest(name, cutoff=0.6)
+    advice = f"did you mean {meant}?" if meant else f"the settings are {', '.join(DEFAULTS)}"
     raise EventspiderError(f"unknown setting {name}: {advice}")
+
+
+def _nearest(name: str, cutoff: float) -> str | None:
+    endings = [known.removeprefix(_PREFIX) for known in DEFAULTS]
+    close = get_close_matches(name.upper().partition("_")[2], endings, n=1, cutoff=cutoff)
+    return _PREFIX + close[0] if close else None
+
+
+def _check_type(settings: BaseSettings, name: str, kind: type) -> None:
+    try:
+        if kind is bool:
+            settings.getbool(name)
+        elif kind in (int, float):
+            settings.getfloat(name)
+    except ValueError:
+        wanted = "true or false" if kind is bool else "a number"
+        raise EventspiderError(f"{name} must be {wanted}, not {settings[name]!r}") from None
 
 
 def _check_number(name: str, value: str | float, kind: type[int | float], low: float, high: float) -> None:

@@ -9,11 +9,13 @@ from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 
+from eventspider.crawling.config import check_command_line
 from eventspider.errors import EventspiderError
 
 
 def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, **arguments: Any) -> None:
     """Raises `EventspiderError` if the crawl could not start, or could not keep its results."""
+    check_command_line(crawler.settings)
     for output in crawler.settings.getdict("FEEDS"):
         _check_output(str(output))
     logging.getLogger("scrapy.downloadermiddlewares.robotstxt").addFilter(_is_news)
@@ -22,7 +24,7 @@ def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, **arguments: Any) 
     if task.done() and not task.cancelled() and (error := task.exception()):
         raise error
     stats = crawler.stats.get_stats()
-    if message := stats.get("eventspider/store/error"):
+    if message := stats.get("eventspider/store/error") or stats.get("eventspider/redis/error"):
         raise EventspiderError(message)
     if any(name.startswith("feedexport/failed_count") for name in stats):
         raise EventspiderError("an output file could not be written: see the log")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import logging
+import warnings
 from hashlib import blake2b
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
@@ -10,14 +12,17 @@ from uuid import uuid4
 
 from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DontCloseSpider
+from scrapy.exceptions import DontCloseSpider, ScrapyDeprecationWarning
 from scrapy.utils.asyncio import create_looping_call
+from scrapy.utils.defer import deferred_from_coro
 
 from eventspider.crawling.ledger import Count
 from eventspider.errors import EventspiderError
 
 if TYPE_CHECKING:
     from redis import Redis
+
+logger = logging.getLogger(__name__)
 
 _LEASE_SECONDS = 30
 """A worker that is silent for this long is taken for dead."""
@@ -41,6 +46,7 @@ def join_crawl(crawler: Crawler, start_urls: list[str]) -> SharedLedger:
         "DUPEFILTER_CLASS": "scrapy_redis.dupefilter.RFPDupeFilter",
     }
     settings.setdict(scrapy_redis, "spider")
+    warnings.filterwarnings("ignore", category=ScrapyDeprecationWarning, module="scrapy_redis")
     return ledger
 
 
@@ -55,9 +61,12 @@ def _connect(url: str) -> Redis:
     except ValueError:
         raise EventspiderError("EVENTSPIDER_REDIS_URL must look like redis://host:6379/0") from None
     except RedisError as error:
-        place = urlsplit(url).netloc.rpartition("@")[2]
-        raise EventspiderError(f"cannot use Redis at {place}: {error}") from None
+        raise EventspiderError(_trouble(url, error)) from None
     return server
+
+
+def _trouble(url: str, error: Exception) -> str:
+    return f"cannot use Redis at {urlsplit(url).netloc.rpartition('@')[2]}: {error}"
 
 
 class SharedLedger:
@@ -100,7 +109,17 @@ class SharedLedger:
         self._pulse.start(_LEASE_SECONDS / 10)
 
     def _beat(self) -> None:
-        self._renew_lease(self._is_busy)
+        """Without Redis, Scrapy would wait for its queue for ever, so the crawl is ended."""
+        from redis import RedisError
+
+        try:
+            self._renew_lease(self._is_busy)
+        except RedisError as error:
+            message = _trouble(self._crawler.settings["EVENTSPIDER_REDIS_URL"], error)
+            logger.error("%s", message)
+            self._crawler.stats.set_value("eventspider/redis/error", message)
+            self._pulse.stop()
+            deferred_from_coro(self._crawler.engine.close_spider_async(reason="redis_failed"))
 
     def _became_busy(self) -> None:
         if not self._is_busy:
@@ -122,8 +141,9 @@ class SharedLedger:
         pipeline.execute()
 
     def _leave(self) -> None:
-        if self._pulse.running:
-            self._pulse.stop()
+        if not self._pulse.running:  # Redis is gone
+            return
+        self._pulse.stop()
         with self._server.lock(f"{self._prefix}:door", timeout=10):
             for roll in ("workers", "busy"):
                 self._server.zrem(self.key(roll), self._worker)

@@ -16,7 +16,7 @@ _APP_ROOTS = frozenset({"root", "app", "__next", "__nuxt", "___gatsby"})
 
 def waits_for_scripts(document: Document) -> bool:
     """Whether the page has scripts, and either next to no text or an empty box for an app or a calendar."""
-    scripts = (script.get("type", "") for script in document.root.iter("script"))
+    scripts = (script.get("type", "") for script in document.tags["script"])
     body = document.root.find("body")
     if body is None or all("json" in kind for kind in scripts):
         return False

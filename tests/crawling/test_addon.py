@@ -5,6 +5,7 @@ from support.site import Site
 from support.venues import ACTS, venue
 
 from eventspider import Addon
+from eventspider.crawling.config import check_command_line
 from eventspider.errors import EventspiderError
 from eventspider.storage import open_store
 
@@ -46,6 +47,31 @@ def test_with_a_store_the_events_are_kept(tmp_path, reactor):
 def test_a_bad_setting_is_named(name, value, message):
     with pytest.raises(EventspiderError, match=message):
         Addon().update_settings(Settings({name: value}))
+
+
+def test_a_misspelt_environment_variable_is_named_and_a_foreign_one_is_left_alone(monkeypatch):
+    monkeypatch.setenv("EVENTSPIDER_SERVICE_PORT", "6800")
+    Addon().update_settings(Settings())
+    monkeypatch.setenv("EVENTSPIDER_STOR", "a.db")
+    with pytest.raises(EventspiderError, match="variable EVENTSPIDER_STOR: did you mean EVENTSPIDER_STORE"):
+        Addon().update_settings(Settings())
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("MAX_PAGES", "3", "did you mean EVENTSPIDER_MAX_PAGES"),
+        ("DOWNLOAD_DELY", "3", "did you mean DOWNLOAD_DELAY"),
+        ("user_agent", "me", "did you mean USER_AGENT"),
+        ("DOWNLOAD_DELAY", "3s", "DOWNLOAD_DELAY must be a number, not '3s'"),
+        ("ROBOTSTXT_OBEY", "yes", "ROBOTSTXT_OBEY must be true or false, not 'yes'"),
+    ],
+)
+def test_a_slip_on_the_command_line_is_named(name, value, message):
+    sound = {"PLAYWRIGHT_MAX_CONTEXTS": "2", "DOWNLOAD_DELAY": "0.5", "EVENTSPIDER_MAX_PAGES": "3", "MY_OWN": "1"}
+    check_command_line(Settings(sound, "cmdline"))
+    with pytest.raises(EventspiderError, match=message):
+        check_command_line(Settings(sound | {name: value}, "cmdline"))
 
 
 def test_a_setting_beats_the_environment_which_beats_the_default(monkeypatch):

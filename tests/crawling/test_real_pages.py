@@ -13,7 +13,12 @@ from eventspider.training.records import read_records, strip_markup
 
 CORPUS = Path(__file__).parents[3] / "shared/corpus/dev-events.jsonl.xz"
 SITES = 20
-LEADS_OUT = re.compile(r"""\b(?:href|src|http-equiv)\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)""", re.I)
+ADDRESS = re.compile(r"""\b(?:href|src|http-equiv)\s*=\s*["']?+(?!#)""", re.I)
+
+
+def neutralised(html):
+    """Every link and frame leads under /away/, which robots.txt forbids."""
+    return ADDRESS.sub(r"\g<0>/away/", strip_markup(html))
 
 
 @pytest.mark.skipif(not CORPUS.exists(), reason="needs the corpus in ../shared")
@@ -27,11 +32,12 @@ def test_a_crawl_returns_the_events_of_real_pages(tmp_path):
         sites = []
         for name in sorted(by_site)[:SITES]:
             records = {f"/{number}": record for number, record in enumerate(by_site[name][:3])}
-            pages = {path: LEADS_OUT.sub("", strip_markup(record["html"])) for path, record in records.items()}
-            sites.append(stack.enter_context(Site(pages | {"/": page("Home", links(*pages))})))
+            pages = {path: neutralised(record["html"]) for path, record in records.items()}
+            entrance = {"/": page("Home", links(*pages)), "/robots.txt": "User-agent: *\nDisallow: /away/"}
+            sites.append(stack.enter_context(Site(pages | entrance)))
             labels |= {sites[-1].url + path: record["events"] for path, record in records.items()}
         (tmp_path / "sites.txt").write_text("\n".join(site.url for site in sites))
-        result = crawl(None, tmp_path, sites="sites.txt")
+        result = crawl(None, tmp_path, {"EVENTSPIDER_MAX_DEPTH": 1}, sites="sites.txt")
     assert all(set(site.pages) <= set(site.requests) for site in sites)
     assert "eventspider/events/markup" not in result.stats
 

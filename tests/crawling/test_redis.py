@@ -77,6 +77,19 @@ def test_the_other_worker_finishes_when_one_is_killed_and_the_next_crawl_starts_
     assert crawl(None, tmp_path, {"EVENTSPIDER_REDIS_URL": server}, sites="sites.txt").titles == set(ACTS[:18])
 
 
+def test_a_worker_that_loses_redis_keeps_what_it_found_and_ends_with_the_cause(tmp_path, server):
+    pages = venue(ACTS[:3])
+
+    def stop_redis(path):
+        redis.Redis.from_url(server).shutdown(nosave=True)
+        return pages[path]
+
+    with Site(pages | {"/e/2": stop_redis}) as site:
+        result = RunningCrawl(site.url, tmp_path, {"EVENTSPIDER_REDIS_URL": server}).wait()
+    assert result.returncode == 1 and result.log.splitlines()[-1].startswith("eventspider: cannot use Redis at")
+    assert len(stored(tmp_path / "events.db")[0]) == 3
+
+
 def test_a_refused_login_is_one_line_without_the_password(tmp_path, server):
     with Site() as site:
         url = server.replace("//", "//nobody:hunter2@")

@@ -95,9 +95,12 @@ def in_days(days):
 
 
 def page(title, body="", head=""):
+    """A page with the furniture of a real one, whose own links lead nowhere."""
+    menu = links(*((f"#{name.lower()}", name) for name in ("Home", "Visit", "Hire", "Support")))
     return (
         f'<!doctype html><html lang="en-GB"><head><meta charset="utf-8"><title>{escape(title)}</title>{head}</head>'
-        f"<body><main><h1>{escape(title)}</h1>{body}</main></body></html>"
+        f"<body><header><nav>{menu}</nav></header><main><h1>{escape(title)}</h1>{body}</main>"
+        "<footer><p>A registered charity, run by volunteers. All rights reserved.</p></footer></body></html>"
     )
 
 
@@ -115,7 +118,8 @@ def _markup(title, day, venue, url=None):
 
 
 def _when_and_where(day, venue):
-    return f"<p>{day:%A} {day.day} {day:%B %Y}, 7:30pm</p>" + (f"<p>{escape(venue)}</p>" if venue else "")
+    when = f'<p class="date">{day:%A} {day.day} {day:%B %Y}, 7:30pm</p>'
+    return when + (f'<p class="venue">{escape(venue)}</p>' if venue else "")
 
 
 def event_page(title, day=None, venue="Corn Exchange", extra=""):
@@ -129,9 +133,9 @@ def list_page(events, venue="Corn Exchange", extra=""):
     rows = head = ""
     for title, day, url in events:
         heading = f'<a href="{escape(url)}">{escape(title)}</a>' if url else escape(title)
-        rows += f'<li class="event"><h2>{heading}</h2>{_when_and_where(day, venue)}</li>'
+        rows += f'<li class="event"><h2 class="title">{heading}</h2>{_when_and_where(day, venue)}</li>'
         head += _markup(title, day, venue, url)
-    return page("What's on", f"<ul>{rows}</ul>{extra}", head)
+    return page("What's on", f'<ul class="events">{rows}</ul>{extra}', head)
 
 
 @dataclass
