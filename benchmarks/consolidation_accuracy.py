@@ -10,9 +10,9 @@ are one event when they match labels with the same site, day, time and title. Pa
 from __future__ import annotations
 
 import argparse
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import islice
+from itertools import combinations, islice
 
 from consolidation_duplicates import sightings
 
@@ -58,7 +58,15 @@ def pairs(groups: Iterable[Hashable]) -> int:
     return sum(size * (size - 1) // 2 for size in Counter(groups).values())
 
 
-def report(name: str, known: list[Known]) -> None:
+def pairs_in(groups: dict[str, Hashable], keys: Iterable[str]) -> Iterator[tuple[str, str]]:
+    members = defaultdict(list)
+    for key in keys:
+        members[groups[key]].append(key)
+    for group in members.values():
+        yield from combinations(group, 2)
+
+
+def report(name: str, known: list[Known], explain: bool = False) -> None:
     truth = {event.id: true for true, event in known if true is not None}
     clusters = clusters_of(event for _, event in known)
     found = {sighting.event.id: number for number, cluster in enumerate(clusters) for sighting in cluster}
@@ -68,6 +76,15 @@ def report(name: str, known: list[Known]) -> None:
         f"{name}: {len(truth):,} sightings; precision {right / max(joined, 1):.1%} of {joined:,} joined pairs; "
         f"recall {right / max(true, 1):.1%} of {true:,} true pairs"
     )
+    if explain:
+        clocks = {event.id: event.start[11:16] for _, event in known}
+        wrong = [(truth[a], truth[b]) for a, b in pairs_in(found, truth) if truth[a] != truth[b]]
+        untimed = sum(
+            one[:2] == other[:2] and one[3] == other[3] and None in (one[2], other[2]) for one, other in wrong
+        )
+        missed = [{clocks[a], clocks[b]} - {""} for a, b in pairs_in(truth, truth) if found[a] != found[b]]
+        print(f"Of {len(wrong)} wrong joins, {untimed} are of labels that differ only in that one has no time.")
+        print(f"Of {len(missed)} missed pairs, {sum(len(times) > 1 for times in missed)} were read with two times.")
 
 
 def main() -> None:
@@ -77,7 +94,7 @@ def main() -> None:
     parser.add_argument("--sightings", type=int, default=50_000)
     args = parser.parse_args()
     if args.corpus:
-        report("corpus", list(corpus_sightings(args.corpus)))
+        report("corpus", list(corpus_sightings(args.corpus)), explain=True)
     else:
         report("generated", list(islice(sightings(args.seed), args.sightings)))
 

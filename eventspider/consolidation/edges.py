@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -28,10 +28,10 @@ class Node:
     def __init__(self, sighting: Sighting, venues: Venues) -> None:
         event = sighting.event
         self.sighting, self.event, self.site = sighting, event, sighting.site
-        self.title = title_words(event.title)
+        self.time = event.start[11:16]
+        self.title = title_words(event.title.removeprefix(self.time) or event.title)  # a calendar's "14:00 Talk"
         self.place = venues.resolve(event.location, sighting.site)
         self.context = self.place.name.union(self.place.city.split(), (event.start[:4],))
-        self.time = event.start[11:16]
         self.doors = (event.doors or "")[11:16]
         self.page = None if sighting.gone else event.source_url
         self.link = _plain_url(event.url)
@@ -39,13 +39,24 @@ class Node:
 
 def nodes_of(sightings: Iterable[Sighting], venues: Venues) -> list[Node]:
     nodes = [Node(sighting, venues) for sighting in sightings]
-    rows = {(node.page, node.link, node.title) for node in nodes if node.page and node.link}
-    titles = Counter(row[:2] for row in rows)
+    rows: dict[tuple[str, str], list[Node]] = defaultdict(list)
     for node in nodes:
+        if node.page and node.link:
+            rows[node.page, node.link].append(node)
+    for sharing in rows.values():
         # A link that different rows share, as to a festival, is no row's own.
-        if titles[node.page or "", node.link] > 1:
-            node.link = ""
+        if len(sharing) > 1 and not all(_repeats(node, sharing[0]) for node in sharing):
+            for node in sharing:
+                node.link = ""
     return nodes
+
+
+def _repeats(one: Node, other: Node) -> bool:
+    """Whether two rows have one title, or one time and a title that one of them cuts short."""
+    if one.title == other.title:
+        return True
+    is_cut = one.title < other.title or other.title < one.title
+    return is_cut and bool(one.time) and one.time == other.time and similarity(one.title, other.title) >= SIMILAR
 
 
 def weight(one: Node, other: Node) -> float:
@@ -54,9 +65,9 @@ def weight(one: Node, other: Node) -> float:
         return APART
     same_site = one.site == other.site
     places = compare_places(one.place, other.place, same_site)
-    if one.page and one.page == other.page:
-        return _weight_on_one_page(one, other, places)
     linked = bool(one.link) and one.link == other.link
+    if one.page and one.page == other.page:
+        return _weight_on_one_page(one, other, places, linked)
     if places is Match.DIFFERENT and not (linked and same_site):
         return APART
     alike = similarity(one.title, other.title, one.context | other.context)
@@ -72,9 +83,10 @@ def weight(one: Node, other: Node) -> float:
     return alike + _LINKED * linked + _TIMED * timed + _PLACED * (places is Match.SAME)
 
 
-def _weight_on_one_page(one: Node, other: Node, places: Match) -> float:
-    """A page may repeat an event word for word; rows that differ are different events."""
-    return 1.0 if one.title == other.title and places is not Match.DIFFERENT else APART
+def _weight_on_one_page(one: Node, other: Node, places: Match, linked: bool) -> float:
+    """A page may repeat an event word for word, or with its link; other rows are different events."""
+    repeated = _repeats(one, other) if linked else one.title == other.title
+    return 1.0 if repeated and places is not Match.DIFFERENT else APART
 
 
 def _share_a_page(one: Node, other: Node, timed: bool) -> bool:

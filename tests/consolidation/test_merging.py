@@ -90,6 +90,20 @@ def test_rows_of_one_page_are_one_event_only_if_they_repeat():
     assert len(merge(replace(row, id=row.title, source_url="https://a.example/") for row in rows)) == 2
 
 
+@pytest.mark.parametrize(
+    ("title", "url", "events"),
+    [
+        ("20:00: Marlow Quartet", None, 1),
+        ("Marlow Quartet: The Long Road", "https://a.example/7", 1),
+        ("Marlow Quartet: The Long Road", "https://a.example/8", 2),
+        ("Marlow Quartet VIP Upgrade", "https://a.example/7", 2),
+    ],
+)
+def test_a_page_may_repeat_a_row_with_its_time_or_a_subtitle(title, url, events):
+    rows = [show(url="https://a.example/7"), show(title, url=url)]
+    assert len(merge(replace(row, id=row.title, source_url="https://a.example/") for row in rows)) == events
+
+
 def test_a_row_and_its_own_page_are_one_event_whatever_their_titles():
     own = "https://a.example/7"
     detail = show("Ida Lune", id="page", url=own, source_url=own)
