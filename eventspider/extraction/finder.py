@@ -8,11 +8,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from eventspider.extraction.arrays import sigmoid
-from eventspider.extraction.features import describe
+from eventspider.extraction.features import Candidates, describe
 from eventspider.extraction.network import EVENT_PAGE, NETWORK_FILE, network_inputs
-from eventspider.extraction.pairs import Scored
 from eventspider.extraction.picks import Pick
-from eventspider.extraction.ranking import STEPS, Drafts, Ranking
+from eventspider.extraction.ranking import STEPS, Drafts, Ranking, Step
 from eventspider.extraction.runtime import Array, run
 from eventspider.extraction.words import load_words
 from eventspider.items import Kind
@@ -37,28 +36,31 @@ class Found:
     """At any confidence."""
 
 
-def score_page(document: Document, mentions: list[Mention], models: str | None) -> Scored | None:
-    """None for a page that names no day."""
+def score_page(document: Document, mentions: list[Mention], models: str | None) -> Ranking | None:
+    """The page as the page network scores it, or None if it names no day."""
     if not any(mention.day for mention in mentions):
         return None
     page = describe(document, mentions, load_words(models))
-    logits, page_logits = run(NETWORK_FILE, network_inputs(page), models)
-    return Scored(page, logits, page_logits[0])
+    logits, (page_logits,) = run(NETWORK_FILE, network_inputs(page), models)
+    return Ranking(page, logits, page_logits)
+
+
+def take_step(ranking: Ranking, step: Step, models: str | None) -> None:
+    step.choose(ranking, run(f"{step.name}.onnx", {"x": step.propose(ranking)}, models)[0][:, 0])
 
 
 def find_events(document: Document, mentions: list[Mention], models: str | None) -> Found:
-    scored = score_page(document, mentions, models)
-    if not scored or not worth_ranking(scored):
+    ranking = score_page(document, mentions, models)
+    if not ranking or not worth_ranking(ranking.page, ranking.page_logits):
         return Found()
-    ranking = Ranking(scored)
     for step in STEPS:
-        step.choose(ranking, run(f"{step.name}.onnx", {"x": step.propose(ranking)}, models)[0][:, 0])
+        take_step(ranking, step, models)
     kind, drafts = decide(ranking)
     return Found(kind, float(sigmoid(np.array(ranking.event_page))), _picks(document.layout, ranking, drafts))
 
 
-def worth_ranking(scored: Scored) -> bool:
-    return bool(scored.page_logits[EVENT_PAGE] > HOPELESS_PAGE and scored.wording.any())
+def worth_ranking(page: Candidates, page_logits: Array) -> bool:
+    return bool(page_logits[EVENT_PAGE] > HOPELESS_PAGE and page.wording.any())
 
 
 def decide(ranking: Ranking) -> tuple[Kind, Drafts]:
@@ -68,6 +70,8 @@ def decide(ranking: Ranking) -> tuple[Kind, Drafts]:
         return "none", drafts.take(np.arange(0))
     if ranking.multiple < _MULTIPLE:
         return "single", drafts.take(drafts.confidence.argmax(keepdims=True))
+    if not ranking.scored.listing:
+        return "multi", drafts.take(drafts.title == drafts.title[drafts.confidence.argmax()])
     return "multi", drafts
 
 

@@ -10,8 +10,9 @@ from eventspider.extraction.runtime import Array
 
 NETWORK_FILE = "page.onnx"
 TITLE, DATE, TIME, PLACE = range(4)
-"""The columns of the piece logits."""
-EVENT_PAGE, MULTIPLE = range(2)
+OWN, ROW = range(2)
+"""Piece logits are [pieces, readings, fields]. A page is read both as one event's own page and as a list of rows."""
+EVENT_PAGE, MULTIPLE, LISTING = range(3)
 """The page logits."""
 
 

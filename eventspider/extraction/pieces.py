@@ -12,8 +12,10 @@ from eventspider.page.layout import Layout, Span
 
 MAX_PIECE = 220
 """Longer text is prose: only phrases in it are candidates."""
+_NAME_REACH = 70
+_MAX_CLAUSES = 100
 
-_SEPARATOR = re.compile(r" (?:[-–—/~>»:]+|at|At|AT|im|au|presents?:?|w/) |[|｜•·@＠：(（)）【】]|: ")
+_SEPARATOR = re.compile(r" (?:[-–—/~>»:]+|at|At|AT|im|au|presents?:?|w/|with|in der) |[|｜•·@＠：(（)）【】\[\]]|: |(?<=[\u3040-\u9fff]):")
 _EDGE = " \n,;:|｜/-–—·•@＠~：、。>»*"
 _LEADING = re.compile(r"[.)\]] ?|(?:at|on|in|im|am|um|à|au|en) ")
 _TRAILING = re.compile(r" (?:at|on|for|from|am|um|vom|le|du|el|del|à)$| ?[(\[]$")
@@ -23,6 +25,8 @@ _PHRASE = re.compile(
     rf" (?:(?:at|in|im|ins|au|à|en|al|presso|nel|nella|no|na|a) (?:(?:the|der|dem|la|le|el|het|de) |l['’])?({_NAMES})"
     rf"|(?:via|on|over) (Zoom|Webex|(?:Microsoft |MS )?Teams|YouTube)|(online|virtual(?:ly)?)\b)"
 )
+_NAMED = re.compile(_NAMES)
+_GREETING = re.compile(r"(?i:welcome to|willkommen (?:im|bei|in der)|bienvenue (?:au|à)|bienvenidos? al?) (?:our )?")
 _QUOTED = re.compile(r"[“„«「『\"] ?([^“”„«»「」『』\"\n]{3,120}?) ?[”“»」』\"]")
 _OWNER = re.compile(rf"©[ \d,–-]*(?:Copyright |by )?[ \d,–-]*({_NAMES})")
 
@@ -41,16 +45,20 @@ class Cut(IntFlag):
     OWNER = 256
     ADDRESS = 512
     MENTION = 1024
+    CLAUSE = 2048
+    VENUE = 4096
 
 
-def cut_pieces(layout: Layout, mentions: list[Mention], addresses: list[Span]) -> list[tuple[int, int, int]]:
-    """(start, end, Cut bits): first every block, then every mention, then the rest."""
+def cut_pieces(layout: Layout, mentions: list[Mention], addresses: list[Span], venue_words: list[int]) -> list[tuple[int, int, int]]:
+    """(start, end, Cut bits): first every block, then every mention, then the rest. `venue_words` are offsets."""
     cutter = _Cutter(layout, sorted([*(mention.span for mention in mentions), *addresses]))
     cutter.cut_lines()
     cutter.cut_headings()
     for pattern, cut in ((_PHRASE, Cut.PHRASE), (_QUOTED, Cut.QUOTED), (_OWNER, Cut.OWNER)):
         for match in pattern.finditer(layout.text):
             cutter.add(*match.span(match.lastindex or 0), cut.value)
+    for offset in venue_words:
+        cutter.cut_name(offset)
     for address in addresses:
         cutter.add(*address, Cut.ADDRESS.value)
     pieces = [(start, end, cut) for (start, end), cut in cutter.found.items()]
@@ -84,6 +92,15 @@ class _Cutter:
             if 1 < node.last - node.first <= 5 and node.tag in ("h1", "h2", "h3", "h4", "h5", "strong", "b"):
                 self.add(*self.layout.span_of(node), Cut.HEADING.value)
 
+    def cut_name(self, offset: int) -> None:
+        """The run of capitalised words round a word such as `Hall`."""
+        start = self.text.rfind("\n", max(offset - _NAME_REACH, 0), offset) + 1 or max(offset - _NAME_REACH, 0)
+        for match in _NAMED.finditer(self.text, start, offset + _NAME_REACH):
+            if match.end() > offset:
+                if match.start() <= offset and " " in match[0]:
+                    self.add(*match.span(), Cut.VENUE.value)
+                return
+
     def _cut_stretch(self, start: int, end: int, split: bool = True) -> None:
         """What is left between its dates and addresses, and the parts of that."""
         whole = start
@@ -113,15 +130,25 @@ class _Cutter:
     def _split(self, start: int, end: int) -> None:
         if not 5 < end - start <= MAX_PIECE:
             return
+        if greeting := _GREETING.match(self.text, start, end):
+            self.add(*self._trim(greeting.end(), end), Cut.REMAINDER.value)
         gaps = [match.span() for match in _SEPARATOR.finditer(self.text, start, end)]
         if not gaps or len(gaps) > 8:
-            return
+            return self._cut_clause(start, end)
         for (_, left), (right, _) in pairwise([(start, start), *gaps, (end, end)]):
-            self.add(*self._trim(left, right), Cut.PART.value)
+            left, right = self._trim(left, right)
+            self.add(left, right, Cut.PART.value)
+            self._cut_clause(left, right)
         if len(gaps) > 1:
             for left, right in ((start, gaps[-1][0]), (gaps[0][1], end)):
                 if self.text.count("(", left, right) == self.text.count(")", left, right):
                     self.add(*self._trim(left, right), Cut.PARTS.value)
+
+    def _cut_clause(self, start: int, end: int) -> None:
+        """What comes before the first comma, as a venue does before its town."""
+        comma = self.text.find(", ", start, end)
+        if comma > start + 2 and end - start <= _MAX_CLAUSES and not self.text[start].islower():
+            self.add(start, comma, Cut.CLAUSE.value)
 
     def _trim(self, start: int, end: int) -> tuple[int, int]:
         rest = self.text[start:end].lstrip(_EDGE)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cache
 from io import BytesIO
 
@@ -12,16 +13,22 @@ from eventspider.extraction.tokens import Tokens, joined, look_up, running
 
 WORDS_FILE = "words.npz"
 VECTOR_SCALE = 32
-"""Vectors are stored as 8-bit integers, times this."""
+TRAIT_SCALE = 64
+"""Vectors and traits are stored as 8-bit integers, times these."""
 
 _STEMS = np.array([(7, 1), (6, 1), (7, 0), (5, 1), (6, 0), (5, 0), (4, 1)]).T[:, :, None]
 """How an unknown word is cut down, in order of preference: (letters, from its end), as `Stadthalle` to `halle`."""
 
 
 class Words:
-    def __init__(self, hashes: Array, vectors: Array) -> None:
-        self.hashes = hashes
-        self.vectors = np.concatenate([vectors, np.zeros_like(vectors[:1])])  # row -1: an unknown word
+    def __init__(self, stored: Mapping[str, Array]) -> None:
+        self.hashes = stored["hashes"]
+        self.vectors = np.concatenate([stored["vectors"], np.zeros_like(stored["vectors"][:1])])  # row -1: unknown
+        self._common, self._traits = stored["common"], np.vstack([stored["traits"], np.zeros((1, 3), np.uint8)])
+
+    def traits(self, hashes: Array) -> Array:
+        """How widely sites use each text as a word and as a whole block, and whether it names a town or region."""
+        return self._traits[look_up(self._common, hashes)] / np.float32(TRAIT_SCALE)
 
     def find(self, tokens: Tokens) -> tuple[Array, Array]:
         """Each word's row, or else its stem's, or else -1; and whether the word itself was known."""
@@ -47,4 +54,4 @@ class Words:
 @cache
 def load_words(models: str | None = None) -> Words:
     with np.load(BytesIO(model_bytes(WORDS_FILE, models))) as stored:
-        return Words(stored["hashes"], stored["vectors"])
+        return Words(dict(stored))

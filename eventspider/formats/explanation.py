@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from html import escape
+from itertools import pairwise
 
-import numpy as np
-
-from eventspider.extraction.finder import score_page
+from eventspider.extraction.finder import score_page, take_step
 from eventspider.extraction.network import DATE, PLACE, TIME, TITLE
 from eventspider.extraction.options import Options
-from eventspider.extraction.pairs import Scored
+from eventspider.extraction.ranking import STEPS
+from eventspider.extraction.ranking.scored import Scored
 from eventspider.extraction.reader import Reading
+from eventspider.page.document import Document
 from eventspider.page.layout import INLINE_TAGS, Layout, Node, Span
 
 _FIELDS = {"title": TITLE, "date": DATE, "time": TIME, "place": PLACE}
@@ -37,7 +38,7 @@ Mark = tuple[Span, str, str]
 def explain(reading: Reading, options: Options) -> str:
     """Only text and bare tags are copied, so nothing in the copy can run or be fetched."""
     assert reading.document is not None
-    scored = score_page(reading.document, reading.mentions, options.models)
+    scored = _scores(reading.document, reading, options)
     chosen: dict[str, list[Span]] = defaultdict(list)
     for pick in reading.picks:
         if pick.confidence >= options.min_confidence:
@@ -60,6 +61,13 @@ def explain(reading: Reading, options: Options) -> str:
     return f"{_HEAD}<aside>{''.join(panel)}</aside><main>{_copy(reading.document.layout, marks)}</main>\n"
 
 
+def _scores(document: Document, reading: Reading, options: Options) -> Scored | None:
+    ranking = score_page(document, reading.mentions, options.models)
+    if ranking:
+        take_step(ranking, STEPS[0], options.models)
+    return ranking and ranking.scored
+
+
 def _summary(reading: Reading, options: Options) -> str:
     result = reading.result
     rows = [
@@ -78,8 +86,8 @@ def _summary(reading: Reading, options: Options) -> str:
 def _ranked(scored: Scored, field: int, chosen: list[Span]) -> list[tuple[Span, float]]:
     """The chosen pieces and the best others, best first."""
     page, ranked, others = scored.page, {}, 0
-    allowed = {DATE: page.days > 0, TIME: page.minutes >= 0}.get(field, scored.wording)
-    for piece in scored.likely(field, 0, 0, np.asarray(allowed)).tolist():
+    allowed = {DATE: page.days > 0, TIME: page.minutes >= 0}.get(field, page.wording)
+    for piece in scored.likely(field, 0, 0, allowed).tolist():
         span = Span(int(page.starts[piece]), int(page.ends[piece]))
         others += span not in chosen
         if span in chosen or others <= _RUNNERS_UP:
@@ -120,7 +128,7 @@ def _marked(text: str, start: int, end: int, marks: list[Mark]) -> str:
     """Where marks overlap, the first listed shows."""
     edges = sorted({start, end, *(edge for span, _, _ in marks for edge in span if start < edge < end)})
     parts = []
-    for left, right in zip(edges, edges[1:], strict=False):
+    for left, right in pairwise(edges):
         piece = escape(text[left:right])
         mark = next((mark for mark in marks if mark[0].start <= left and right <= mark[0].end), None)
         parts.append(f'<mark class="{mark[1]}" title="{mark[2]}">{piece}</mark>' if mark else piece)

@@ -18,6 +18,8 @@ from eventspider.training.matching import ADDRESS_SLACK, NAME_SLACK, names_onlin
 from eventspider.training.records import Record
 
 _FURNITURE = element_bits("<nav>", "<footer>", "footer")
+_OTHER_PAGES = np.array([0.5, 0.5, 0, 0], np.float32)
+"""The weight of each field on a page without events: its times and places look like any event's."""
 _SAME_ROW = 4
 """A copy of a title this many blocks away, such as an image's alt text, belongs to the same event."""
 
@@ -31,6 +33,8 @@ class Labels:
     """For title pieces, the indexes of their events in the record."""
     places: Array
     """[events, pieces]: how well each piece names each event's place."""
+    listing: bool = False
+    """Whether the events are rows of a list. If not, they are the page's own event, on one day or several."""
 
 
 def day_of(event: Record) -> int:
@@ -46,8 +50,10 @@ def label(page: Candidates, record: Record) -> Labels:
     targets, weights = np.zeros((count, 4), np.float32), np.ones((count, 4), np.float32)
     weights[:, DATE], weights[:, TIME] = page.days > 0, page.minutes >= 0
     if not events:
+        weights *= _OTHER_PAGES
         return Labels(targets, weights, {}, np.zeros((0, count), np.float32))
     titles, places = _text_matches(page, events)
+    places[:, page.street & (page.cuts & Cut.ADDRESS == 0)] = 0
     anchors = _align(page, events, titles)
     targets[:, TITLE], targets[:, PLACE] = titles.max(0), places.max(0)
     targets[:, DATE] = np.isin(page.days, [day_of(event) for event in events])
@@ -58,7 +64,8 @@ def label(page: Candidates, record: Record) -> Labels:
     for field in (TITLE, DATE, *((TIME, PLACE) if by_markup else ())):
         if not targets[:, field].any():  # the label is worded differently, so the other pieces are not all wrong
             weights[:, field] = 0
-    return Labels(targets, weights, _owners(page, record, titles, anchors), places)
+    listing = len({event["title"] for event in events}) > 1 or len(set(anchors.values())) > max(0.6 * len(events), 2)
+    return Labels(targets, weights, _owners(page, record, titles, anchors), places, listing)
 
 
 def _text_matches(page: Candidates, events: list[Record]) -> tuple[Array, Array]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,24 +13,43 @@ from torch.nn import functional
 
 from eventspider.extraction.network import DATE, PLACE, TITLE, network_inputs
 from eventspider.extraction.runtime import Array
+from eventspider.training.batches import Lesson, augmented, join, make_lesson
+from eventspider.training import batches
 from eventspider.training.examples import Example
 
 WIDTH = 48
 BATCH_PAGES = 8
 PAGES_PER_EPOCH = 900
-_INDEXES = {"neighbours": "blocks", "columns": "blocks", "same": "pieces", "block_of_piece": "blocks"}
-"""Inputs that hold row numbers, and the input whose rows they stay below."""
+ARTICLE_SHARE = 0.2
+"""Articles are many and easily told from events, so they are drawn less often."""
+GENERATED_SHARE = 0.45
+"""How many generated pages are drawn for each real one."""
+LR, WD, DROP = 5e-3, 0.1, 0.1
+
+
+class _AddRows(torch.autograd.Function):
+    """`index_add` for export: torch's own translation is wrong when an index repeats, and that of `scatter_add` slow."""
+
+    @staticmethod
+    def forward(context: Any, totals: Tensor, groups: Tensor, values: Tensor) -> Tensor:
+        return totals.index_add(0, groups[:, 0], values)
+
+    @staticmethod
+    def symbolic(graph: Any, totals: Any, groups: Any, values: Any) -> Any:
+        return graph.op("ScatterND", totals, groups, values, reduction_s="add")
 
 
 def _sum_by(values: Tensor, groups: Tensor, like: Tensor) -> Tensor:
-    totals = values.new_zeros(like.shape[0], values.shape[1])
-    if torch.jit.is_tracing():  # index_add is the faster, but exports wrongly when an index repeats
-        return totals.scatter_add(0, groups[:, None].expand_as(values), values)
+    """A row for each row of `like`: the sum of the values whose group has that number."""
+    totals = values.new_zeros(like.shape[0], int(values.shape[1]))
+    if torch.jit.is_tracing():
+        return _AddRows.apply(totals, groups[:, None], values)
     return totals.index_add(0, groups, values)
 
 
 def _mean_by(values: Tensor, groups: Tensor, like: Tensor) -> Tensor:
-    return _sum_by(values, groups, like) / _sum_by(torch.ones_like(values[:, :1]), groups, like).clamp(min=1)
+    sizes = _sum_by(torch.ones_like(groups, dtype=torch.float32)[:, None], groups, like)
+    return _sum_by(values, groups, like) / sizes.clamp(min=1)
 
 
 class PageNetwork(nn.Module):
@@ -46,29 +66,30 @@ class PageNetwork(nn.Module):
         self.whole = nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in range(2))
         self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(3))
         self.evidence = nn.Linear(WIDTH, WIDTH)
-        self.page_head = nn.Sequential(nn.Linear(3 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 2))
-        self.piece_head = nn.Sequential(nn.Linear(3 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 4))
-        nn.init.constant_(self.piece_head[2].bias, -3)
+        self.page_head = nn.Sequential(nn.Linear(3 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 3))
+        self.piece_head = nn.Sequential(nn.Linear(3 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 3 * 4))
+        nn.init.constant_(self.piece_head[2].bias, -1.5)
 
     def forward(
         self, blocks: Tensor, pieces: Tensor, words: Tensor, pages: Tensor, page_words: Tensor, neighbours: Tensor,
         columns: Tensor, same: Tensor, block_of_piece: Tensor, page_of_block: Tensor,
     ) -> tuple[Tensor, Tensor]:  # fmt: skip
-        piece = torch.relu(self.piece(self._thinned(pieces, 0.05)) + self.word(self._thinned(words, 0.2)))
+        piece = torch.relu(self.piece(pieces) + self.word(words))
         page = torch.relu(self.page(functional.dropout(torch.cat([pages, page_words], 1), 0.4, self.training)))
-        block = torch.relu(self.block(self._thinned(blocks, 0.15))) + _mean_by(piece, block_of_piece, blocks)
+        block = torch.relu(self.block(blocks)) + _mean_by(piece, block_of_piece, blocks)
         for context, whole, norm in zip(self.context, self.whole, self.norms, strict=False):
             seen = norm(block)
             column = _mean_by(seen, columns, blocks).index_select(0, columns)
             around = seen.index_select(0, neighbours.flatten()).reshape(-1, WIDTH * neighbours.shape[1])
             overall = whole(_mean_by(seen, page_of_block, pages) + page).index_select(0, page_of_block)
-            block = block + self._thinned(torch.relu(context(torch.cat([seen, column, around], 1)) + overall), 0.1)
+            block = block + self._thinned(torch.relu(context(torch.cat([seen, column, around], 1)) + overall), DROP)
         block = self.norms[2](block)
         evidence = torch.log1p(_sum_by(torch.relu(self.evidence(block) - 1), page_of_block, pages))
         summary = torch.cat([page, _mean_by(block, page_of_block, pages), 0.5 * evidence], 1)
         placed = block.index_select(0, block_of_piece)
         elsewhere = _mean_by(placed, same, pieces).index_select(0, same)
-        return self.piece_head(torch.cat([piece, placed, elsewhere], 1)), self.page_head(self._thinned(summary, 0.2))
+        logits = self.piece_head(torch.cat([piece, placed, elsewhere], 1)).reshape(-1, 3, 4)
+        return logits[:, :1] + logits[:, 1:], self.page_head(self._thinned(summary, 0.2))
 
     def _thinned(self, values: Tensor, rate: float) -> Tensor:
         """Dropout with a few masks that rows share: drawing one for each row would take most of the time."""
@@ -90,57 +111,43 @@ class Committee(nn.Module):
         return torch.stack(pieces).mean(0), torch.stack(pages).mean(0)
 
 
-def _batch(examples: list[Example]) -> dict[str, Tensor]:
-    """Several pages as one, with their row numbers moved along."""
-    pages = [network_inputs(example.page) for example in examples]
-    offsets = {"blocks": 0, "pieces": 0}
-    for number, inputs in enumerate(pages):
-        inputs |= {name: inputs[name] + offsets[rows] for name, rows in _INDEXES.items()}
-        inputs["page_of_block"] += number
-        offsets = {rows: offset + len(inputs[rows]) for rows, offset in offsets.items()}
-    joined = {name: torch.from_numpy(np.concatenate([inputs[name] for inputs in pages])) for name in pages[0]}
-    return {name: values.float() if values.is_floating_point() else values for name, values in joined.items()}
-
-
-def _loss(network: PageNetwork, examples: list[Example]) -> Tensor:
-    pieces, pages = network(**_batch(examples))
-    kinds = [example.record["kind"] for example in examples]
-    page_targets = torch.tensor([[kind != "none", kind == "multi"] for kind in kinds]).float()
-    page_weights = torch.tensor([[1, 0.7 * (kind != "none")] for kind in kinds])
+def _loss(network: PageNetwork, lessons: list[Lesson]) -> Tensor:
+    pieces, pages = network(**join([lesson.inputs for lesson in lessons]))
+    targets, weights, page_targets, page_weights = (
+        torch.from_numpy(np.concatenate(arrays)) for arrays in zip(*(lesson[1:] for lesson in lessons), strict=True)
+    )
     loss = functional.binary_cross_entropy_with_logits(pages, page_targets, page_weights, reduction="sum")
-    targets = torch.from_numpy(np.concatenate([example.labels.targets for example in examples]))
-    weights = torch.from_numpy(np.concatenate([_piece_weights(example) for example in examples]))
     loss = loss + functional.binary_cross_entropy_with_logits(pieces, targets, weights, reduction="sum")
-    return (loss + _listwise_loss(pieces, targets, weights > 0, examples)) / len(examples)
+    sizes = torch.tensor([len(lesson.targets) for lesson in lessons])
+    return (loss + _listwise_loss(pieces, targets, weights > 0, sizes)) / len(lessons)
 
 
-def _piece_weights(example: Example) -> Array:
-    """A long list counts for little more than a short one."""
-    labels = example.labels
-    return 0.5 * labels.weights / np.maximum(labels.targets.sum(0), 2) ** np.float32(0.75)
-
-
-def _listwise_loss(logits: Tensor, targets: Tensor, known: Tensor, examples: list[Example]) -> Tensor:
+def _listwise_loss(logits: Tensor, targets: Tensor, known: Tensor, sizes: Tensor) -> Tensor:
     """Low when a page's best-scored title, date and place are right ones."""
-    sizes = torch.tensor([len(example.page.starts) for example in examples])
     page_of_piece = torch.repeat_interleave(sizes)
-    odds = (logits.clamp(-20, 20).exp() * known)[:, [TITLE, DATE, PLACE]]
-    right = _sum_by(odds * targets[:, [TITLE, DATE, PLACE]], page_of_piece, sizes)
-    return 0.5 * (torch.log(_sum_by(odds, page_of_piece, sizes)[right > 0]) - torch.log(right[right > 0])).sum()
+    odds = logits.clamp(-20, 20).exp() * known
+    total, right = (_sum_by(values.flatten(1), page_of_piece, sizes) for values in (odds, odds * targets))
+    return LW * (torch.log(total[right > 0]) - torch.log(right[right > 0])).sum()
+
+
+LW = 0.5
 
 
 def fit_network(examples: list[Example], epochs: int, seed: int) -> PageNetwork:
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
-    network = PageNetwork(network_inputs(examples[0].page))
-    chances = np.array([example.weight for example in examples])
+    lessons = [make_lesson(example) for example in examples]
+    network = PageNetwork(lessons[0].inputs)
+    chances = np.array([e.weight * (ARTICLE_SHARE if e.record["labelled_by"] == "benchmark" else 1) for e in examples])
+    generated = np.array([e.record["labelled_by"] == "generator" for e in examples])
+    chances[generated] = GENERATED_SHARE * chances[~generated].sum() / max(generated.sum(), 1)
     steps = max(epochs * min(PAGES_PER_EPOCH, len(examples)) // BATCH_PAGES, 20)
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 5e-3, total_steps=steps, pct_start=0.1)
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=WD, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LR, total_steps=steps, pct_start=0.1)
     for chosen in random.choice(len(examples), (steps, BATCH_PAGES), p=chances / chances.sum()):
         optimizer.zero_grad()
-        _loss(network, [examples[index] for index in chosen]).backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 2.0)
+        _loss(network, [augmented(lessons[index], random) for index in chosen]).backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
         optimizer.step()
         schedule.step()
     return network.eval()
@@ -149,12 +156,12 @@ def fit_network(examples: list[Example], epochs: int, seed: int) -> PageNetwork:
 def predict(network: nn.Module, example: Example) -> tuple[Array, Array]:
     """The piece logits and the page logits."""
     with torch.inference_mode():
-        pieces, pages = network(*_batch([example]).values())
+        pieces, pages = network(*join([network_inputs(example.page)]).values())
     return pieces.numpy(), pages.numpy()[0]
 
 
 def export_networks(networks: list[PageNetwork], sample: Example, path: Path) -> None:
-    inputs = _batch([sample])
+    inputs = join([network_inputs(sample.page)])
     axes = {name: {0: f"{name}_rows"} for name in [*inputs, "piece_logits"]}
     with warnings.catch_warnings(action="ignore"):  # the tracing exporter is deprecated, but needs no onnxscript
         torch.onnx.export(

@@ -10,7 +10,6 @@ import torch
 from eventspider.errors import EventspiderError
 from eventspider.extraction.finder import worth_ranking
 from eventspider.extraction.network import NETWORK_FILE
-from eventspider.extraction.pairs import Scored
 from eventspider.extraction.ranking import STEPS, Ranking
 from eventspider.training import category, created
 from eventspider.training.examples import Example, make_example, prepare
@@ -43,8 +42,8 @@ def train(records: list[Record], out: Path, *, epochs: int, seed: int, jobs: int
     for network, folder in zip(networks, folders, strict=False):
         export_networks([network], examples[0], folder / NETWORK_FILE)
 
-    scored = [(Scored(example.page, *predict(networks[example.fold], example)), example) for example in examples]
-    pages = [(Ranking(page), example) for page, example in scored if worth_ranking(page)]
+    scored = [(example, *predict(networks[example.fold], example)) for example in examples]
+    pages = [(Ranking(e.page, logits, overall), e) for e, logits, overall in scored if worth_ranking(e.page, overall)]
     for step in STEPS:
         _log.info("Training the %s model", step.name)
         models = fit_step(step, pages, seed, jobs)

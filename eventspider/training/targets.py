@@ -21,9 +21,13 @@ def _per_event(example: Example) -> float:
     return max(len(example.record["events"]), 1) ** -0.6
 
 
+def _listing(ranking: Ranking, example: Example) -> Targets:
+    return np.array([example.labels.listing]), np.array([example.record["kind"] != "none"])
+
+
 def _titles(ranking: Ranking, example: Example) -> Targets:
     labels = example.labels
-    return labels.targets[ranking.options, TITLE], labels.weights[ranking.options, TITLE] * _per_event(example)
+    return labels.targets[ranking.options, TITLE], labels.weights[ranking.options, TITLE] * _per_event(example) * bool(example.record["events"])
 
 
 def _dates(ranking: Ranking, example: Example) -> Targets:
@@ -82,7 +86,7 @@ def _confidence(ranking: Ranking, example: Example) -> Targets:
     drafts, labels, events = ranking.drafts, example.labels, example.record["events"]
     owners, taken = _events_of_drafts(ranking, example), set()
     right = np.zeros(len(drafts))
-    weights = labels.weights[drafts.title, TITLE] * (example.record["labelled_by"] != "markup")
+    weights = np.ceil(labels.weights[drafts.title, TITLE]) * (example.record["labelled_by"] != "markup")
     if example.record["complete"] and example.record["labelled_by"] != "markup":
         weights[:] = 1
     for row in np.argsort(-drafts.strength(), kind="stable").tolist():
@@ -95,6 +99,7 @@ def _confidence(ranking: Ranking, example: Example) -> Targets:
 
 
 TARGETS: dict[str, Callable[[Ranking, Example], Targets]] = {
+    "listing": _listing,
     "title": _titles,
     "date": _dates,
     "time": _times,

@@ -6,21 +6,18 @@ import numpy as np
 
 from eventspider.extraction.arrays import damped, group_max, group_rank, group_size, group_sum, numbered, sigmoid, table
 from eventspider.extraction.features import Candidates
-from eventspider.extraction.pieces import MAX_PIECE, Cut
+from eventspider.extraction.network import ROW
 from eventspider.extraction.runtime import Array
 from eventspider.extraction.tokens import running
 
 
 class Scored:
-    """A page with the page network's scores."""
+    """A page with the page network's scores for one of its two readings."""
 
-    def __init__(self, page: Candidates, logits: Array, page_logits: Array) -> None:
-        self.page, self.page_logits = page, page_logits
-        self.logits = logits.clip(-12, 12)
-        self.logits[page.days < 0, 1] = self.logits[page.minutes < 0, 2] = -12
+    def __init__(self, page: Candidates, logits: Array, page_logits: Array, reading: int) -> None:
+        self.page, self.page_logits, self.listing = page, page_logits, reading == ROW
+        self.logits, self._other_reading = logits[:, reading], logits[:, 1 - reading]
         self.chances = sigmoid(self.logits)
-        self.wording = (page.cuts != Cut.MENTION.value) & (page.ends - page.starts <= MAX_PIECE)
-        """Which pieces could be a title or a place."""
         count = len(page.lines)
         self.by_block = np.zeros((count, 4), np.float32)
         np.maximum.at(self.by_block, page.block, self.chances)
@@ -37,7 +34,7 @@ class Scored:
             len(pieces), self.logits[pieces] / 4, (own - logits.max()) / 4, (group_max(page.same, logits)[pieces] - own) / 4,
             by_block[blocks] - self.chances[pieces, field], *columns, self.page_logits[None] / 4,
             damped(len(logits) - np.sort(logits).searchsorted(own, "right"), group_size(page.tree.column)[blocks]),
-            np.log1p(self.totals[-1:]),
+            np.log1p(self.totals[-1:]), self._other_reading[pieces, field] / 4, self.listing,
         )  # fmt: skip
 
     def relation(self, pieces: Array, others: Array, groups: Array) -> Array:

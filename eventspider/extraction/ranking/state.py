@@ -1,0 +1,79 @@
+"""A page on its way through the steps."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from eventspider.extraction.arrays import group_max, sigmoid
+from eventspider.extraction.features import BLOCK_GROUPS, Candidates
+from eventspider.extraction.network import DATE, PLACE, TIME, TITLE
+from eventspider.extraction.ranking.scored import Scored
+from eventspider.extraction.runtime import Array
+
+FLOOR = -12.0
+"""The logit of what cannot be."""
+
+
+@dataclass(slots=True)
+class Drafts:
+    """Possible events, as arrays of pieces (-1 for none) and of their logits."""
+
+    title: Array
+    title_score: Array
+    date: Array
+    date_score: Array
+    date_rival: Array
+    time: Array
+    time_score: Array
+    venue: Array
+    venue_score: Array
+    address: Array
+    address_score: Array
+    copies: Array
+    confidence: Array
+
+    def __len__(self) -> int:
+        return len(self.title)
+
+    def take(self, rows: Array) -> Drafts:
+        return Drafts(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def strength(self) -> Array:
+        return sigmoid(self.title_score) * sigmoid(self.date_score)
+
+    def scores(self) -> Array:
+        scores = [self.title_score, self.date_score, self.date_rival, self.time_score, self.venue_score, self.address_score]
+        return np.array([*scores, np.maximum(self.venue_score, self.address_score)]).T / 4
+
+
+class Ranking:
+    """One page on its way through `STEPS`."""
+
+    scored: Scored
+    drafts: Drafts
+    rows: Array
+    options: Array
+    """What the current step is scoring: for the draft in `rows`, the piece in `options`."""
+    event_page: float
+    multiple: float
+    """Logits."""
+
+    def __init__(self, page: Candidates, logits: Array, page_logits: Array) -> None:
+        self.page, self.logits, self.page_logits = page, logits.clip(FLOOR, -FLOOR), page_logits
+        self.logits[page.days < 0, :, DATE] = self.logits[page.minutes < 0, :, TIME] = FLOOR
+        self.logits[~page.wording, :, TITLE] = self.logits[~page.wording, :, PLACE] = FLOOR
+
+    def own(self, pieces: Array, field: int, *groups: str) -> list[Array]:
+        page = self.page
+        own = [page.features[name][page.block[pieces] if name in BLOCK_GROUPS else pieces] for name in groups]
+        return [self.scored.standing(pieces, field), *own]
+
+    def beside_drafts(self, field: int, *groups: str) -> list[Array]:
+        scored, drafts, rows, options = self.scored, self.drafts, self.rows, self.options
+        logits = scored.logits[options, field]
+        return [
+            *self.own(options, field, *groups), scored.relation(drafts.title[rows], options, rows),
+            scored.relation(drafts.date[rows], options, rows)[:, 7:22], (logits - group_max(rows, logits)) / 4,
+        ]  # fmt: skip
