@@ -45,12 +45,14 @@ def read_html(
 def read(document: Document, options: Options) -> Reading:
     """Read a page by its markup and the models. Raises `PageSkipped`."""
     hints = options.hints
-    headline, created, mentions = read_facts(document, hints, options.models)
+    headline, creation, mentions = read_facts(document, hints, options.models)
     marked = find_markup(document)
     found = find_events(document, mentions, options.models)
     useful = [pick for pick in found.picks if marked or pick.confidence >= options.min_confidence]
     events = [event for pick in useful for event in assemble(document, pick, hints, found.kind == "single")]
-    events = finish(reconcile(document, hints, marked, events, mentions, found.event_page), document, created, options)
+    events = reconcile(document, hints, marked, events, mentions, found.event_page)
+    created = creation.beside({event.start[:10] for event in events if event.confidence >= options.min_confidence})
+    events = finish(events, document, created, options)
     result = PageResult(kind=_kind(events, found.kind), events=events, title=headline, created=created)
     return Reading(result, document, found.picks, mentions, found.event_page)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import date
 from typing import NamedTuple
 
-from eventspider.page.created import find_created
+from eventspider.page.created import Creation, find_creation
 from eventspider.page.dates import Mention, find_dates
 from eventspider.page.document import Document
 from eventspider.page.headline import find_headline
@@ -18,17 +18,17 @@ _STANDING_LIST = 5
 
 class Facts(NamedTuple):
     headline: str | None
-    created: str | None
+    creation: Creation
     mentions: list[Mention]
 
 
 def read_facts(document: Document, hints: Hints, models: str | None = None) -> Facts:
     """The creation time is found among the dates, and may then settle their years."""
     headline, mentions = find_headline(document), find_dates(document, hints)
-    created = find_created(document, hints, headline, mentions, models)
-    if created:
+    creation = find_creation(document, hints, headline, mentions, models)
+    if created := creation.likely():
         day = date.fromisoformat(created[:10])
         yearless = {mention.day for mention in mentions if mention.day and not mention.has_year}
         if 0 < len(yearless) <= _STANDING_LIST and (document.fetched_at.date() - day).days > _RECENT_DAYS:
             mentions = find_dates(document, hints, day)
-    return Facts(headline, created, mentions)
+    return Facts(headline, creation, mentions)

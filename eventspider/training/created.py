@@ -20,7 +20,7 @@ from eventspider.training.records import Record, fetch_time, strip_markup
 
 FEWEST_SITES = 5
 EVENT_PAGES_PER_SITE = 2
-SETTINGS = {"c1": 0.1, "c2": 3.0, "max_iterations": 150, "feature.possible_states": True}
+SETTINGS = {"c1": 0.1, "c2": 5.0, "max_iterations": 150, "feature.possible_states": True}
 
 
 class Example(NamedTuple):
@@ -58,8 +58,9 @@ def examples_of(record: Record) -> Iterator[Example]:
     for html in dict.fromkeys((record["html"], strip_markup(record["html"]))):
         candidates = candidates_of(record, html)
         day = day or _stated_day(candidates)
-        if candidates:
-            yield Example(record["site"], candidates, [_label(one, day, record) for one in candidates])
+        labels = [_label(one, day, record) for one in candidates]
+        if candidates and (record.get("created") or _is_trustworthy(candidates, labels)):
+            yield Example(record["site"], candidates, labels)
 
 
 def candidates_of(record: Record, html: str) -> list[Candidate]:
@@ -96,6 +97,12 @@ def _stated_day(candidates: list[Candidate]) -> str | None:
             if cue in candidate.features:
                 return candidate.day.isoformat()
     return None
+
+
+def _is_trustworthy(candidates: list[Candidate], labels: list[str]) -> bool:
+    """A day taken from metadata alone would only teach the model to repeat the metadata, so the text must agree."""
+    chosen = [one for one, label in zip(candidates, labels, strict=True) if label == CREATED]
+    return not chosen or any("close=published" in one.features for one in chosen)
 
 
 def _label(candidate: Candidate, day: str | None, record: Record) -> str:

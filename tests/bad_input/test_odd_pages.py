@@ -87,20 +87,12 @@ def test_bad_json_ld_leaves_the_page_readable(block):
 
 @pytest.mark.parametrize(
     "value",
-    [None, True, -1, float("inf"), float("nan"), [], [[{}]], {"@value": {}}, "\ud800\0", "http://[", "9999-12-31T23:59Z",
-     "0001-01-01T00:00+14:00"],
+    [None, True, -1, float("inf"), float("nan"), [], [[{}]], {"@value": {}}, "\ud800\0", "http://[",
+     "9999-12-31T23:59Z", "0001-01-01T00:00+14:00"],
     ids=ascii,
 )  # fmt: skip
 def test_any_value_in_any_field_of_markup(value):
-    for name in [
-        *EVENT.keys() - {"@type"},
-        "doorTime",
-        "image",
-        "url",
-        "description",
-        "eventSchedule",
-        "datePublished",
-    ]:
+    for name in [*EVENT, "doorTime", "image", "url", "description", "eventSchedule", "datePublished"]:
         assert not read(gala(head=script(json.dumps(EVENT | {name: value})))).skipped
     place = {"name": value, "address": dict.fromkeys(("streetAddress", "postalCode", "addressCountry"), value)}
     nested = {"location": place | {"geo": {"latitude": value, "longitude": value}}, "offers": {"price": value}}
@@ -131,11 +123,12 @@ def test_megabytes_of_digits(digits):
 
 
 @pytest.mark.parametrize(
-    "unit", ["1 ", "1, ", "A ", "Aa, ", "(", " - ", "$1", "Mon, ", "at ", "市", "1丁目", '"', "© 1", "cancelled ", "../", "\\"],
+    "unit",
+    ["1 ", "1, ", "A ", "Aa, ", "(", " - ", "$1", "Mon, ", "at ", "市", "1丁目", '"', "© 1", "cancelled ", "../", "\\"],
     ids=ascii,
 )  # fmt: skip
 def test_no_pattern_blows_up_on_a_long_run(unit):
-    """A pattern that took quadratic time would need minutes for each of these."""
+    """A pattern that took quadratic time would stall on these."""
     run = unit * (60_000 // len(unit))
     event = EVENT | {"description": run, "location": {"name": run, "address": run}, "offers": {"price": run}}
     head = f"<meta property=og:title content='{run}'><link rel=canonical href='{run}'>{script(json.dumps(event))}"

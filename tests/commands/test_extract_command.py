@@ -1,7 +1,9 @@
 import json
 import os
+import pty
 import subprocess
 import sys
+import termios
 from datetime import UTC, date, datetime
 
 import pytest
@@ -112,3 +114,17 @@ def test_a_stored_archive_teaches_wrappers_and_a_second_run_adds_nothing(extract
     with open_store("events.db") as store:
         assert len(list(store.events())) == len(list(store.sightings())) == len(CONCERTS)
         assert all(page.wrapper for page in store.pages("hall.example"))
+
+
+def test_a_terminal_shows_the_progress_through_an_archive(tmp_path):
+    (tmp_path / "crawl.warc.gz").write_bytes(archive(CONCERTS))
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    command = [sys.executable, "-m", "eventspider", "extract", "crawl.warc.gz"]
+    environment = os.environ | {"TQDM_MININTERVAL": "0", "TQDM_MINITERS": "1"}
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=terminal, env=environment, check=True)
+    shown = os.read(screen, 1 << 16).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert "Reading: 100%" in shown
+    assert len(done.stdout.splitlines()) == len(CONCERTS)

@@ -1,5 +1,7 @@
 import gzip
+import tracemalloc
 from datetime import UTC, datetime
+from random import Random
 
 import pytest
 from support.archives import archive
@@ -80,3 +82,18 @@ def test_errors_name_their_cause(tmp_path, monkeypatch, name, message):
     (tmp_path / "text.warc").write_text("Dear diary")
     with pytest.raises(EventspiderError, match=message):
         list(read_pages([name]))
+
+
+def test_an_archive_ten_times_as_long_takes_no_more_memory(tmp_path):
+    def peak(count):
+        path = tmp_path / f"{count}.warc.gz"
+        path.write_bytes(archive([("https://hall.example/", Random(0).randbytes(20_000).hex())]) * count)
+        tracemalloc.start()
+        try:
+            assert sum(1 for _ in read_pages([path])) == count
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(1)  # loads the libraries
+    assert peak(200) < 1.5 * peak(20)

@@ -198,6 +198,10 @@ def test_tomorrow_in_an_article_counts_from_its_creation():
     assert showings(text, created=date(2026, 1, 5)) == ["2026-01-06T20:00"]
 
 
+def test_the_morning_is_not_tomorrow():
+    assert only("Am Morgen um 8 Uhr", lang="de").day is None
+
+
 def test_today_is_the_venues():
     assert days("Today", hints=Hints(timezone="Pacific/Auckland")) == ["2026-12-26"]
 

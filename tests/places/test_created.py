@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from eventspider.errors import EventspiderError
-from eventspider.page.created import find_created, quick_created
+from eventspider.page.created import find_creation, quick_created
 from eventspider.page.dates import find_dates
 from eventspider.page.document import Document
 from eventspider.page.headline import find_headline
@@ -21,9 +21,10 @@ def article(byline="", head="", top="", rest="", lang="en"):
     )
 
 
-def created(html, url="https://example.org/mill", hints=None, **options):
+def created(html, url="https://example.org/mill", hints=None, event_days=frozenset(), models=None):
     document, hints = Document(html, url, FETCHED), hints or Hints()
-    return find_created(document, hints, find_headline(document), find_dates(document, hints), **options)
+    creation = find_creation(document, hints, find_headline(document), find_dates(document, hints), models)
+    return creation.beside(event_days)
 
 
 def published(value):
@@ -71,6 +72,7 @@ def test_related_articles_and_dates_in_the_text_are_passed_over():
             '<script type="application/ld+json">{"dateModified":"2026-01-01","datePublished":"2025-02-20"}</script>',
             "2025-02-20",
         ),
+        ('<meta name="citation_publication_date" content="2025 Feb 20">', "2025-02-20"),
         (published("2026-12-25T18:00:00Z"), "2026-12-25"),
         (published("2027-01-09"), None),
         (published("2025-13-45"), None),

@@ -87,9 +87,11 @@ def find_candidates(document: Document, headline: str | None, mentions: list[Men
 
 
 def _past_day(mention: Mention, document: Document) -> dt.date | None:
-    """A page's own date is a single day, and one without a year lies behind the fetch."""
+    """A page's own date is a day or a moment, never a span, and one without a year lies behind the fetch."""
     day = mention.day
-    if day is None or mention.end_day or mention.recurrence or mention.doors or mention.role in ("deadline", "sale"):
+    has_hours = mention.end_time and mention.time and mention.time.minute % 5 == 0  # not "10:16 - 11:42", an update
+    is_span = mention.end_day or has_hours or mention.recurrence or mention.doors
+    if day is None or is_span or mention.role in ("deadline", "sale"):
         return None
     if not mention.has_year and mention.role == "published" and day > document.fetched_at.date():
         day = day.replace(year=day.year - 1, day=min(day.day, 28) if day.month == 2 else day.day)
@@ -173,7 +175,7 @@ def _declared_features(date: Declared, page: _Page) -> Iterator[str]:
 def _form(mention: Mention) -> Iterator[str]:
     yield f"role={mention.role}"
     yield f"year={mention.has_year}"
-    for flag in ("has_weekday", "numeric", "relative", "inherited", "from_attribute", "end_time", "zone"):
+    for flag in ("has_weekday", "numeric", "relative", "inherited", "from_attribute", "zone"):
         if getattr(mention, flag):
             yield flag
     if mention.time is not None:

@@ -15,8 +15,6 @@ from eventspider.page.created.candidates import Candidate
 
 MODEL = "created.crfsuite"
 CREATED, OTHER = "created", "other"
-THRESHOLD = 0.15
-"""Low, because a page's own dates share the probability among them."""
 _UPDATED = frozenset({"declared=modified", "close=updated"})
 _PUBLISHED = frozenset({"declared=published", "close=published"})
 
@@ -53,11 +51,9 @@ def is_called_published(candidate: Candidate) -> bool:
     return not _PUBLISHED.isdisjoint(candidate.features)
 
 
-def choose(candidates: list[Candidate], chances: list[float]) -> str | None:
+def choose(candidates: list[Candidate], chances: list[float]) -> str:
     """The likeliest day, with its time if a candidate gives one. An update yields to an older publication."""
     best = max(chances)
-    if best < THRESHOLD:
-        return None
     likely = [one for one, chance in zip(candidates, chances, strict=True) if chance >= best / 4]
     day = candidates[chances.index(best)].day
     cues = {feature for one in likely if one.day == day for feature in one.features}

@@ -15,6 +15,7 @@ from eventspider.page.document import Document
 
 FIRST_YEAR = 1991
 MOST_STRAYS = 20
+_LONGEST_VALUE = 80
 _ISO = re.compile(
     r"\s*(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)"
     r"(?:[T ]+(\d\d:\d\d(?::\d\d)?)(?:\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)?|(?!\d)|(?=\d{4,6}$))"
@@ -24,6 +25,9 @@ _URL_DAY = re.compile(r"(?<![^\W_])((?:19|20)\d\d)([-/_]?)([01]?\d)\2([0-3]?\d)(
 _MONTH_AND_DAY = re.compile(r"-[01]\d-[0-3]\d")
 _NAME_BACKWARDS = re.compile(r"""["'\\ ]{0,3}[:=]["'\\]{0,2}([\w-]{4,40})""")
 _URL_MONTH = re.compile(r"/((?:19|20)\d\d)[-/]([01]\d)(?!\d)")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_ENGLISH = re.compile(rf"(?:(\d\d?) )?({'|'.join(_MONTHS)})[a-z]*\.?,? (?:(\d\d?)(?:st|nd|rd|th)?,? )?(\d{{4}})")
+_YEAR_FIRST = re.compile(r"^(\d{4}) ([a-z]{3,9} \d\d?)$")
 _BLOG_PATH = re.compile(r"/(?:19|20)\d\d/\d\d/\d\d/[^/\d]")
 _EVENT_PATH = re.compile(
     r"event|calend|kalend|agenda|veranstalt|termin|program|schedule|show|concert|konzert|meeting", re.I
@@ -69,7 +73,11 @@ def months_in_links(document: Document) -> dict[str, tuple[int, int]]:
 def _first_of_each(values: Iterator[tuple[str, str, str]], document: Document) -> list[Declared]:
     found: dict[tuple[str, str], Declared] = {}
     for source, kind, value in values:
-        if (source, kind) not in found and (moment := _parse(value)) and is_possible(moment[0], document):
+        if (
+            (source, kind) not in found
+            and (moment := _parse(value[:_LONGEST_VALUE]))
+            and is_possible(moment[0], document)
+        ):
             found[source, kind] = Declared(source, kind, *moment)
     return list(found.values())
 
@@ -127,12 +135,8 @@ def _parse(value: str) -> tuple[dt.date, str] | None:
 
 
 def _parse_english(value: str) -> dt.date | None:
-    """`Tue, 05 Mar 2024 10:00:00 GMT` and `March 5, 2024`."""
-    match = _ENGLISH.search(value.lower())
+    """`Tue, 05 Mar 2024 10:00:00 GMT`, `March 5, 2024` and `2024 Mar 5`."""
+    match = _ENGLISH.search(_YEAR_FIRST.sub(r"\2 \1", value.lower()))
     if not match or not (day := match[1] or match[3]):
         return None
     return dt.date(int(match[4]), _MONTHS.index(match[2]) + 1, int(day))
-
-
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_ENGLISH = re.compile(rf"(?:(\d\d?) )?({'|'.join(_MONTHS)})[a-z]*\.?,? (?:(\d\d?)(?:st|nd|rd|th)?,? )?(\d{{4}})")

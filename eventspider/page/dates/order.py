@@ -25,7 +25,8 @@ def settle_order(
     year = document.fetched_at.year
     votes: Counter[str] = Counter()
     for stamp in numeric:
-        votes[stamp.mark] += _vote(stamp, named, year) * (3 if stamp.has_year else 1)
+        is_customary = stamp.mark == "." and languages[0] != "en"  # a like day elsewhere is then mere chance
+        votes[stamp.mark] += _vote(stamp, set() if is_customary else named, year) * (3 if stamp.has_year else 1)
     usual, is_known = _custom(stamps, document, languages[0])
     year_first = setting == "YMD" or (
         not setting and not _YEAR_FIRST_LANGUAGES.isdisjoint(languages[:2] if languages[0] == "en" else languages[:1])
