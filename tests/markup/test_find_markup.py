@@ -197,6 +197,12 @@ def test_offers(more, price):
     assert marked(FAIR | more)[0].price == (price and Price(min=price[0], max=price[1], currency=price[2]))
 
 
+def test_unescaped_quotes_in_a_value_are_mended():
+    block = json.dumps(FAIR | {"description": "@@"}).replace("@@", 'A reading of "Tides", and "Salt"')
+    [event] = find_markup(Document(f'<script type="application/ld+json">{block}</script>'))
+    assert event.description == 'A reading of "Tides", and "Salt"'
+
+
 def test_a_schedule_becomes_a_rule():
     schedule = {"startDate": "2027-03-02", "startTime": "19:00", "endDate": "2027-06-01", "repeatFrequency": "P2W"}
     [event] = marked(FAIR | {"startDate": None, "eventSchedule": schedule | {"byDay": "https://schema.org/Tuesday"}})

@@ -132,6 +132,38 @@ def test_the_markups_year_settles_a_date_without_one():
     assert event.start[:16] == "2025-07-09T20:00"
 
 
+def test_a_weekday_rules_out_the_same_day_of_an_earlier_year():
+    markup = [marked(start="2022-07-09T20:00"), marked()]
+    assert [event.start[:10] for event in events(detail(markup, "Friday, July 9, 8pm"), [seen()])] == ["2027-07-09"]
+
+
+def test_a_subtitle_that_only_the_markup_joins_on_is_left_out():
+    html = detail(marked("Summer Fair: stalls, games and music"), "July 9, 8pm")
+    assert events(html, [seen(confidence=0.2)])[0].title == "Summer Fair"
+
+
+def test_a_subtitle_is_left_out_if_the_page_is_named_without_it():
+    assert events(detail(marked("Summer Fair - stalls and games"), "July 9, 8pm"))[0].title == "Summer Fair"
+
+
+def test_a_marked_sidebar_makes_no_event_of_a_news_post():
+    widget = '<div id="sidebar"><h3>Summer Fair</h3><p>July 9, 2027, 8pm</p></div>'
+    assert events(page(marked(), ABOUT + widget, "About us"), event_page=0.5) == []
+    assert events(page(marked(), ABOUT + widget.replace("sidebar", "main"), "About us"), event_page=0.5)
+
+
+def test_a_marked_place_stands_if_the_page_shows_its_first_part():
+    markup = marked(location={"name": "Mill Hall, building 115"})
+    [event] = events(detail(markup, "July 9, 8pm"), [seen(location=Location(name="Town Council"))])
+    assert event.location.name.startswith("Mill Hall")
+
+
+def test_the_models_second_reading_of_a_marked_row_is_dropped():
+    html = listing([marked()], [("Summer Fair", "July 9, 8pm"), ("Quiz Night", "July 12")])
+    found = [seen(), seen("20:00: Summer Fair"), seen("Quiz Night", "2027-07-12")]
+    assert [event.title for event in events(html, found)] == ["Summer Fair", "Quiz Night"]
+
+
 def test_a_day_that_the_page_contradicts_gives_way():
     [event] = events(detail(marked(start="2026-07-03T20:00"), "July 9, 2027, 8pm"), [seen()])
     assert event.start[:16] == "2027-07-09T20:00"

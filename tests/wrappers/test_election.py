@@ -12,16 +12,12 @@ from eventspider.extraction.wrappers.wrapper import Wrapper
 SERIAL = count()
 
 
-def pages(number, path="/events/a", kind="single", template=0b1111, at=0, misfits=(), rows=1, confidence=0.9, **chosen):
+def pages(number, path="/events/a", kind="single", template=0b1111, at=0, misfits=(), confidence=0.9, **chosen):
     fields = {} if kind == "none" else {"title": "h1", "date": "time"} | chosen
     rules = {name: [Rule(xpath) for xpath in xpaths.split()] for name, xpaths in fields.items()}
-    ballot = Ballot(kind=kind, at=at, rules=rules, misfits=list(misfits), rows=rows, confidence=confidence)
+    ballot = Ballot(kind=kind, at=at, rules=rules, misfits=list(misfits), confidence=confidence)
     serials = islice(SERIAL, number)
     return [Voter(f"{path}#{n}", url_shape(path), template, replace(ballot, starts=n)) for n in serials]
-
-
-def lists(path, **more):
-    return pages(1, path, "multi", **{"scope": "li", "rows": 9} | more)
 
 
 def winners(voters, field="title", sitting=()):
@@ -82,12 +78,6 @@ def test_the_models_guesses_teach_nothing():
     assert winners(pages(9, confidence=0.3)) == []
 
 
-def test_one_long_and_sure_list_earns_a_wrapper_for_its_own_url():
-    assert [wrapper.urls for wrapper in elect("site", lists("/concerts"))] == [("concerts",)]
-    assert winners(lists("/concerts", rows=3)) == winners(lists("/concerts", confidence=0.5)) == []
-    assert [wrapper.urls for wrapper in elect("site", lists("/jazz") + lists("/folk") + lists("/rock"))] == [("*",)]
-
-
 @pytest.mark.parametrize(
     ("voters", "required", "loose"),
     [
@@ -113,8 +103,8 @@ def test_a_wrapper_survives_storage():
     ("url", "shape"),
     [
         ("https://a.example/", ()),
-        ("https://a.example/events/gala/index.html", ("events", "gala")),
-        ("https://a.example/2027/03/gala", ("*", "*", "gala")),
+        ("https://a.example/events/gala/index.html", ("events", "*")),
+        ("https://a.example/2027/03/gala", ("*", "*", "*")),
         ("https://a.example/show.php?lang=en&id=4", ("show.php", "?id&lang")),
         ("https://[", ()),
     ],

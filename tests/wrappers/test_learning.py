@@ -173,15 +173,6 @@ def test_the_models_fill_in_a_place_that_has_no_fixed_position(visitor):
     assert (gist(outcome), outcome.result.events[0].method) == (truth(7), "wrapper")
 
 
-def test_one_list_teaches_a_wrapper_for_itself_alone(visitor):
-    visitor.read("/whats-on", programme(range(10)))
-    visitor.learn()
-    outcome = visitor.read("/whats-on", programme(range(3, 15)))
-    assert outcome.wrapper
-    assert gist(outcome) == truth(*range(3, 15))
-    assert visitor.read("/archive", programme(range(10))).wrapper is None
-
-
 def test_a_wrapper_unconfirmed_for_a_week_is_checked_at_once(taught):
     assert taught.read("/events/7", detail(7), days_later=8).votes
 

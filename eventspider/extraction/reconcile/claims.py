@@ -24,6 +24,7 @@ class Claim:
     title_at: Span | None
     """Where the page's body shows the title."""
     is_headline: bool
+    is_aside: bool
     day_shown: bool
     time_shown: bool
     place_shown: bool
@@ -78,12 +79,15 @@ def _is_same_title(one: str, other: str) -> bool:
     return squash(one) == squash(other) or (alike(one, other) and len(one) != len(other))
 
 
-def _trimmed(title: str, is_shown: bool, location: Location | None, document: Document, hints: Hints) -> str:
-    """The title without a date before or after it, and without a venue or site name that only the markup adds."""
+def _trimmed(title: str, visible: Visible, location: Location | None, document: Document, hints: Hints) -> str:
+    """The title without a date at either end, or a subtitle, venue or site name that only the markup adds."""
     pieces = TITLE_JOINT.split(title)
     parts = pieces[::2]
     if len(parts) == 1:
         return title
+    is_shown = bool(visible.find(title))
+    if not is_shown and visible.is_name(parts[0]) and visible.find(parts[0]):
+        return parts[0]
     names = (document.meta.get("og:site_name"), *((location.name, location.city) if location else ()))
     labels = {squash(name) for name in names if name and not is_shown}
     dated = read_dates(parts, document, hints) if any(map(str.isdigit, title)) else [[]] * len(parts)
@@ -109,7 +113,7 @@ def _claim(item: MarkupEvent, document: Document, hints: Hints, visible: Visible
     )
     if location and (location == Location() or (location.name == item.title and not location.address)):
         location = None
-    title = _trimmed(title, bool(visible.find(title)), location, document, hints)
+    title = _trimmed(title, visible, location, document, hints)
     is_headline = visible.is_headline(title)
     shown, title_at = visible.dates_by(title, possible_days(start), is_headline or alone)
     end, doors = (read_stamp(text, document, hints, start.day) for text in (item.end, item.doors))
@@ -139,7 +143,8 @@ def _claim(item: MarkupEvent, document: Document, hints: Hints, visible: Visible
         marked=item,
         title_at=title_at,
         is_headline=is_headline,
+        is_aside=not is_headline and visible.is_only_aside(title),
         day_shown=day_shown or (title_at is not None and when.day is not None and visible.shows_day(when.day)),
         time_shown=time_shown,
-        place_shown=any(visible.find(name) for name in names if name),
+        place_shown=any(visible.find(name.partition(", ")[0]) for name in names if name),
     )

@@ -195,6 +195,7 @@ def with_year_of(mention: Mention, days: list[dt.date]) -> Mention:
         for day in days:
             same = (mention.day.month, mention.day.day) == (day.month, day.day)
             swapped = mention.numeric and (mention.day.day, mention.day.month) == (day.month, day.day)
-            if (same or swapped) and (not mention.has_year or mention.day.year == day.year):
+            fits = not mention.has_weekday or mention.weekday_conflict or mention.day.weekday() == day.weekday()
+            if (same or swapped) and fits and (not mention.has_year or mention.day.year == day.year):
                 return replace(mention, day=day, end_day=None)
     return mention

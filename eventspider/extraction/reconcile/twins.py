@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from zoneinfo import ZoneInfo
@@ -11,6 +12,7 @@ from eventspider.extraction.reconcile.claims import Claim, fill, place_name
 from eventspider.extraction.reconcile.visible import alike, squash
 from eventspider.items import Event
 
+_ADDITION = re.compile(r" ?[-–—|•·@:(]")
 _MOST_TRIED = 100
 _SURE = 0.5
 _LEFT_OVER = 0.5
@@ -24,7 +26,7 @@ def pair_up(claims: list[Claim], found: list[Event]) -> list[Event]:
     by_day: dict[str, list[Event]] = defaultdict(list)
     for event in found:
         by_day[event.start[5:10]].append(event)
-    is_one_event = len(claims) == 1 and len({event.title for event in found}) == 1
+    is_one_event = len({claim.event.title for claim in claims}) == len({event.title for event in found}) == 1
     tests: list[Callable[[Claim, Event], bool]] = [
         lambda claim, event: _same_time(claim.event, event) and squash(claim.event.title) == squash(event.title),
         lambda claim, event: _same_time(claim.event, event) and alike(claim.event.title, event.title),
@@ -36,10 +38,15 @@ def pair_up(claims: list[Claim], found: list[Event]) -> list[Event]:
         for claim in claims:
             if claim.twin is None:
                 rivals = by_day[claim.event.start[5:10]]
-                at = next((at for at, event in enumerate(rivals[:_MOST_TRIED]) if test(claim, event)), None)
+                at = next((at for at, event in enumerate(rivals[:_MOST_TRIED]) if _passes(test, claim, event)), None)
                 claim.twin = None if at is None else rivals.pop(at)
     left = {id(event) for events in by_day.values() for event in events}
     return [event for event in found if id(event) in left]
+
+
+def _passes(test: Callable[[Claim, Event], bool], claim: Claim, event: Event) -> bool:
+    """The years may differ only where the page leaves the year open."""
+    return (claim.day_shown or claim.event.start[:4] == event.start[:4]) and test(claim, event)
 
 
 def discount(unmarked: list[Event], claims: list[Claim]) -> None:
@@ -53,9 +60,9 @@ def discount(unmarked: list[Event], claims: list[Claim]) -> None:
         if claim.twin:
             titles[claim.event.start[:16]].append(squash(claim.event.title))
     for event in unmarked:
-        if squash(event.title) in titles.get(event.start[:16], ()) or (
-            main and is_detail_page and not alike(event.title, main.event.title)
-        ):
+        own = squash(event.title)
+        is_repeat = any(own in other or other in own for other in titles.get(event.start[:16], [])[:_MOST_TRIED])
+        if is_repeat or (main and is_detail_page and not alike(event.title, main.event.title)):
             event.confidence = 0
         elif is_mostly_marked:
             event.confidence *= _LEFT_OVER
@@ -75,7 +82,7 @@ def merge_twin(claim: Claim) -> None:
     if twin is None:
         return
     is_believed = twin.confidence >= BELIEVED
-    if twin.confidence >= _SURE and claim.title_at is None:
+    if claim.title_at is None and (twin.confidence >= _SURE or _is_main_part(twin.title, event.title)):
         event.title = twin.title
     if place_name(twin.location) and (not place_name(event.location) or (is_believed and not claim.place_shown)):
         _take_place(event, twin)
@@ -88,6 +95,11 @@ def merge_twin(claim: Claim) -> None:
         event.recurrence = event.recurrence or twin.recurrence
     fill(event, twin)
     _set_zone(event, event.timezone or twin.timezone)
+
+
+def _is_main_part(part: str, title: str) -> bool:
+    """Whether `title` is `part` with a subtitle or a line-up added."""
+    return title.casefold().startswith(part.casefold()) and bool(_ADDITION.match(title, len(part)))
 
 
 def _take_place(event: Event, twin: Event) -> None:

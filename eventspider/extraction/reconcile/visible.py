@@ -26,6 +26,8 @@ _TIME_REACH = 120
 _SAME_LOOK = {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "\n": " ", "İ": "i"}
 _NOT_THE_EVENT = frozenset({"deadline", "sale", "published", "hours"})
 TITLE_JOINT = re.compile(r"( [-–—|•·@] )")
+_ASIDE_TAGS = frozenset({"aside", "footer", "nav"})
+_ASIDE_NAME = re.compile(r"(?:^| )(?:sidebar|secondary|widget-area|footer)(?: |$)")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
@@ -61,6 +63,7 @@ class Visible:
 
     def __init__(self, document: Document, mentions: list[Mention], excerpt: str | None = None) -> None:
         self._document = document
+        self._is_excerpt = bool(excerpt)
         self._text = _fold(excerpt or document.layout.text)
         self._body_start = 0 if excerpt else document.layout.body_start
         self.is_empty = not excerpt and len(self._text) - self._body_start < _EMPTY_PAGE_CHARACTERS
@@ -88,6 +91,24 @@ class Visible:
     def is_headline(self, title: str) -> bool:
         """Whether the page is named after `title`. The site's name, which every page bears, does not count."""
         return any(alike(title, name) and 3 * len(name) >= len(title) for name in self._names)
+
+    def is_name(self, title: str) -> bool:
+        """Whether the page bears this very name."""
+        return squash(title) in map(squash, self._names)
+
+    def is_only_aside(self, text: str) -> bool:
+        """Whether the page shows `text`, but only in a sidebar, menu or footer."""
+        spans = [] if self._is_excerpt else self.find(text)
+        return bool(spans) and all(map(self._is_aside, spans))
+
+    def _is_aside(self, span: Span) -> bool:
+        layout = self._document.layout
+        element = layout.blocks[layout.block_at(span.start)].node.element
+        return any(
+            outer.tag in _ASIDE_TAGS or _ASIDE_NAME.search(f"{outer.get('id', '')} {outer.get('class', '')}")
+            for outer in (element, *element.iterancestors())
+            if outer.tag not in ("body", "html")
+        )
 
     @cached_property
     def _names(self) -> list[str]:

@@ -11,7 +11,7 @@ from typing import Any
 from eventspider.extraction.wrappers.rules import Rule
 from eventspider.items import Kind
 
-_PLAIN = ("kind", "at", "starts", "rows", "missed_rows", "confidence", "misfits")
+_PLAIN = ("kind", "at", "starts", "missed_rows", "confidence", "misfits")
 
 
 @dataclass(kw_only=True, slots=True)
@@ -21,10 +21,8 @@ class Ballot:
     """When the page was fetched, in seconds since 1970."""
     starts: int = 0
     """A checksum of the days and times found, which tells pages that repeat one another."""
-    rows: int = 0
-    """How many events were found."""
     missed_rows: bool = False
-    """Whether a list's pattern has other rows than those."""
+    """Whether a list's pattern has other rows than those that were found."""
     confidence: float = 0.0
     rules: dict[str, list[Rule]] = field(default_factory=dict)
     """Best first. A field is absent if the page has no such value, and empty if no rule finds the value."""

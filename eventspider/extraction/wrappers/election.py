@@ -11,7 +11,7 @@ from statistics import fmean
 
 from eventspider.extraction.wrappers.ballot import Ballot
 from eventspider.extraction.wrappers.rules import Rule
-from eventspider.extraction.wrappers.template import ANY, any_name, has_shape, similarity
+from eventspider.extraction.wrappers.template import ANY, has_shape, similarity
 from eventspider.extraction.wrappers.wrapper import FIELDS, Wrapper, key_fields
 
 FEWEST_VOTES = 3
@@ -26,9 +26,8 @@ MOST_LOST = 0.1
 """If more of the pages have a time or place for which there is no rule, the models are asked on every page."""
 LEAST_CONFIDENCE = 0.45
 """The models' mean confidence on the pages that back a wrapper."""
-FEWEST_ROWS = 5
-SURE_LIST = 0.6
-"""A list page's rows are votes enough if they are that many, at this mean confidence."""
+MOST_DOUBT_REMOVED = 0.5
+"""The share of the models' doubt that many unanimous pages remove. The rest is for errors common to them all."""
 EVENT_SHARE = 0.7
 """How many of the pages that a wrapper would read must be event pages."""
 
@@ -72,25 +71,17 @@ def _serves(wrapper: Wrapper, voter: Voter) -> bool:
 
 
 def _by_url(voters: list[Voter]) -> Iterator[tuple[tuple[str, ...], list[Voter]]]:
-    """Pages that differ in one folder, as where each event has its own; then in their name; then a list alone."""
+    """Pages that differ in one folder's name, as where each event has a folder; then pages of one shape."""
     by_folder: dict[tuple[str, ...], list[Voter]] = defaultdict(list)
-    by_name: dict[tuple[str, ...], list[Voter]] = defaultdict(list)
-    lists: dict[tuple[str, ...], list[Voter]] = defaultdict(list)
+    by_shape: dict[tuple[str, ...], list[Voter]] = defaultdict(list)
     for voter in voters:
-        shape = any_name(voter.shape)
+        shape = voter.shape
+        by_shape[shape].append(voter)
         for index in range(1, len(shape)):
             if shape[index] != ANY and not shape[index].startswith("?"):
-                by_folder[*shape[:index], ANY, *shape[index + 1 :]].append(voter)
-        by_name[shape].append(voter)
-        if voter.ballot.kind == "multi":
-            lists[voter.shape].append(voter)
-    for urls, group in by_folder.items():
-        if len({any_name(voter.shape) for voter in group}) >= FEWEST_VOTES:
-            yield urls, group
-    for urls, group in by_name.items():
-        if group[0].ballot.kind == "single" or len({voter.shape for voter in group}) >= FEWEST_VOTES:
-            yield urls, group
-    yield from lists.items()
+                by_folder[(*shape[:index], ANY, *shape[index + 1 :])].append(voter)
+    yield from (item for item in by_folder.items() if len({voter.shape for voter in item[1]}) >= FEWEST_VOTES)
+    yield from by_shape.items()
 
 
 def _by_template(voters: list[Voter]) -> list[list[Voter]]:
@@ -101,7 +92,7 @@ def _by_template(voters: list[Voter]) -> list[list[Voter]]:
             cluster.append(voter)
         else:
             clusters.append([voter])
-    return clusters
+    return [cluster for cluster in clusters if len(cluster) >= FEWEST_VOTES]
 
 
 def _since_redesign(cluster: list[Voter]) -> list[Voter]:
@@ -131,7 +122,7 @@ def _nominate(blank: Wrapper, cluster: list[Voter]) -> Wrapper | None:
     for name in FIELDS:
         if name not in rules and (rule := _winner(backers, name)):
             giving = [voter for voter in backers if name in voter.ballot.rules]
-            if sum(voter.ballot.backs(name, rule) for voter in giving) >= max(len(giving) / 2, min(len(backers), 2)):
+            if sum(voter.ballot.backs(name, rule) for voter in giving) >= max(len(giving) / 2, 2):
                 rules[name] = rule
     ballots = [voter.ballot for voter in backers]
     extras = ("time", "venue", "address")
@@ -170,11 +161,13 @@ def _confirm(wrapper: Wrapper, cluster: list[Voter], site: list[Voter], sitting:
     """The wrapper with its confidence, if the pages that it would read bear it out."""
     fitting = [voter for voter in cluster if would_read(wrapper, voter)]
     backing = [voter.ballot for voter in cluster if backs(voter, wrapper)]
+    certainty = fmean(ballot.confidence for ballot in backing)
     dated = sum(voter.ballot.backs("date", wrapper.rules["date"]) for voter in fitting)
     others = [voter for voter in site if voter.ballot.kind != wrapper.kind and would_read(wrapper, voter)]
     same_kind = sum(voter.ballot.kind == wrapper.kind and would_read(wrapper, voter) for voter in site)
     if (
-        not _are_enough(backing, is_one_list=wrapper.kind == "multi" and {v.shape for v in cluster} == {wrapper.urls})
+        len({ballot.starts for ballot in backing}) < max(FEWEST_VOTES, len(backing) / 3)
+        or certainty < LEAST_CONFIDENCE
         or 2 * wrapper.votes < len(fitting if sitting else cluster)
         or dated < DATE_MAJORITY * len(fitting)
         or same_kind < EVENT_SHARE * (same_kind + len(others))
@@ -182,15 +175,8 @@ def _confirm(wrapper: Wrapper, cluster: list[Voter], site: list[Voter], sitting:
     ):
         return None
     voters = max(len(fitting), wrapper.votes)
-    return replace(wrapper, voters=voters, confidence=round(0.6 + 0.35 * wrapper.votes / (voters + 1), 2))
-
-
-def _are_enough(ballots: list[Ballot], is_one_list: bool) -> bool:
-    """Pages that repeat one another count once."""
-    confidence = fmean(ballot.confidence for ballot in ballots)
-    if len({ballot.starts for ballot in ballots}) >= max(FEWEST_VOTES, len(ballots) / 3):
-        return confidence >= LEAST_CONFIDENCE
-    return is_one_list and max(ballot.rows for ballot in ballots) >= FEWEST_ROWS and confidence >= SURE_LIST
+    doubt = (1 - certainty) * (1 - MOST_DOUBT_REMOVED * wrapper.votes / (voters + FEWEST_VOTES))
+    return replace(wrapper, voters=voters, confidence=round(1 - doubt, 2))
 
 
 def _is_abandoned(wrapper: Wrapper, site: list[Voter]) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -66,13 +66,14 @@ class Value(NamedTuple):
 
 
 class Finder:
-    """Applies rules to one page. Rules share elements, so each element's text is read once."""
+    """Applies rules to one page. Rules share paths and elements, so each is followed or read once."""
 
     def __init__(self) -> None:
+        self._only = cache(only)
         self._texts: dict[Element, str] = {}
 
     def find(self, rule: Rule, context: Element) -> Value | None:
-        found = only(rule.xpath, context)
+        found = self._only(rule.xpath, context)
         if found is None:
             return None
         is_attribute = not etree.iselement(found)

@@ -38,20 +38,17 @@ def similarity(one: int, other: int) -> float:
 
 
 def url_shape(url: str | None) -> tuple[str, ...]:
-    """The path's folders and the query's keys. Numbered folders may be anything."""
+    """The path's folders and the query's keys. Numbered folders, and the page's own name, may be anything."""
     try:
         parts = urlsplit(url or "")
     except ValueError:
         return ()
     path = re.sub(r"/index\.\w+$", "", parts.path)
     segments = [ANY if _DIGIT.search(segment) else segment for segment in path.split("/") if segment]
+    if segments and not parts.query:
+        segments[-1] = ANY
     keys = sorted({pair.partition("=")[0] for pair in parts.query.split("&") if pair})
     return (*segments, f"?{'&'.join(keys)}") if keys else tuple(segments)
-
-
-def any_name(shape: tuple[str, ...]) -> tuple[str, ...]:
-    """The shape with the page's own name left open, unless a query names the page."""
-    return (*shape[:-1], ANY) if shape and not shape[-1].startswith("?") else shape
 
 
 def has_shape(shape: tuple[str, ...], pattern: tuple[str, ...]) -> bool:

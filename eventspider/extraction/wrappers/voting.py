@@ -15,7 +15,7 @@ from eventspider.extraction.wrappers.ballot import Ballot
 from eventspider.extraction.wrappers.candidates import holders, rules_for
 from eventspider.extraction.wrappers.findings import Finding, Row, findings_of, kind_of
 from eventspider.extraction.wrappers.moments import Moments
-from eventspider.extraction.wrappers.rules import Finder, Rule, only, select
+from eventspider.extraction.wrappers.rules import Finder, Rule, Value, only, select
 from eventspider.items import Location
 from eventspider.page.created import quick_created
 from eventspider.page.document import Document
@@ -26,7 +26,7 @@ from eventspider.page.places import locate
 _MOST_PATTERNS = 12
 _ROWS_TRIED = 8
 _ROWS_COVERED = 0.9
-_MISSES = 0.25
+_MISSES = 0.4
 """The share of a list's rows in which a column may differ from what the models chose."""
 
 
@@ -38,7 +38,6 @@ def vote(reading: Reading, document: Document, options: Options) -> Ballot:
             ballot.rules = trial.page_rules(rows[0])
         else:
             ballot.rules, ballot.missed_rows = trial.list_rules(rows)
-        ballot.rows = len(rows)
         ballot.starts, ballot.confidence = _checksum(rows), round(fmean(row.confidence for row in rows), 2)
     return ballot
 
@@ -54,6 +53,7 @@ class _Trial:
     def __init__(self, document: Document, hints: Hints, moments: Moments) -> None:
         self._document, self._hints, self._moments = document, hints, moments
         self._finder = Finder()
+        self._verdicts: dict[tuple[object, ...], bool] = {}
 
     def page_rules(self, row: Row) -> dict[str, list[Rule]]:
         root = self._document.root
@@ -99,9 +99,13 @@ class _Trial:
         return sorted(kept, key=itemgetter(0))[:_MOST_PATTERNS]
 
     def _candidates(self, name: str, span: Span, row: Element | None) -> Iterator[Rule]:
-        """A title must be cut out exactly, and a date need not be. A place may be either."""
-        for exact in {"title": (True,), "date": (False,), "time": (False,)}.get(name, (True, False)):
-            yield from rules_for(self._document, span, row, exact=exact)
+        """A title must be cut out exactly, and a date need not be. A place may also keep the rest of its line."""
+        yield from rules_for(self._document, span, row, exact=name not in ("date", "time"))
+        text = self._document.layout.text
+        if name in ("venue", "address") and (text[span.start - 1 : span.start] + text[span.end : span.end + 1]).strip(
+            "\n"
+        ):
+            yield from rules_for(self._document, span, row, exact=False)
 
     def _working(self, name: str, candidates: Iterable[Rule], cases: list[tuple[Element, Finding]]) -> list[Rule]:
         """The rules that give the value in nearly every case, those that miss the fewest first."""
@@ -116,6 +120,12 @@ class _Trial:
         value = self._finder.find(rule, context)
         if value is None:
             return False
+        key = (name, value.text, found.value)
+        if key not in self._verdicts:
+            self._verdicts[key] = self._means(name, value, found)
+        return self._verdicts[key]
+
+    def _means(self, name: str, value: Value, found: Finding) -> bool:
         if not isinstance(found.value, str):
             day, clock = self._moments.date_in(value.text), self._moments.time_in(value.text)
             return found.value in (day and day.day, clock and clock.time)

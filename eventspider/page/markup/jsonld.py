@@ -19,7 +19,9 @@ _EVENT_TYPE = re.compile(
 )
 _CONTROL = re.compile("[\x00-\x1f\ufeff\ufffe\uffff]")
 _ESCAPE = re.compile(r'(\\["\\/bfnrt]|\\u[\da-fA-F]{4})|\\')
-_STRING_OR_JOINT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|\}[\s;]*+(?=\{)|\][\s;]*+(?=\[)')
+_INNER_QUOTE = r'"(?!\s*+(?:[:}\]/]|,\s*+["{\[}\]/]))'
+_STRING_OR_JOINT = re.compile(rf'"((?:[^"\\]|\\.|{_INNER_QUOTE})*+)"?|\}}[\s;]*+(?=\{{)|\][\s;]*+(?=\[)')
+_QUOTE = re.compile(r'(\\.)|"')
 
 
 def read_jsonld(document: Document) -> list[Any]:
@@ -50,11 +52,18 @@ def _parse_loosely(block: str) -> list[Any]:
 
 
 def _mend(block: str) -> str:
-    """Undo escaped quotes, wrappers such as CDATA, stray backslashes and objects set side by side."""
+    """Undo escaped and unescaped quotes, wrappers such as CDATA, stray backslashes and objects set side by side."""
     if '"' not in block:
         block = html.unescape(block)
     block = block.replace("<![CDATA[", "").replace("]]>", "")
     start = min((at for at in (block.find("{"), block.find("[")) if at >= 0), default=0)
     block = block[start : max(block.rfind("}"), block.rfind("]")) + 1]
     block = _ESCAPE.sub(lambda found: found[1] or "", block)
-    return "[" + _STRING_OR_JOINT.sub(lambda found: found[1] or found[0][0] + ",", block) + "]"
+    return f"[{_STRING_OR_JOINT.sub(_mend_part, block)}]"
+
+
+def _mend_part(found: re.Match[str]) -> str:
+    """A string with the quotes in it escaped, or a closing bracket with its comma."""
+    if found[1] is None:
+        return found[0][0] + ","
+    return '"' + _QUOTE.sub(lambda inner: inner[1] or '\\"', found[1]) + '"'
