@@ -6,6 +6,7 @@ Times are by the wall clock, so the machine should be otherwise idle.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -55,7 +56,7 @@ def peak_memory(pid):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("files", nargs="+")
-    parser.add_argument("--pages", type=int, default=2000)
+    parser.add_argument("--pages", type=int, default=2000, help="the archive's length; 0 measures start-up alone")
     parser.add_argument("--long", action="store_true", help="also store an archive ten times as long")
     args = parser.parse_args()
     records = list(read_records(args.files))
@@ -63,7 +64,11 @@ def main():
         page, archive = Path(name, "page.html"), Path(name, "crawl.warc.gz")
         singles = sorted((record["html"] for record in records if record["kind"] == "single"), key=len)
         page.write_text(singles[len(singles) // 2], encoding="utf-8")
-        print(f"one event page of median size: {median(extract(page)[0] for _ in range(5)):.2f} s")
+        before = sum(os.times()[2:4])
+        seconds = median(extract(page)[0] for _ in range(5))
+        print(f"one event page of median size: {seconds:.2f} s, {(sum(os.times()[2:4]) - before) / 5:.2f} s of CPU")
+        if not args.pages:
+            return
         write_archive(archive, records, args.pages)
         one, two = (extract(archive, "--jobs", jobs)[0] for jobs in (1, 2))
         print(f"{args.pages:,} pages: {one:.1f} s with one job, {two:.1f} s with two: {one / two:.2f} times as fast")

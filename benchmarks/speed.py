@@ -121,7 +121,8 @@ def compare_extraction(pages):
     reader = reader_with(wrappers)
     floors, wrapped = race(covered, floor, lambda page: by_wrappers(reader, page))
     print_row("a wrapped page", floors, wrapped, lambda outcome: outcome.votes is None)
-    print_row("… counting the models' spot checks", floors, wrapped)
+    print_row("… with those that the models read too", floors, wrapped)
+    print_row("… all of these by `extract()`", *race(covered, floor, by_models))
 
 
 def compare_stack(pages, count):

@@ -93,7 +93,7 @@ class Event:
 def event_from_dict(values: dict[str, Any]) -> Event:
     """The inverse of `Event.to_dict`."""
     location, price = values.get("location"), values.get("price")
-    nested = {"location": location and Location(**location), "price": price and Price(**price)}
+    nested: dict[str, Any] = {"location": location and Location(**location), "price": price and Price(**price)}
     return Event(**values | nested)
 
 

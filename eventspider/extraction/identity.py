@@ -17,7 +17,7 @@ def assign_ids(events: list[Event]) -> None:
     for event in events:
         parts = [event.source_url, event.url]
         if not event.url or urls[event.url] > 1:
-            place = event.location and (event.location.name or event.location.address)
+            place = (event.location.name or event.location.address) if event.location else None
             parts += [event.title.casefold(), event.start[:16], place]
         key = "\n".join(part or "" for part in parts)
         event.id = blake2b(key.encode("utf-8", "replace"), digest_size=10).hexdigest()

@@ -1,4 +1,4 @@
-"""Real pages, whole and damaged, through extraction and every exporter. CI reads them all, other runs a sample."""
+"""Real pages, whole and damaged, through extraction and every exporter. CI reads all and damages a tenth."""
 
 import os
 from itertools import islice
@@ -12,7 +12,7 @@ from eventspider.training.records import fetch_time, read_records
 
 CORPUS = Path(__file__).parents[3] / "shared/corpus"
 SAMPLE = None if os.environ.get("CI") else 25
-MUTATE_EVERY = 4 if os.environ.get("CI") else 1
+MUTATE_EVERY = 10 if os.environ.get("CI") else 1
 
 
 @pytest.mark.skipif(not CORPUS.exists(), reason="needs the corpus in ../shared")

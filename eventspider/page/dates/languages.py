@@ -77,20 +77,19 @@ def languages_of(text: str, declared: str) -> tuple[str, ...]:
             scores.setdefault("ja", _HINT)  # a short Japanese text may have only the characters that they share
     if declared in calendar_names():
         scores[declared] = max(scores.get(declared, 0), shares.get(declared, _COMMON_SHARE)) + _DECLARED
-    _add_by_names(scores, shares, sorted(_speakers().keys() & words)[:_MOST_NAMES], text)
+    _add_by_names(scores, shares, sorted(filter(_speakers().__contains__, words))[:_MOST_NAMES], text)
     return tuple(sorted(scores, key=lambda code: (-scores[code], code != "en", code)))
 
 
 def _add_by_names(scores: dict[str, float], shares: dict[str, float], names: list[str], text: str) -> None:
     """Add a language for each month or weekday name that stands by a number and that no language so far has."""
     speakers = _speakers()
-    votes = Counter(code for name in names for code in set(speakers[name]))
-    for name in names:
-        if scores.keys().isdisjoint(speakers[name]):
+    strange = [name for name in names if scores.keys().isdisjoint(speakers[name]) and _is_by_a_number(name, text)]
+    votes = Counter(code for name in names for code in set(speakers[name])) if strange else Counter()
+    for name in strange:
+        if scores.keys().isdisjoint(speakers[name]):  # the name before may have brought its language
             code = max(speakers[name], key=lambda code: votes[code] + shares.get(code, 0))
-            if (votes[code] > 2 or code in vocabulary() or not name.isascii() or len(name) > 6) and _is_by_a_number(
-                name, text
-            ):
+            if votes[code] > 2 or code in vocabulary() or not name.isascii() or len(name) > 6:
                 scores[code] = _HINT
 
 

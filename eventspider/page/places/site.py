@@ -141,5 +141,5 @@ def _backwards(top: Element) -> Iterator[str]:
                 yield text
         elif item is not None and item.tag not in UNREAD_TAGS:
             stack.append(item.text)
-            for child in item[-FOOTER_PIECES:]:
+            for child in list(item)[-FOOTER_PIECES:]:
                 stack += (child, child.tail)
