@@ -1,6 +1,6 @@
 """Pages a second and peak memory in a crawl on loopback, beside Scrapy spiders that only follow the links.
 
-    python benchmarks/crawl.py ../shared/corpus/dev-events.jsonl.xz [--pages 2000] [--long 20000]
+    python benchmarks/crawl.py ../shared/corpus/dev-events.jsonl.xz [--pages 2000] [--long 20000] [--largest KB]
 
 The pages are the corpus's, without schema.org markup, dealt in order into sites of 100 pages and repeated as often as
 needed. Every link is pointed at a page of the same site, and frames are removed. A second process serves them from
@@ -10,7 +10,8 @@ memory. All spiders run with eventspider's project settings, without delays or a
 - lean: remembers the links it has seen, so it builds each request once. It is about the fastest that Scrapy gets.
 - eventspider: ranks links, extracts, stores in SQLite, learns wrappers and consolidates. It may give up on some links.
 
-The time runs from the spider's opening to its close, so it includes loading the models and the last consolidation.
+CPU time is the whole process's. Wall time runs from the spider's opening to its close, so it too includes loading the
+models and the last consolidation.
 """
 
 from __future__ import annotations
@@ -25,6 +26,7 @@ import sys
 import tempfile
 import zlib
 from collections.abc import AsyncIterator, Iterator
+from math import inf
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -58,10 +60,11 @@ def relinked(html: str, number: int) -> bytes:
     return f'{html}<a href="/events/{(number + 1) % SITE_PAGES}"></a>'.encode(errors="replace")
 
 
-async def _serve(corpus: str, sites: int, pipe: Connection) -> None:
+async def _serve(corpus: str, largest: float, sites: int, pipe: Connection) -> None:
     from eventspider.training.records import read_records, strip_markup
 
     pages = [relinked(strip_markup(record["html"]), at) for at, record in enumerate(read_records([corpus]))]
+    pages = [page for page in pages if len(page) <= 1000 * largest]
 
     async def answer(site: int, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         while line := await reader.readline():
@@ -81,8 +84,8 @@ async def _serve(corpus: str, sites: int, pipe: Connection) -> None:
     await asyncio.Event().wait()
 
 
-def serve(corpus: str, sites: int, pipe: Connection) -> None:
-    asyncio.run(_serve(corpus, sites, pipe))
+def serve(corpus: str, largest: float, sites: int, pipe: Connection) -> None:
+    asyncio.run(_serve(corpus, largest, sites, pipe))
 
 
 def follow_links(kind: str, sites: str) -> None:
@@ -155,6 +158,7 @@ def main() -> None:
     parser.add_argument("corpus", help="a file of labelled pages")
     parser.add_argument("--pages", type=int, default=2_000, help="the size of the crawls that are compared")
     parser.add_argument("--long", type=int, default=20_000, help="the size of a further crawl, for memory; 0 for none")
+    parser.add_argument("--largest", type=float, default=inf, metavar="KB", help="leave out larger pages")
     parser.add_argument("--follow", choices=("plain", "lean"), help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.follow:
@@ -162,7 +166,7 @@ def main() -> None:
         return
     ours, theirs = multiprocessing.Pipe()
     sites = max(args.pages, args.long) // SITE_PAGES
-    multiprocessing.Process(target=serve, args=(args.corpus, sites, theirs), daemon=True).start()
+    multiprocessing.Process(target=serve, args=(args.corpus, args.largest, sites, theirs), daemon=True).start()
     theirs.close()
     ports, mean_bytes = ours.recv()
     print(f"Pages average {mean_bytes / 1000:.0f} KB.\n")
@@ -173,10 +177,10 @@ def main() -> None:
     if args.long:
         show("eventspider", measure("eventspider", ports[: args.long // SITE_PAGES]))
     print(f"\nThe store takes {short.store_bytes / short.pages / 1000:.1f} KB a page.")
-    to_plain, to_lean = (short.pages / short.seconds / (run.pages / run.seconds) for run in (plain, lean))
-    print(
-        f"Pages a second: {to_plain:.2f} of the plain spider's (must 0.4, goal 0.8), {to_lean:.2f} of the lean one's."
-    )
+    for name, run in [("plain spider's (must 0.4, goal 0.8)", plain), ("lean spider's", lean)]:
+        by_cpu = short.pages / short.cpu_seconds / (run.pages / run.cpu_seconds)
+        by_wall = short.pages / short.seconds / (run.pages / run.seconds)
+        print(f"Pages a second: {by_cpu:.2f} in CPU time, {by_wall:.2f} in wall time, of the {name}.")
 
 
 if __name__ == "__main__":

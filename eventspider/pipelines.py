@@ -28,6 +28,7 @@ logger = logging.getLogger(__name__)
 
 _ITEM_WAIT_SECONDS = 30.0
 _MOST_QUEUED_PAGES = 1_000
+_REST_FACTOR = 9  # however large the store, consolidating takes at most a tenth of a crawl
 
 
 class StorePipeline:
@@ -110,7 +111,7 @@ class ConsolidationPipeline:
     def __init__(self, crawler: Crawler, store: Store) -> None:
         self._crawler, self._store = crawler, store
         self._interval = crawler.settings.getfloat("EVENTSPIDER_CONSOLIDATE_INTERVAL")
-        self._last_run = time.monotonic()
+        self._due = time.monotonic() + self._interval
         self._pages: Counter[str] = Counter()
         self._unlearned: Counter[str] = Counter()
         self._background = [Background(self._learn_growing_sites), Background(self._consolidate_if_due)]
@@ -170,12 +171,13 @@ class ConsolidationPipeline:
             self._crawler.signals.send_catch_log(wrappers_learned, learned=learned)
 
     async def _consolidate_if_due(self) -> None:
-        if self._interval and time.monotonic() - self._last_run >= self._interval:
+        if self._interval and (began := time.monotonic()) >= self._due:
             try:
                 await run_in_thread(self._consolidate, wait=False)
             except EventspiderError as error:
                 logger.warning("Consolidation is put off: %s", error)
-            self._last_run = time.monotonic()
+            ended = time.monotonic()
+            self._due = ended + max(self._interval, _REST_FACTOR * (ended - began))
 
     def _consolidate(self, wait: bool) -> None:
         if summary := self._store.consolidate(wait=wait):

@@ -2,6 +2,8 @@
 
 import os
 
+from eventspider.limits import MAX_PAGE_BYTES
+
 BOT_NAME = "eventspider"
 SPIDER_MODULES = ["eventspider.spiders"]
 COMMANDS_MODULE = "eventspider.crawling.commands"
@@ -18,7 +20,7 @@ AUTOTHROTTLE_ENABLED = True
 AUTOTHROTTLE_START_DELAY = 1.0
 AUTOTHROTTLE_MAX_DELAY = 30.0
 
-DOWNLOAD_MAXSIZE = 10_000_000
+DOWNLOAD_MAXSIZE = MAX_PAGE_BYTES
 DOWNLOAD_WARNSIZE = 0
 DOWNLOAD_TIMEOUT = 30
 DNS_TIMEOUT = 20

@@ -26,6 +26,7 @@ from support.site import (
 from support.venues import ACTS, venue
 
 from eventspider.cli import main
+from eventspider.limits import MAX_PAGE_BYTES, MAX_TEXT_CHARACTERS
 from eventspider.storage import open_store
 
 
@@ -195,8 +196,8 @@ def test_retry_after_and_crawl_delay_are_kept(tmp_path):
 
 def test_bad_pages_are_skipped_with_a_reason_and_the_crawl_goes_on(tmp_path):
     bad = {
-        "/events/huge": page("Huge", "x" * 5_100_000),
-        "/events/endless": page("Endless", "x" * 10_100_000),
+        "/events/huge": page("Huge", "x" * (MAX_TEXT_CHARACTERS + 1)),
+        "/events/endless": page("Endless", "x" * MAX_PAGE_BYTES),
         "/events/empty": "",
         "/events/binary": Reply(bytes(range(256)) * 40),
         "/events/slow": Reply("Late", delay=5),
@@ -207,7 +208,7 @@ def test_bad_pages_are_skipped_with_a_reason_and_the_crawl_goes_on(tmp_path):
     with Site(bad | {"/": page("Hall", odd + links(*bad, "/good")), "/good": event_page(ACTS[0])}) as site:
         result = crawl(site.url, tmp_path, {"DOWNLOAD_TIMEOUT": 3, "RETRY_TIMES": 0})
     assert result.titles == {ACTS[0]}
-    assert "/events/huge: the page is larger than 5,000,000 bytes" in result.log
+    assert f"/events/huge: the page has more than {MAX_TEXT_CHARACTERS:,} characters of text" in result.log
     assert "/events/endless: the response is larger than DOWNLOAD_MAXSIZE" in result.log
     assert "/events/slow: unreachable (timed out)" in result.log
     assert result.stats["eventspider/pages/skipped"] == result.log.count("Skipped http") >= 3
