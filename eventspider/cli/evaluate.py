@@ -21,7 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--blind", action="store_true", help="strip schema.org markup and dated <meta> tags first")
     parser.add_argument("--errors", metavar="FILE", help="write each page that was not wholly right, as JSON Lines")
     parser.add_argument(
-        "--folds", type=Path, metavar="FOLDER", help="from `train --folds`: read each site with models that never saw it"
+        "--folds",
+        type=Path,
+        metavar="FOLDER",
+        help="from `train --folds`: read each site with models that never saw it",
     )
     add_reading_options(parser)
 

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )  # fmt: skip
     parser.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="where to write the models")
     parser.add_argument("--folds", type=Path, metavar="FOLDER", help="also keep the cross-validation models here")
-    parser.add_argument("--epochs", type=int, default=24, metavar="N", help="how long to train (default: %(default)s)")
+    parser.add_argument("--epochs", type=int, default=44, metavar="N", help="how long to train (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="(default: %(default)s)")
 
 
@@ -32,7 +32,9 @@ def run(args: argparse.Namespace) -> None:
         raise EventspiderError(f"training needs {error.name}: install the `train` extra") from None
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("eventspider.training").setLevel(logging.INFO)
-    records = [record for record in read_records(p for p in args.paths if p.endswith(_LABELLED)) if record["labelled_by"]]
+    records = [
+        record for record in read_records(p for p in args.paths if p.endswith(_LABELLED)) if record["labelled_by"]
+    ]
     records += label_crawl([path for path in args.paths if not path.endswith(_LABELLED)])
     jobs = min(os.cpu_count() or 1, 6)
     train(records, args.out, epochs=args.epochs, seed=abs(args.seed), jobs=jobs, folds=args.folds)

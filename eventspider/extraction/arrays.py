@@ -34,7 +34,8 @@ def sigmoid(logits: Array) -> Array:
 
 def numbered(keys: Array) -> Array:
     """Equal keys get equal numbers, from 0 up."""
-    return np.unique(keys).searchsorted(keys)
+    ordered = np.sort(keys)  # np.unique takes several times as long
+    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]).searchsorted(keys)
 
 
 def group_size(groups: Array) -> Array:
@@ -73,7 +74,7 @@ def best_rival(groups: Array, values: Array, floor: float) -> Array:
 
 
 def neighbours(marked: Array) -> tuple[Array, Array]:
-    """For each position, the nearest marked one at or before it (else the first), and at or after it (else the last)."""
+    """For each position, the nearest marked one up to it (else the first), and from it on (else the last)."""
     positions = np.arange(len(marked))
     before = np.maximum.accumulate(np.where(marked, positions, 0))
     after = np.minimum.accumulate(np.where(marked, positions, len(marked) - 1)[::-1])[::-1]

@@ -17,8 +17,8 @@ from eventspider.page.places import VENUE_WORDS
 _CUES = tomllib.loads(resources.files("eventspider.extraction").joinpath("cues.toml").read_text("utf-8"))
 _TAG_GROUPS = (
     "h1", "h2", "h3", "h4 h5 h6", "a", "b strong", "i em small", "li", "td", "th caption", "p", "span", "time", "img",
-    "button label", "nav", "header", "footer", "aside", "main", "article", "form", "dt", "dd", "address", "del s strike",
-    "html",
+    "button label", "nav", "header", "footer", "aside", "main", "article", "form", "dt", "dd", "address",
+    "del s strike", "html",
 )  # fmt: skip
 
 ELEMENT_CUES = [f"<{group.split()[0]}>" for group in _TAG_GROUPS] + list(_CUES["names"]) + ["styled away", "styled up"]

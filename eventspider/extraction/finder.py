@@ -21,8 +21,8 @@ from eventspider.page.layout import Layout, Node, Span
 
 HOPELESS_PAGE = -4.5
 """The page network's logit below which the steps are not run."""
-_EVENT_PAGE = 0.0
-_MULTIPLE = 0.0
+_EVENT_PAGE, _MULTIPLE = 0.5, 0.0
+"""The classifiers' logits from which a page holds events, and several."""
 _ROW_BLOCKS = 60
 _PROSE_CHARACTERS = 600
 
@@ -81,15 +81,22 @@ def _picks(layout: Layout, ranking: Ranking, drafts: Drafts) -> list[Pick]:
     def span(piece: int) -> Span | None:
         return Span(int(page.starts[piece]), int(page.ends[piece])) if piece >= 0 else None
 
-    scopes = _scopes(layout, page.block[drafts.title].tolist(), page.block[drafts.date].tolist(), drafts.confidence > 0.1, ranking.multiple < _MULTIPLE)
-    columns = (drafts.title, drafts.date, drafts.time, drafts.venue, drafts.address, drafts.confidence)
+    scopes = _scopes(
+        layout,
+        page.block[drafts.title].tolist(),
+        page.block[drafts.date].tolist(),
+        drafts.confidence > 0.1,
+        ranking.multiple < _MULTIPLE,
+    )
+    parts = (drafts.title, drafts.date, drafts.time, drafts.venue, drafts.address, drafts.confidence)
+    columns = [part.tolist() for part in parts]
     return [
         Pick(
             title=Span(int(page.starts[title]), int(page.ends[title])), date=page.mention(date),
             time=page.mention(time) if time >= 0 else None, venue=span(venue), address=span(address), scope=scope,
             confidence=round(confidence, 3),
         )
-        for scope, title, date, time, venue, address, confidence in zip(scopes, *(c.tolist() for c in columns), strict=True)
+        for scope, title, date, time, venue, address, confidence in zip(scopes, *columns, strict=True)
     ]  # fmt: skip
 
 
@@ -104,7 +111,12 @@ def _scopes(layout: Layout, titles: list[int], dates: list[int], credible: Array
         low = others[before - 1] if before else -1
         high = others[after] if after < len(others) else len(layout.blocks)
         node = layout.blocks[title].node
-        while node.parent and low < node.parent.first and node.parent.last <= high and node.parent.last - node.parent.first <= _ROW_BLOCKS:
+        while (
+            node.parent
+            and low < node.parent.first
+            and node.parent.last <= high
+            and node.parent.last - node.parent.first <= _ROW_BLOCKS
+        ):
             node = node.parent
         scopes.append(node)
     return scopes

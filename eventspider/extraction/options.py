@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from eventspider.page.hints import Hints
 
-DEFAULT_MIN_CONFIDENCE = 0.3
+DEFAULT_MIN_CONFIDENCE = 0.25
 
 
 @dataclass(frozen=True, kw_only=True)

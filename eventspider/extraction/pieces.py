@@ -15,7 +15,9 @@ MAX_PIECE = 220
 _NAME_REACH = 70
 _MAX_CLAUSES = 100
 
-_SEPARATOR = re.compile(r" (?:[-–—/~>»:]+|at|At|AT|im|au|presents?:?|w/|with|in der) |[|｜•·@＠：(（)）【】\[\]]|: |(?<=[\u3040-\u9fff]):")
+_SEPARATOR = re.compile(
+    r" (?:[-–—/~>»:]+|at|At|AT|im|au|presents?:?|w/|with|in der) |[|｜•·@＠：(（)）【】\[\]]|: |(?<=[\u3040-\u9fff]):"
+)
 _EDGE = " \n,;:|｜/-–—·•@＠~：、。>»*"
 _LEADING = re.compile(r"[.)\]] ?|(?:at|on|in|im|am|um|à|au|en) ")
 _TRAILING = re.compile(r" (?:at|on|for|from|am|um|vom|le|du|el|del|à)$| ?[(\[]$")
@@ -49,7 +51,9 @@ class Cut(IntFlag):
     VENUE = 4096
 
 
-def cut_pieces(layout: Layout, mentions: list[Mention], addresses: list[Span], venue_words: list[int]) -> list[tuple[int, int, int]]:
+def cut_pieces(
+    layout: Layout, mentions: list[Mention], addresses: list[Span], venue_words: list[int]
+) -> list[tuple[int, int, int]]:
     """(start, end, Cut bits): first every block, then every mention, then the rest. `venue_words` are offsets."""
     cutter = _Cutter(layout, sorted([*(mention.span for mention in mentions), *addresses]))
     cutter.cut_lines()
@@ -134,7 +138,8 @@ class _Cutter:
             self.add(*self._trim(greeting.end(), end), Cut.REMAINDER.value)
         gaps = [match.span() for match in _SEPARATOR.finditer(self.text, start, end)]
         if not gaps or len(gaps) > 8:
-            return self._cut_clause(start, end)
+            self._cut_clause(start, end)
+            return
         for (_, left), (right, _) in pairwise([(start, start), *gaps, (end, end)]):
             left, right = self._trim(left, right)
             self.add(left, right, Cut.PART.value)

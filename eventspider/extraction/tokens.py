@@ -53,7 +53,9 @@ class Tokens:
         short = size <= len(_POWERS)
         self._inverses = _INVERSES if short else _powers(_INVERSE, size)
         self._sums = np.zeros(size + 1, np.uint64)
-        np.cumsum(_LOWER_CASE.take(self.codes) * (_POWERS[:size] if short else _powers(_BASE, size)), out=self._sums[1:])
+        np.cumsum(
+            _LOWER_CASE.take(self.codes) * (_POWERS[:size] if short else _powers(_BASE, size)), out=self._sums[1:]
+        )
         self.starts, self.ends = self._cut()
         self.hashes = self.hash(self.starts, self.ends)
 

@@ -9,19 +9,19 @@ import torch
 
 from eventspider.extraction.arrays import group_rank, neighbours, numbered
 from eventspider.extraction.cues import ELEMENT_CUES
-from eventspider.extraction.network import OWN, ROW, TITLE, network_inputs
+from eventspider.extraction.network import DATE, OWN, ROW, TITLE, network_inputs
 from eventspider.extraction.runtime import Array
 from eventspider.training.examples import Example
 
 _COLUMN_SAMPLE = 8
 _NEAR_LABEL = 6
-_INDEXES = {"neighbours": "blocks", "columns": "blocks", "same": "pieces", "block_of_piece": "blocks"}
+_INDEXES = {"neighbours": "blocks", "rows": "blocks", "columns": "blocks", "same": "pieces", "block_of_piece": "blocks"}
 """Inputs that hold row numbers, and the input whose rows they stay below."""
-_DROPOUT = {"blocks": 0.15, "pieces": 0.07, "words": 0.25}
-_WORDLESS, _CLASSLESS = 0.15, 0.15
+_DROPOUT = {"blocks": 0.2, "pieces": 0.1, "words": 0.3}
+_WORDLESS, _CLASSLESS = 0.2, 0.2
 """How often a page is shown as if in an unknown language, and as if its class names said nothing."""
 _CLASS_NAMES = np.flatnonzero([not cue.startswith("<") for cue in ELEMENT_CUES * 2])
-_NOISE = 0.0
+_WORD_NOISE = 0.35
 
 
 class Lesson(NamedTuple):
@@ -35,7 +35,9 @@ class Lesson(NamedTuple):
 def make_lesson(example: Example) -> Lesson:
     """The reading that does not suit a page learns only that a list has no title of its own."""
     labels, kind = example.labels, example.record["kind"]
-    known = 0.5 * labels.weights / np.maximum(labels.targets.sum(0), 2) ** np.float32(0.75)  # long lists count little more
+    known = (
+        0.5 * labels.weights / np.maximum(labels.targets.sum(0), 2) ** np.float32(0.75)
+    )  # long lists count little more
     targets, weights = np.zeros((2, len(known), 2, 4), np.float32)
     for reading in (OWN, ROW) if kind == "none" else (ROW,) if labels.listing else (OWN,):
         targets[:, reading], weights[:, reading] = labels.targets, known
@@ -43,15 +45,19 @@ def make_lesson(example: Example) -> Lesson:
         weights[:, OWN, TITLE] = 0.1
     inputs, pieces = _trimmed(example)
     page_targets = np.array([[kind != "none", kind == "multi", labels.listing]], np.float32)
-    page_weights = np.array([[1, 0.4, 0.4]], np.float32) * [example.record["labelled_by"] != "generator", kind != "none", kind != "none"]
+    page_weights = np.array([[1, 0.4, 0.4]], np.float32) * [
+        example.record["labelled_by"] != "generator",
+        kind != "none",
+        kind != "none",
+    ]
     return Lesson(inputs, targets[pieces], weights[pieces], page_targets, page_weights)
 
 
 def _trimmed(example: Example) -> tuple[dict[str, Array], Array]:
-    """The inputs without the far rows of long menus and lists, which cost time and teach little; and the pieces kept."""
+    """The inputs without the far rows of long menus and lists, which teach little; and the pieces kept."""
     page, inputs = example.page, network_inputs(example.page)
     index, labelled = np.arange(len(page.lines)), np.zeros(len(page.lines), bool)
-    labelled[page.block[example.labels.targets[:, [0, 1]].any(1)]] = True
+    labelled[page.block[example.labels.targets[:, [TITLE, DATE]].any(1)]] = True
     near = np.abs(np.array(neighbours(labelled)) - index).min(0) <= _NEAR_LABEL
     blocks = near | (group_rank(page.tree.column, index) < _COLUMN_SAMPLE)
     pieces, moved = blocks[page.block], blocks.cumsum() - 1
@@ -59,6 +65,7 @@ def _trimmed(example: Example) -> tuple[dict[str, Array], Array]:
         **{name: inputs[name][blocks] for name in ("blocks", "page_of_block")},
         **{name: inputs[name][pieces] for name in ("pieces", "words")},
         "neighbours": moved[page.neighbours[blocks]],
+        "rows": np.append(0, moved + 1)[inputs["rows"][blocks]],
         "columns": numbered(page.tree.column[blocks]),
         "same": numbered(page.same[pieces]),
         "block_of_piece": moved[page.block[pieces]],
@@ -73,10 +80,12 @@ def augmented(lesson: Lesson, random: np.random.Generator) -> Lesson:
     }
     masks["words"] *= random.random() > _WORDLESS
     masks["blocks"][_CLASS_NAMES] *= random.random() > _CLASSLESS
-    thinned = {name: torch.from_numpy(lesson.inputs[name]).float().mul_(torch.from_numpy(mask)).numpy() for name, mask in masks.items()}
-    if _NOISE:
-        table = random.standard_normal((32, thinned["words"].shape[1]), np.float32) * np.float32(_NOISE)
-        thinned["words"] += table[lesson.inputs["same"] % 32]
+    thinned = {
+        name: torch.from_numpy(lesson.inputs[name]).float().mul_(torch.from_numpy(mask)).numpy()
+        for name, mask in masks.items()
+    }
+    noise = random.standard_normal((32, thinned["words"].shape[1]), np.float32) * np.float32(_WORD_NOISE)
+    thinned["words"] += noise[lesson.inputs["same"] % len(noise)]
     return lesson._replace(inputs=lesson.inputs | thinned)
 
 

@@ -2,7 +2,8 @@
 
     python -m eventspider.training.distil models ../shared/corpus/train-*.jsonl.xz
 
-Needs `transformers` and the `dev` extra, and downloads the encoder. The other models depend on the table: retrain them afterwards.
+Needs `transformers` and the `dev` extra, and downloads the encoder. The other models depend on the table:
+retrain them afterwards.
 """
 
 from __future__ import annotations
@@ -81,7 +82,9 @@ def distil(records: Iterable[Record], out: Path) -> None:
             mask = encoded["attention_mask"].unsqueeze(2)
             vectors[batch] = ((encoder(**encoded).last_hidden_state * mask).sum(1) / mask.sum(1)).numpy()
     hashes, rows = np.unique(hash_words(words), return_index=True)
-    np.savez(out / WORDS_FILE, hashes=hashes, vectors=_reduce(vectors, len(common))[rows], **trait_table(common, blocks))
+    np.savez(
+        out / WORDS_FILE, hashes=hashes, vectors=_reduce(vectors, len(common))[rows], **trait_table(common, blocks)
+    )
 
 
 def _reduce(vectors: Array, fitted: int) -> Array:

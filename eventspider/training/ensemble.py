@@ -53,11 +53,13 @@ def _fit_network(rows: Array, targets: Array, weights: Array, seed: int) -> Laye
     linears = [nn.Linear(rows.shape[1], 48), nn.Linear(48, 16), nn.Linear(16, 1)]
     network = nn.Sequential(linears[0], nn.ReLU(), nn.Dropout(0.3), linears[1], nn.ReLU(), linears[2])
     steps = int(np.clip(8 * len(rows) / _BATCH, 60, 600))
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=1.0, fused=True)
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=4.0, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 4e-3, total_steps=steps)
     for batch in torch.multinomial(torch.from_numpy(weights), steps * _BATCH, replacement=True).view(steps, _BATCH):
         optimizer.zero_grad()
-        functional.binary_cross_entropy_with_logits(network(inputs[batch])[:, 0], answers[batch]).backward()
+        functional.binary_cross_entropy_with_logits(
+            network(inputs[batch] * functional.dropout(torch.ones(rows.shape[1]), 0.1))[:, 0], answers[batch]
+        ).backward()
         optimizer.step()
         schedule.step()
     (weight, bias), *rest = [(layer.weight.detach().numpy().T, layer.bias.detach().numpy()) for layer in linears]

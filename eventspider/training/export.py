@@ -58,7 +58,10 @@ def _trees(booster: Any, scale: float, output: str) -> onnx.NodeProto:
                 queue += [node["left_child"], node["right_child"]]
     node_fields = ("treeids", "nodeids", "modes", "featureids", "values", "truenodeids", "falsenodeids")
     attributes: dict[str, Any] = {}
-    for prefix, fields, rows in (("nodes", node_fields, branches), ("target", (*node_fields[:2], "ids", "weights"), leaves)):
+    for prefix, fields, rows in (
+        ("nodes", node_fields, branches),
+        ("target", (*node_fields[:2], "ids", "weights"), leaves),
+    ):
         attributes |= {f"{prefix}_{name}": column for name, column in zip(fields, zip(*rows, strict=True), strict=True)}
     return helper.make_node("TreeEnsembleRegressor", ["x"], [output], domain="ai.onnx.ml", n_targets=1, **attributes)
 

@@ -1,10 +1,10 @@
-"""Made-up pages in layouts that the labelled sites lack. They train the page network and count in no figure."""
+"""Made-up pages in layouts that the labelled sites lack. They train the models and count in no figure."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 from html import escape
 from random import Random
 
@@ -19,6 +19,7 @@ _DAYS = (
     "%a %d %b %Y", "%Y年%m月%d日", "%b %d, %Y",
 )  # fmt: skip
 _CLOCKS = ("%I:%M %p", "%I:%M%p", "%H:%M", "%H:%M Uhr", "Show: %I:%M %p", "%Hh%M")
+_HOURS = (10, 14, 18, 19, 19, 20, 20, 21)
 _PLACE_FORMS = (
     *["{name}"] * 6, "{name}, {street}", "{name} | {street}", "{name}<br>{street}", "{street}", "at {name}", "@ {name}",
     "<b>Location:</b> {name}", "Venue: {name}", "<b>Where</b><br>{name}<br>{street}", "Ort: {name}", "Lieu : {name}",
@@ -66,7 +67,10 @@ class _Site:
         titles: list[str] = []
         while len(titles) < count:
             titles += [title] if title else self.pick(self.parts.titles)
-        day, places = _TODAY + timedelta(self.random.randrange(60)), [self.place() for _ in range(self.pick([2, 4, 20]))]
+        day, places = (
+            _TODAY + timedelta(self.random.randrange(60)),
+            [self.place() for _ in range(self.pick([2, 4, 20]))],
+        )
         steps, events = self.pick([[0, 0, 1], [0, 1, 2, 3], [3, 7, 14, 30]]), []
         for name in titles[:count]:
             day += timedelta(self.pick(steps) + bool(title))
@@ -74,7 +78,7 @@ class _Site:
             events.append(
                 {
                     "title": name, "date": day.isoformat(), "place": place,
-                    "time": self.clock_form and f"{self.pick([10, 14, 18, 19, 19, 20, 20, 21])}:{self.pick(['00', '30'])}",
+                    "time": self.clock_form and f"{self.pick(_HOURS)}:{self.pick(['00', '30'])}",
                     "places": [] if self.places == "none" else [place["name"], place["street"].partition(",")[0]],
                     "href": self.link.format(slug=_slug(name), number=self.random.randrange(9999)),
                 }
@@ -98,9 +102,11 @@ class _Site:
         return date.fromisoformat(event["date"]).strftime(self.day_form)
 
     def clock(self, event: Record) -> str:
-        from datetime import time
-
-        return time.fromisoformat(event["time"]).strftime(self.clock_form).replace(" 0", " ").lstrip("0") if self.clock_form else ""
+        return (
+            time.fromisoformat(event["time"]).strftime(self.clock_form).replace(" 0", " ").lstrip("0")
+            if self.clock_form
+            else ""
+        )
 
     def where(self, event: Record, form: str | None = None) -> str:
         return (form or self.place_form).format(**{key: escape(text) for key, text in event["place"].items()})
@@ -127,7 +133,9 @@ class _Site:
             cells.append((day_at, lambda event: self.styled(day_style, self.day(event) + joiner + self.clock(event))))
         else:
             cells += [(day_at, lambda event: self.styled(day_style, self.day(event)))] * dated
-            cells.append((self.pick([day_at + 0.01, spot(0, 5)]), lambda event: self.styled(time_style, self.clock(event))))
+            cells.append(
+                (self.pick([day_at + 0.01, spot(0, 5)]), lambda event: self.styled(time_style, self.clock(event)))
+            )
         if self.places == "each" or (self.places == "own" and self.chance(0.15)):
             cells.append((spot(-1, 6), lambda event: self.styled(place_style, self.where(event), "/venue/1")))
         for column in self.random.choices(self.parts.columns, k=self.pick([0, 1, 1, 2, 2, 3, 4, 5])):
@@ -140,7 +148,10 @@ class _Site:
         if not titled and self.chance(0.6):
             cells = [lambda event: f"{self.day(event)} {self.clock(event)}"]
         cut, shape = self.random.randrange(len(cells)), self.pick(["card", "card", "card", "item", "table", "flat"])
-        heading, row_class = self.pick(["h2", "h3", "div"]), self.pick(["event", "item", "card", "row", ""]) * self.classes
+        heading, row_class = (
+            self.pick(["h2", "h3", "div"]),
+            self.pick(["event", "item", "card", "row", ""]) * self.classes,
+        )
         rows, day = [], None
         for event in events:
             fields = [cell(event) for cell in cells]
@@ -158,17 +169,22 @@ class _Site:
         return f"<{outer}>{''.join(rows)}</{outer}>"
 
     def prose(self, most: int) -> str:
-        return "".join(f"<p>{escape(text)}</p>" for text in self.random.choices(self.parts.prose, k=self.random.randint(0, most)))
+        return "".join(
+            f"<p>{escape(text)}</p>" for text in self.random.choices(self.parts.prose, k=self.random.randint(0, most))
+        )
 
     def page(self) -> Record:
         kind = self.pick(["list"] * 6 + ["single"] * 3 + ["run"])
         held = f"<p>{self.where({'place': self.home}, self.pick(_HELD_AT))}</p>" * (self.places == "stated")
         if kind == "list":
-            events, name = self.events(self.pick([2, 3, 5, 8, 12])), self.pick(_LIST_NAMES)
+            events, name = self.events(self.pick([2, 3, 4, 5, 6, 8, 12, 24])), self.pick(_LIST_NAMES)
             heading = self.pick(["<h1>{}</h1>", "<h1>{}</h1>", "<h2>{}</h2>", ""]).format(name)
             return self.framed(heading + self.prose(1) + held + self.rows(events), name, f"/{_slug(name)}", events)
         name = self.pick(self.pick(self.parts.titles))
-        events, style = self.events(1 if kind == "single" else self.pick([2, 4, 6, 11]), name), element_bits(self.pick(["<h1>", "<h1>", "<h2>", "<h3>"]))
+        events, style = (
+            self.events(1 if kind == "single" else self.pick([2, 4, 6, 11]), name),
+            element_bits(self.pick(["<h1>", "<h1>", "<h2>", "<h3>"])),
+        )
         if kind == "single":
             body = "".join(cell(events[0]) for cell in self.cells(style, dated=True)) + held + self.prose(4)
         else:
@@ -190,15 +206,22 @@ class _Site:
         )
         logo = self.pick(['<img class="logo" alt="{}">', '<img alt="{} logo">', "{}", "<h1>{}</h1>", ""]).format(name)
         street = escape((self.home if own else self.place())["street"])
-        contact = self.pick([f"<p>{name}<br>{street}</p>", f"<p>{street}</p>", f"<h4>Contact</h4><p>{name}, {street}</p>", ""])
+        contact = self.pick(
+            [f"<p>{name}<br>{street}</p>", f"<p>{street}</p>", f"<h4>Contact</h4><p>{name}, {street}</p>", ""]
+        )
         owner = self.pick([f"<p>© 2026 {name}. All rights reserved.</p>", f"<p>Copyright © {name}</p>", ""])
         top, bottom = self.pick([("header", "footer"), ("header", "footer"), ("div", "div")])
-        head = self.pick([" | ", " - ", " – ", " :: "]).join(filter(None, [escape(title), name][:: self.pick([1, 1, 1, -1])]))
+        head = self.pick([" | ", " - ", " – ", " :: "]).join(
+            filter(None, [escape(title), name][:: self.pick([1, 1, 1, -1])])
+        )
         site_name = f'<meta property="og:site_name" content="{name}">' * self.chance(0.4)
         html = (
-            f'<html><head><title>{head}</title>{site_name}</head><body><{top}><a href="/">{logo}</a><nav><ul>{menu}</ul></nav></{top}>'
+            f"<html><head><title>{head}</title>{site_name}</head><body>"
+            f'<{top}><a href="/">{logo}</a><nav><ul>{menu}</ul></nav></{top}>'
             f"<div>{body}</div><{bottom}><ul>{footer}</ul>{contact}{owner}</{bottom}></body></html>"
         )
         host = re.sub("[^a-z]", "", self.name.lower())[:20] if self.chance(0.7) else ""
         url = f"https://{host or 'site'}.example{path * self.chance(0.8)}"
-        return with_defaults({"html": html, "url": url, "fetched_at": _TODAY.isoformat(), "labelled_by": "generator", "events": events})
+        return with_defaults(
+            {"html": html, "url": url, "fetched_at": _TODAY.isoformat(), "labelled_by": "generator", "events": events}
+        )

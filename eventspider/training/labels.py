@@ -60,7 +60,7 @@ def label(page: Candidates, record: Record) -> Labels:
     targets[:, TIME] = np.isin(page.minutes, [minute_of(event) for event in events])
     by_markup = record["labelled_by"] == "markup"
     if not record["complete"]:
-        weights[_beyond(page, list(anchors.values()), by_markup) & (targets.max(1) == 0)] = 0
+        weights[_beyond(page, list(anchors.values()), by_markup)[:, None] & (targets == 0)] = 0
     for field in (TITLE, DATE, *((TIME, PLACE) if by_markup else ())):
         if not targets[:, field].any():  # the label is worded differently, so the other pieces are not all wrong
             weights[:, field] = 0
@@ -69,7 +69,7 @@ def label(page: Candidates, record: Record) -> Labels:
 
 
 def _text_matches(page: Candidates, events: list[Record]) -> tuple[Array, Array]:
-    """[events, pieces] for titles and for places: 1 for the closest wording, less for a looser one that still counts."""
+    """[events, pieces] for titles and for places: 1 for the closest wording, less for a looser one that counts."""
     usable = np.flatnonzero((page.ends - page.starts <= MAX_PIECE) & (page.cuts != Cut.MENTION)).tolist()
     texts = [page.text_of(piece) for piece in usable]
     slacks = np.where(page.cuts[usable] & Cut.ADDRESS, ADDRESS_SLACK, NAME_SLACK).tolist()
@@ -136,8 +136,8 @@ def _owners(page: Candidates, record: Record, titles: Array, anchors: dict[int, 
         nearest = min(distances.values(), default=_SAME_ROW + 1)
         if nearest <= _SAME_ROW:
             owners[piece] = [number for number, distance in distances.items() if distance == nearest]
-        elif record["complete"] and len({anchors.get(number) for number in matching}) == 1:
-            owners[piece] = matching
-        elif len(matching) == 1 and block <= last:
+        elif (record["complete"] and len({anchors.get(number) for number in matching}) == 1) or (
+            len(matching) == 1 and block <= last
+        ):
             owners[piece] = matching
     return dict(owners)

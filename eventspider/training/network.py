@@ -11,10 +11,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from eventspider.extraction.network import DATE, PLACE, TITLE, network_inputs
+from eventspider.extraction.network import network_inputs
 from eventspider.extraction.runtime import Array
 from eventspider.training.batches import Lesson, augmented, join, make_lesson
-from eventspider.training import batches
 from eventspider.training.examples import Example
 
 WIDTH = 48
@@ -22,13 +21,12 @@ BATCH_PAGES = 8
 PAGES_PER_EPOCH = 900
 ARTICLE_SHARE = 0.2
 """Articles are many and easily told from events, so they are drawn less often."""
-GENERATED_SHARE = 0.45
+GENERATED_SHARE = 0.3
 """How many generated pages are drawn for each real one."""
-LR, WD, DROP = 5e-3, 0.1, 0.1
 
 
 class _AddRows(torch.autograd.Function):
-    """`index_add` for export: torch's own translation is wrong when an index repeats, and that of `scatter_add` slow."""
+    """`index_add` for export: torch's own is wrong when an index repeats, and its `scatter_add` slow."""
 
     @staticmethod
     def forward(context: Any, totals: Tensor, groups: Tensor, values: Tensor) -> Tensor:
@@ -52,8 +50,14 @@ def _mean_by(values: Tensor, groups: Tensor, like: Tensor) -> Tensor:
     return _sum_by(values, groups, like) / sizes.clamp(min=1)
 
 
+def _mean_within(values: Tensor, ranges: Tensor) -> Tensor:
+    totals = torch.cat([values.new_zeros(1, WIDTH), values]).cumsum(0)
+    starts, ends = ranges[:, 0], ranges[:, 1]
+    return (totals.index_select(0, ends) - totals.index_select(0, starts)) / (ends - starts)[:, None]
+
+
 class PageNetwork(nn.Module):
-    """Two feed-forward layers over each block, which also see its neighbours, its column and the whole page."""
+    """Two feed-forward layers over each block, which also see its neighbours, its row, its column and the page."""
 
     def __init__(self, sample: dict[str, Array]) -> None:
         super().__init__()
@@ -62,7 +66,7 @@ class PageNetwork(nn.Module):
         self.word = nn.Linear(width["words"], WIDTH, bias=False)
         self.block = nn.Linear(width["blocks"], WIDTH)
         self.page = nn.Linear(width["pages"] + width["page_words"], WIDTH)
-        self.context = nn.ModuleList(nn.Linear(WIDTH * (width["neighbours"] + 2), WIDTH) for _ in range(2))
+        self.context = nn.ModuleList(nn.Linear(WIDTH * (width["neighbours"] + 3), WIDTH) for _ in range(2))
         self.whole = nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in range(2))
         self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(3))
         self.evidence = nn.Linear(WIDTH, WIDTH)
@@ -72,7 +76,7 @@ class PageNetwork(nn.Module):
 
     def forward(
         self, blocks: Tensor, pieces: Tensor, words: Tensor, pages: Tensor, page_words: Tensor, neighbours: Tensor,
-        columns: Tensor, same: Tensor, block_of_piece: Tensor, page_of_block: Tensor,
+        rows: Tensor, columns: Tensor, same: Tensor, block_of_piece: Tensor, page_of_block: Tensor,
     ) -> tuple[Tensor, Tensor]:  # fmt: skip
         piece = torch.relu(self.piece(pieces) + self.word(words))
         page = torch.relu(self.page(functional.dropout(torch.cat([pages, page_words], 1), 0.4, self.training)))
@@ -82,7 +86,9 @@ class PageNetwork(nn.Module):
             column = _mean_by(seen, columns, blocks).index_select(0, columns)
             around = seen.index_select(0, neighbours.flatten()).reshape(-1, WIDTH * neighbours.shape[1])
             overall = whole(_mean_by(seen, page_of_block, pages) + page).index_select(0, page_of_block)
-            block = block + self._thinned(torch.relu(context(torch.cat([seen, column, around], 1)) + overall), DROP)
+            block = block + self._thinned(
+                torch.relu(context(torch.cat([seen, column, _mean_within(seen, rows), around], 1)) + overall), 0.1
+            )
         block = self.norms[2](block)
         evidence = torch.log1p(_sum_by(torch.relu(self.evidence(block) - 1), page_of_block, pages))
         summary = torch.cat([page, _mean_by(block, page_of_block, pages), 0.5 * evidence], 1)
@@ -123,14 +129,11 @@ def _loss(network: PageNetwork, lessons: list[Lesson]) -> Tensor:
 
 
 def _listwise_loss(logits: Tensor, targets: Tensor, known: Tensor, sizes: Tensor) -> Tensor:
-    """Low when a page's best-scored title, date and place are right ones."""
+    """Low when a page's best-scored piece for each field is a right one."""
     page_of_piece = torch.repeat_interleave(sizes)
     odds = logits.clamp(-20, 20).exp() * known
     total, right = (_sum_by(values.flatten(1), page_of_piece, sizes) for values in (odds, odds * targets))
-    return LW * (torch.log(total[right > 0]) - torch.log(right[right > 0])).sum()
-
-
-LW = 0.5
+    return 0.5 * (torch.log(total[right > 0]) - torch.log(right[right > 0])).sum()
 
 
 def fit_network(examples: list[Example], epochs: int, seed: int) -> PageNetwork:
@@ -142,8 +145,8 @@ def fit_network(examples: list[Example], epochs: int, seed: int) -> PageNetwork:
     generated = np.array([e.record["labelled_by"] == "generator" for e in examples])
     chances[generated] = GENERATED_SHARE * chances[~generated].sum() / max(generated.sum(), 1)
     steps = max(epochs * min(PAGES_PER_EPOCH, len(examples)) // BATCH_PAGES, 20)
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=WD, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LR, total_steps=steps, pct_start=0.1)
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 5e-3, total_steps=steps, pct_start=0.1)
     for chosen in random.choice(len(examples), (steps, BATCH_PAGES), p=chances / chances.sum()):
         optimizer.zero_grad()
         _loss(network, [augmented(lessons[index], random) for index in chosen]).backward()

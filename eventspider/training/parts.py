@@ -96,4 +96,6 @@ def _take_events(example: Example, parts: Parts) -> None:
         if 2 < len(blocks) <= 1.5 * len(events):
             gaps = blocks[1] - titles
             offset = int(gaps[np.abs(gaps - 1.5).argmin()])
-            parts.columns.append(Column([page.text_of(block)[:300] for block in blocks], int(page.tree.tight[blocks[1]]), offset))
+            parts.columns.append(
+                Column([page.text_of(block)[:300] for block in blocks], int(page.tree.tight[blocks[1]]), offset)
+            )

@@ -16,7 +16,9 @@ Record: TypeAlias = dict[str, Any]
 
 _SCHEMA_ATTRIBUTE = r"""\s(?:item(?:prop|type|scope)|typeof|vocab)(?:=(?:"[^"]*"|'[^']*'|[^\s>]+))?(?=[\s/>])"""
 _JSON_LD = r"<script\b[^>]*ld\+json[^>]*>.*?</script\s*>"
-_HIDDEN_VALUE = r"""<(?:meta|link)\b[^>]*\bitemprop\b[^>]*>|<meta\b[^>]*content=["']?(?:19|20)\d\d(?:[-/]?\d\d){2}[^>]*>"""
+_HIDDEN_VALUE = (
+    r"""<(?:meta|link)\b[^>]*\bitemprop\b[^>]*>|<meta\b[^>]*content=["']?(?:19|20)\d\d(?:[-/]?\d\d){2}[^>]*>"""
+)
 _MARKUP = re.compile("|".join([_JSON_LD, _HIDDEN_VALUE, _SCHEMA_ATTRIBUTE]), re.IGNORECASE | re.DOTALL)
 
 

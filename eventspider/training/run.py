@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -14,12 +15,16 @@ from eventspider.extraction.ranking import STEPS, Ranking
 from eventspider.training import category, created
 from eventspider.training.examples import Example, make_example, prepare
 from eventspider.training.folds import FOLDS, make_folders
+from eventspider.training.generated import generate
 from eventspider.training.network import PageNetwork, export_networks, fit_network, predict
 from eventspider.training.parallel import spread
+from eventspider.training.parts import Parts, take_apart
 from eventspider.training.records import Record
 from eventspider.training.steps import fit_step
 
 MIN_EVENT_PAGES = 20
+MAX_GENERATED_PAGES = 2000
+_GENERATED_WEIGHT = 0.25
 _log = logging.getLogger(__name__)
 
 
@@ -36,13 +41,16 @@ def train(records: list[Record], out: Path, *, epochs: int, seed: int, jobs: int
     out.mkdir(parents=True, exist_ok=True)
     folders = make_folders(folds, {example.record["site"]: example.fold for example in examples}) if folds else []
 
-    _log.info("Training %d page networks on %d pages", FOLDS, len(examples))
-    networks = spread(_network, (examples, epochs, seed), range(FOLDS), jobs)
+    generated = _generate(examples, event_pages, seed, jobs)
+    _log.info("Training %d page networks on %d pages, and %d generated ones", FOLDS, len(examples), len(generated))
+    networks = spread(_network, (examples + generated, epochs, seed), range(FOLDS), jobs)
     export_networks(networks, examples[0], out / NETWORK_FILE)
     for network, folder in zip(networks, folders, strict=False):
         export_networks([network], examples[0], folder / NETWORK_FILE)
 
-    scored = [(example, *predict(networks[example.fold], example)) for example in examples]
+    scored = [
+        (example, *predict(networks[example.fold], example)) for example in examples + generated[: len(generated) // 3]
+    ]
     pages = [(Ranking(e.page, logits, overall), e) for e, logits, overall in scored if worth_ranking(e.page, overall)]
     for step in STEPS:
         _log.info("Training the %s model", step.name)
@@ -57,6 +65,20 @@ def train(records: list[Record], out: Path, *, epochs: int, seed: int, jobs: int
 
 def _example(records: list[Record], index: int) -> Example | None:
     return make_example(records[index])
+
+
+def _generate(examples: list[Example], count: int, seed: int, jobs: int) -> list[Example]:
+    """Each page is made from the parts of one fold, and left out with it."""
+    parts = [take_apart([example for example in examples if example.fold == fold]) for fold in range(FOLDS)]
+    if not all(fold.suffice() for fold in parts):
+        return []
+    count = min(count, MAX_GENERATED_PAGES)
+    return list(filter(None, spread(_generated, parts, range(seed * count, (seed + 1) * count), jobs, chunk=32)))
+
+
+def _generated(parts: list[Parts], number: int) -> Example | None:
+    example = make_example(generate(parts[number % FOLDS], number))
+    return example and replace(example, weight=_GENERATED_WEIGHT, fold=number % FOLDS)
 
 
 def _network(shared: tuple[list[Example], int, int], fold: int) -> PageNetwork:

@@ -15,6 +15,8 @@ from eventspider.training.folds import FOLDS
 from eventspider.training.parallel import spread
 from eventspider.training.targets import TARGETS
 
+_DAMPING = 0.75
+"""A page with many rows counts for little more than one with few."""
 _log = logging.getLogger(__name__)
 
 
@@ -25,7 +27,8 @@ def fit_step(step: Step, pages: list[tuple[Ranking, Example]], seed: int, jobs: 
     rows, folds = np.concatenate(proposals), np.repeat([example.fold for _, example in pages], sizes)
     answers = [TARGETS[step.name](ranking, example) for ranking, example in pages]
     targets, weights = (np.concatenate(column).astype(np.float32) for column in zip(*answers, strict=True))
-    weights *= np.repeat([example.weight for _, example in pages], sizes)
+    shares = [e.weight * max(np.sum(known), 1) ** -_DAMPING for (_, e), (_, known) in zip(pages, answers, strict=True)]
+    weights *= np.repeat(shares, sizes)
     known = weights > 0
     if all(len(set(folds[known & side])) > 1 for side in (targets > 0, targets == 0)):
         models = spread(_fit, (rows[known], targets[known], weights[known], folds[known], seed), range(FOLDS + 1), jobs)

@@ -16,18 +16,15 @@ from eventspider.training.labels import day_of, minute_of
 Targets = tuple[Array, Array]
 
 
-def _per_event(example: Example) -> float:
-    """A long list counts for little more than a short one."""
-    return max(len(example.record["events"]), 1) ** -0.6
-
-
 def _listing(ranking: Ranking, example: Example) -> Targets:
     return np.array([example.labels.listing]), np.array([example.record["kind"] != "none"])
 
 
 def _titles(ranking: Ranking, example: Example) -> Targets:
     labels = example.labels
-    return labels.targets[ranking.options, TITLE], labels.weights[ranking.options, TITLE] * _per_event(example) * bool(example.record["events"])
+    return labels.targets[ranking.options, TITLE], labels.weights[ranking.options, TITLE] * bool(
+        example.record["events"]
+    )
 
 
 def _dates(ranking: Ranking, example: Example) -> Targets:
@@ -36,7 +33,7 @@ def _dates(ranking: Ranking, example: Example) -> Targets:
     titles = ranking.drafts.title[ranking.rows]
     days = [[day_of(events[number]) for number in example.labels.events.get(title, [])] for title in titles.tolist()]
     right = np.array([day in own for day, own in zip(page.days[ranking.options].tolist(), days, strict=True)])
-    weights = np.array([bool(own) for own in days]) * _per_event(example)
+    weights = np.array([bool(own) for own in days], float)
     if example.record["kind"] == "multi":
         size = page.tree.size(page.tree.common(page.block[titles], page.block[ranking.options])[0])
         apart = np.log(size) + 0.5 * np.log1p(np.abs(page.block[titles] - page.block[ranking.options]))
@@ -61,12 +58,14 @@ def _for_true_drafts(ranking: Ranking, example: Example, field: int, target: Cal
     pairs = zip(ranking.rows.tolist(), ranking.options.tolist(), strict=True)
     targets = np.array([max((target(number, piece) for number in owners[row]), default=-1) for row, piece in pairs])
     known = example.labels.weights[:, field].any()
-    return targets.clip(0), (targets >= 0) * known * _per_event(example)
+    return targets.clip(0), (targets >= 0) * known
 
 
 def _times(ranking: Ranking, example: Example) -> Targets:
     events, minutes = example.record["events"], example.page.minutes
-    return _for_true_drafts(ranking, example, TIME, lambda number, piece: int(minutes[piece] == minute_of(events[number])))
+    return _for_true_drafts(
+        ranking, example, TIME, lambda number, piece: int(minutes[piece] == minute_of(events[number]))
+    )
 
 
 def _places(ranking: Ranking, example: Example) -> Targets:
@@ -74,7 +73,7 @@ def _places(ranking: Ranking, example: Example) -> Targets:
 
 
 def _event_page(ranking: Ranking, example: Example) -> Targets:
-    return np.array([example.record["kind"] != "none"]), np.ones(1)
+    return np.array([example.record["kind"] != "none"]), np.array([example.record["labelled_by"] != "generator"])
 
 
 def _multiple(ranking: Ranking, example: Example) -> Targets:
@@ -86,16 +85,27 @@ def _confidence(ranking: Ranking, example: Example) -> Targets:
     drafts, labels, events = ranking.drafts, example.labels, example.record["events"]
     owners, taken = _events_of_drafts(ranking, example), set()
     right = np.zeros(len(drafts))
-    weights = np.ceil(labels.weights[drafts.title, TITLE]) * (example.record["labelled_by"] != "markup")
-    if example.record["complete"] and example.record["labelled_by"] != "markup":
-        weights[:] = 1
     for row in np.argsort(-drafts.strength(), kind="stable").tolist():
         number = next((number for number in owners[row] if number not in taken), None)
         if number is not None:
             taken.add(number)
             pieces = [piece for piece in (drafts.venue[row], drafts.address[row]) if piece >= 0]
             right[row] = not events[number]["places"] or labels.places[number, pieces].any()
-    return right, weights * max(len(events), drafts.strength()[weights > 0].sum(), 1) ** -0.7
+    return right, _judged(ranking, example, owners)
+
+
+def _judged(ranking: Ranking, example: Example, owners: list[list[int]]) -> Array:
+    """Which drafts the labels speak for: none for unchecked markup, and only the head of a list that goes on."""
+    drafts, record = ranking.drafts, example.record
+    if record["complete"] or record["labelled_by"] == "markup":
+        return np.full(len(drafts), record["labelled_by"] != "markup")
+    firsts: dict[int, int] = {}
+    for row, numbers in enumerate(owners):
+        if (number := next((number for number in numbers if number not in firsts), None)) is not None:
+            firsts[number] = row
+    if firsts:
+        return np.arange(len(drafts)) <= max(firsts.values())
+    return example.labels.weights[drafts.title, TITLE] > 0
 
 
 TARGETS: dict[str, Callable[[Ranking, Example], Targets]] = {

@@ -79,5 +79,6 @@ def describe(document: Document, mentions: list[Mention], words: Words) -> Candi
     street = in_address[page.ends] - in_address[page.starts] > 0.6 * (page.ends - page.starts)
     return Candidates(
         page.layout.text, page.starts, page.ends, page.cuts, street, page.block, page.same, mentions, page.days,
-        page.minutes, document.fetched_at.toordinal(), page.tree, page.lines, context, features, whole_page(page), page_words,
+        page.minutes, document.fetched_at.toordinal(), page.tree, page.lines, context, features, whole_page(page),
+        page_words,
     )  # fmt: skip

@@ -27,7 +27,9 @@ class Survey:
         self.cue_words = cues.word_cues(self.tokens.hashes)
         self.capitalised = self.tokens.kinds[self.tokens.starts] == UPPER
         venue_words = self.tokens.starts[(self.cue_words[:, -1] > 0) & self.capitalised].tolist()
-        self.starts, self.ends, self.cuts = np.array(cut_pieces(layout, mentions, find_addresses(layout.text), venue_words)).T
+        self.starts, self.ends, self.cuts = np.array(
+            cut_pieces(layout, mentions, find_addresses(layout.text), venue_words)
+        ).T
         self.count, self.blocks = len(self.starts), len(layout.blocks)
         self.block = np.maximum(self.starts[: self.blocks].searchsorted(self.starts, "right") - 1, 0)
         self.first, self.last = self.tokens.within(self.starts, self.ends)

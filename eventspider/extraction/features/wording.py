@@ -28,7 +28,6 @@ for _number, _marks in enumerate((":：", ".。…", "!?！？", ",、", "|–�
     _MARKS[[ord(mark) for mark in _marks], _number] = 1
 
 
-
 def shape(page: Survey) -> Array:
     """Length, case and punctuation, and how the piece was cut."""
     tokens, starts, ends = page.tokens, page.starts, page.ends
@@ -69,7 +68,10 @@ def cue_words(page: Survey) -> Array:
     here = totals[page.first]
     inside = totals[np.minimum(page.last, page.first + _FIRST_WORDS)] - here
     venue = totals[:, -1]
-    rims = venue[np.minimum(page.first + 1, page.last)] - here[:, -1], venue[page.last] - venue[np.maximum(page.last - 1, page.first)]
+    rims = (
+        venue[np.minimum(page.first + 1, page.last)] - here[:, -1],
+        venue[page.last] - venue[np.maximum(page.last - 1, page.first)],
+    )
     return np.minimum(table(page.count, *rims, inside, here - totals[np.maximum(page.first - 3, 0)]), 1)
 
 
@@ -104,5 +106,8 @@ def vectors(page: Survey) -> tuple[Array, Array]:
     before = (narrow[page.first] - narrow[np.maximum(page.first - 2, 0)]) / 2
     named = page.words.embed([page.document.head_title[:200], unquote(page.own_url)])
     whole = [*named[:, :_CONTEXT_DIMENSIONS], 3 * totals[-1] / len(totals)]
-    rims = [narrow[np.minimum(page.first + 1, last)] - narrow[page.first], narrow[last] - narrow[np.maximum(last - 1, page.first)]]
+    rims = [
+        narrow[np.minimum(page.first + 1, last)] - narrow[page.first],
+        narrow[last] - narrow[np.maximum(last - 1, page.first)],
+    ]
     return np.concatenate([inside, before, *(rim[:, :_RIM_DIMENSIONS] for rim in rims)], axis=1), np.concatenate(whole)

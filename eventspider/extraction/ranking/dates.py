@@ -18,6 +18,7 @@ from eventspider.extraction.ranking.state import FLOOR, Ranking
 from eventspider.extraction.runtime import Array
 
 _MAX_DATES_OF_ONE_TITLE = 60
+_WEAK_DRAFT = 0.08
 _WEAK_DATE, _WEAK_TIME = -3.0, -1.5
 _FURTHER_DATE, _FURTHER_TIME = -1.3, 0.5
 """The logits below which a draft's best candidate is dropped, and its further ones."""
@@ -34,7 +35,9 @@ def propose_dates(ranking: Ranking) -> Array:
         owners = order.take([after - 1, after], mode="clip")
     else:
         spare, owners = spare[:_MAX_DATES_OF_ONE_TITLE], np.arange(len(drafts))[:, None]
-    rows, options = np.divmod(np.union1d(rows * len(page.starts) + options, owners * len(page.starts) + spare), len(page.starts))
+    rows, options = np.divmod(
+        np.union1d(rows * len(page.starts) + options, owners * len(page.starts) + spare), len(page.starts)
+    )
     ranking.rows, ranking.options = rows, options
     titles, days = drafts.title[rows], page.days[options]
     blocks, leading = page.block[options], np.zeros(len(drafts), np.int64)
@@ -48,7 +51,10 @@ def propose_dates(ranking: Ranking) -> Array:
         (scored.logits[options, DATE] - group_max(rows, scored.logits[options, DATE])) / 4, days == page.today,
         page.tree.column[lead] == page.tree.column[blocks], page.tree.path[lead] == page.tree.path[blocks],
         (nearness + group_max(rows, -nearness)) / 4, (nearness + group_max(options, -nearness)) / 4,
-        damped(blocks - lead, page.tree.size(page.tree.common(lead, blocks)[0]), group_size(page.same)[options], group_size(page.same)[titles], days + group_max(rows, -days), group_max(rows, days) - days),
+        damped(
+            blocks - lead, page.tree.size(page.tree.common(lead, blocks)[0]), group_size(page.same)[options],
+            group_size(page.same)[titles], days + group_max(rows, -days), group_max(rows, days) - days,
+        ),
     )  # fmt: skip
 
 
@@ -64,8 +70,10 @@ def choose_dates(ranking: Ranking, scores: Array) -> None:
     further &= (group_rank(by_day, -scores) == 0) | (page.minutes[options] >= 0)
     first = (group_rank(rows, -scores) == 0) & ((scores > _WEAK_DATE) | (rows == 0))
     kept = np.flatnonzero(first | further)
-    ranking.drafts = drafts = ranking.drafts.take(rows[kept])
+    drafts = ranking.drafts.take(rows[kept])
     drafts.date, drafts.date_score, drafts.date_rival = options[kept], scores[kept], rival[kept]
+    strength = drafts.strength()
+    ranking.drafts = drafts.take((strength > _WEAK_DRAFT) | (strength == strength.max()))
 
 
 def propose_times(ranking: Ranking) -> Array:

@@ -29,7 +29,8 @@ def describe_readings(ranking: Ranking) -> Array:
     ]  # fmt: skip
     best = [page.features[name][[own_title, row_title]].ravel() for name in ("agreement", "commonness")]
     parts = [
-        page.page, ranking.page_logits / 4, ranking.logits.max(0).ravel() / 4, ranking.logits[[own_title, row_title, own_date], :, :2].ravel() / 4,
+        page.page, ranking.page_logits / 4, ranking.logits.max(0).ravel() / 4,
+        ranking.logits[[own_title, row_title, own_date], :, :2].ravel() / 4,
         *best, page.features["layout"][titles].ravel(), damped(np.array(counts))[:, 0],
     ]  # fmt: skip
     return np.concatenate(parts, dtype=np.float32)[None]

@@ -29,9 +29,13 @@ class Scored:
         """The network's scores for `pieces`, and how they compare with their column's and the page's."""
         page, blocks, logits = self.page, self.page.block[pieces], self.logits[:, field]
         by_block, own = self.by_block[:, field], logits[pieces]
-        columns = [(np.bincount(key, by_block) / np.bincount(key).clip(1))[key[blocks]] for key in (page.tree.column, page.tree.path)]
+        columns = [
+            (np.bincount(key, by_block) / np.bincount(key).clip(1))[key[blocks]]
+            for key in (page.tree.column, page.tree.path)
+        ]
         return table(
-            len(pieces), self.logits[pieces] / 4, (own - logits.max()) / 4, (group_max(page.same, logits)[pieces] - own) / 4,
+            len(pieces), self.logits[pieces] / 4, (own - logits.max()) / 4,
+            (group_max(page.same, logits)[pieces] - own) / 4,
             by_block[blocks] - self.chances[pieces, field], *columns, self.page_logits[None] / 4,
             damped(len(logits) - np.sort(logits).searchsorted(own, "right"), group_size(page.tree.column)[blocks]),
             np.log1p(self.totals[-1:]), self._other_reading[pieces, field] / 4, self.listing,
@@ -59,9 +63,10 @@ class Scored:
             group_size(numbered(pattern * len(page.block) + others)) / group_size(pattern),
             np.log1p(self.totals[last] - self.totals[first]), np.log1p((self.totals[high] - self.totals[low]).clip(0)),
             damped(
-                apart, np.abs(apart), gap, page.lines[there] - page.lines[here], size, up, down, here - first, there - first,
-                self._in_column(here, first, last), self._in_column(there, first, last), self._in_column(here, low, high),
-                passed, self._column_end(there, 0) - self._column_end(here, 0), self._column_end(there, 1) - self._column_end(here, 1),
+                apart, np.abs(apart), gap, page.lines[there] - page.lines[here], size, up, down, here - first,
+                there - first, self._in_column(here, first, last), self._in_column(there, first, last),
+                self._in_column(here, low, high), passed,
+                *(self._column_end(there, end) - self._column_end(here, end) for end in (0, 1)),
                 group_rank(groups, np.abs(apart)), group_rank(groups, nearness), size + group_max(groups, -size),
                 group_rank(others, nearness), rivals,
             ),
@@ -77,11 +82,13 @@ class Scored:
         keys = self._column_keys[blocks]
         return self._column_order[self._column_order.searchsorted(keys + end * len(self.page.lines)) - end] - keys
 
-    def likely(self, field: int, least: float, at_least: int, allowed: Array) -> Array:
-        """The allowed pieces whose chance is at least `least`, or else the best few; best first."""
+    def likely(self, field: int, least: float | Array, at_least: int, allowed: Array) -> Array:
+        """The allowed pieces whose chance is at least `least`, and in any case the best few; best first."""
         pieces = np.flatnonzero(allowed)
         pieces = pieces[np.argsort(-self.logits[pieces, field], kind="stable")]
-        return pieces[: max(at_least, int((self.chances[pieces, field] >= least).sum()))]
+        kept = (self.chances[:, field] >= least)[pieces]
+        kept[:at_least] = True
+        return pieces[kept]
 
     def choices(self, anchors: list[Array], options: Array, around: int, best: int) -> tuple[Array, Array]:
         """For each row of `anchors`, the `around` options on either side and the `best` first: (rows, options)."""
@@ -89,6 +96,8 @@ class Scored:
         if not len(options):
             return options, options
         ordered = options[starts[options].argsort(kind="stable")]
-        near = [starts[ordered].searchsorted(starts[anchor])[:, None] + np.arange(-around, around) for anchor in anchors]
+        near = [
+            starts[ordered].searchsorted(starts[anchor])[:, None] + np.arange(-around, around) for anchor in anchors
+        ]
         chosen = [ordered.take(index, mode="clip") for index in near] + [np.tile(options[:best], (count, 1))]
         return np.divmod(np.unique(np.hstack(chosen) + np.arange(count)[:, None] * len(starts)), len(starts))

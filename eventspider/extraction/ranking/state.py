@@ -44,7 +44,14 @@ class Drafts:
         return sigmoid(self.title_score) * sigmoid(self.date_score)
 
     def scores(self) -> Array:
-        scores = [self.title_score, self.date_score, self.date_rival, self.time_score, self.venue_score, self.address_score]
+        scores = [
+            self.title_score,
+            self.date_score,
+            self.date_rival,
+            self.time_score,
+            self.venue_score,
+            self.address_score,
+        ]
         return np.array([*scores, np.maximum(self.venue_score, self.address_score)]).T / 4
 
 

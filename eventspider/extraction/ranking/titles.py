@@ -48,8 +48,12 @@ def choose_titles(ranking: Ranking, scores: Array) -> None:
     starts, ends = ranking.page.starts[ranking.options].tolist(), ranking.page.ends[ranking.options].tolist()
     kept: list[int] = []
     for row in np.argsort(-scores, kind="stable").tolist():
-        if (len(kept) < 2 or (scores[row] > _WEAK_TITLE and ranking.scored.listing)) and taken.find(1, starts[row], ends[row]) < 0:
+        if (len(kept) < 2 or (scores[row] > _WEAK_TITLE and ranking.scored.listing)) and taken.find(
+            1, starts[row], ends[row]
+        ) < 0:
             taken[starts[row] : ends[row]] = b"\1" * (ends[row] - starts[row])
             kept.append(row)
     none, low = np.full(len(kept), -1), np.full(len(kept), FLOOR, np.float32)
-    ranking.drafts = Drafts(ranking.options[kept], scores[kept], none, low, low, none, low, none, low, none, low, low, low)
+    ranking.drafts = Drafts(
+        ranking.options[kept], scores[kept], none, low, low, none, low, none, low, none, low, low, low
+    )

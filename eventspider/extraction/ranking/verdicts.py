@@ -19,6 +19,9 @@ from eventspider.extraction.network import PLACE, TITLE
 from eventspider.extraction.ranking.state import Ranking
 from eventspider.extraction.runtime import Array
 
+_MANY = 10
+"""Most labelled lists stop after this many rows, so the models know nothing true of larger counts."""
+
 
 def describe_page(ranking: Ranking) -> Array:
     """One row for the two page classifiers."""
@@ -30,10 +33,12 @@ def describe_page(ranking: Ranking) -> Array:
     in_column = group_sum(page.tree.path[titles], strength)
     counts = [
         strength.sum(), strong.sum(), in_column.max(), in_column[best[0]], len(set(page.days[drafts.date[strong]])),
-        len(set(page.same[drafts.title[strong]])), (strength * (drafts.time >= 0)).sum(), (strength * (drafts.venue >= 0)).sum(),
+        len(set(page.same[drafts.title[strong]])), (strength * (drafts.time >= 0)).sum(),
+        (strength * (drafts.venue >= 0)).sum(),
     ]  # fmt: skip
     return table(
-        1, page.page[None], *ranking.own(drafts.title[best], TITLE, "agreement", "commonness", "layout"), page.features["mention"][drafts.date[best]],
+        1, page.page[None], *ranking.own(drafts.title[best], TITLE, "agreement", "commonness", "layout"),
+        page.features["mention"][drafts.date[best]],
         np.append(strength[order], [0, 0, 0])[None, :4], damped(np.array(counts)).T, drafts.scores()[best],
         scored.logits.max(0)[None] / 4,
     )  # fmt: skip
@@ -56,15 +61,18 @@ def describe_drafts(ranking: Ranking) -> Array:
     pattern = numbered(page.tree.path[titles] * 65536 + page.tree.path[dates])
     groups = [everything, drafts.date, page.same[drafts.date], drafts.title, page.same[drafts.title], row]
     weight = group_sum(pattern, strength)
+    counts = [weight, *(group_rank(group, -strength) for group in groups[:2]), *map(group_size, groups)]
     return table(
-        len(drafts), scores, strength, ranking.event_page / 4, ranking.multiple / 4, ranking.scored.standing(drafts.title, TITLE),
+        len(drafts), scores, strength, ranking.event_page / 4, ranking.multiple / 4,
+        ranking.scored.standing(drafts.title, TITLE),
         page.features["agreement"][drafts.title], page.features["mention"][drafts.date],
         ranking.scored.relation(drafts.title, drafts.date, np.arange(len(drafts)))[:, :28],
         *(strength - best_rival(group, strength, 0) for group in groups),
         *(group_mean(pattern, score) for score in (strength, scores[:, 0], scores[:, 1], scores[:, -1])),
         weight / weight.max(), strength - np.append(0, strength[:-1]) * (np.diff(titles, prepend=-9) < 3),
-        strength - np.append(strength[1:], 0) * (np.diff(titles, append=10**9) < 3), ranking.scored.chances[:, PLACE].max(),
-        damped(drafts.copies, weight, *(group_rank(group, -strength) for group in groups[:2]), *(group_size(group) for group in groups)),
+        strength - np.append(strength[1:], 0) * (np.diff(titles, append=10**9) < 3),
+        ranking.scored.chances[:, PLACE].max(),
+        damped(drafts.copies, *(np.minimum(count, _MANY) for count in counts)),
     )  # fmt: skip
 
 
