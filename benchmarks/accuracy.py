@@ -72,7 +72,9 @@ def print_calibration(results, pages):
     for low, high in pairwise(BANDS):
         if band := [pair for pair in judged if low <= min(pair[0], 0.999) < high]:
             confidence, right = (fmean(column) for column in zip(*band, strict=True))
-            rows.append([f"{low}–{high}", len(band), f"{len(band) / len(judged):.0%}", f"{confidence:.2f}", f"{right:.1%}"])
+            rows.append(
+                [f"{low}–{high}", len(band), f"{len(band) / len(judged):.0%}", f"{confidence:.2f}", f"{right:.1%}"]
+            )
     print_table(["confidence", "events", "share", "mean confidence", "wholly right"], rows)
 
 

@@ -17,7 +17,9 @@ def explained(folder, page):
 
 def test_the_choices_are_outlined_and_the_runners_up_scored(tmp_path):
     copy = explained(tmp_path, detail("Brass Band Gala", date(2027, 3, 6), "Riverside Hall"))
-    outlined = {name: "".join(copy.xpath(f'//main//mark[@class="{name}"]/text()')) for name in ("title", "date", "place")}
+    outlined = {
+        name: "".join(copy.xpath(f'//main//mark[@class="{name}"]/text()')) for name in ("title", "date", "place")
+    }
     assert outlined == {"title": "Brass Band Gala", "date": "Saturday 6 March 2027, 7:30pm", "place": "Riverside Hall"}
     scores = copy.xpath('//h2[@class="title"]/following-sibling::table[1]//td[1]/text()')
     assert len(scores) > 1 and sum("✓" in score for score in scores) == 1

@@ -25,7 +25,11 @@ def write_labelled(path, sites):
     with path.open("w", encoding="utf-8") as file:
         for site in range(sites):
             events = programme(sites + 5)[site : site + 5]
-            for html, held in ((listing(forms[site % 4](events)), events), (detail(*events[0]), events[:1]), (POST, [])):
+            for html, held in (
+                (listing(forms[site % 4](events)), events),
+                (detail(*events[0]), events[:1]),
+                (POST, []),
+            ):
                 labels = [{"title": t, "date": str(day), "time": "19:30", "places": [place]} for t, day, place in held]
                 page = {"html": html, "url": f"https://s{site}.example/", "fetched_at": "2026-12-25", "events": labels}
                 print(json.dumps(page), file=file)

@@ -44,7 +44,8 @@ def cards(events, venues=True):
 
 def table(events):
     rows = "".join(
-        f"<tr><td>{day:%d %b %Y}</td><td>19:30</td><td>{title}</td><td>{venue}</td></tr>" for title, day, venue in events
+        f"<tr><td>{day:%d %b %Y}</td><td>19:30</td><td>{title}</td><td>{venue}</td></tr>"
+        for title, day, venue in events
     )
     return f"<table><tr><th>Date</th><th>Time</th><th>Event</th><th>Venue</th></tr>{rows}</table>"
 
