@@ -56,8 +56,8 @@ class Venues:
         self._addresses: dict[tuple[str, str | None, str | None], tuple[str, str] | None] = {}
         for name, address, city, site in sorted(known):
             if name and address:
-                for scope in [(None, site), (city, None) if city else ("", site), (None, None)]:
-                    self._learn((name, *scope), address, city)
+                for in_city, on_site in [(None, site), (city, None) if city else ("", site), (None, None)]:
+                    self._learn((name, in_city, on_site), address, city)
 
     def resolve(self, location: Location | None, site: str) -> Place:
         name, address, city, _ = venue_of(location, site)

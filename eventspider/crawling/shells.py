@@ -20,10 +20,14 @@ def waits_for_scripts(document: Document) -> bool:
     body = document.root.find("body")
     if body is None or all("json" in kind for kind in scripts):
         return False
-    if len(_text(body, _SHELL_CHARACTERS)) < _SHELL_CHARACTERS and len(body.findall(".//a[@href]")) <= _SHELL_LINKS:
+    if len(_text(body, _SHELL_CHARACTERS)) < _SHELL_CHARACTERS and _outward_links(body) <= _SHELL_LINKS:
         return True
     boxes = (box for box in body.iter("div", "section", "main", "ul", "app-root") if len(box) <= 3)
     return any(_is_mount_point(box) and _is_empty(box) for box in boxes)
+
+
+def _outward_links(body: Element) -> int:
+    return sum(not link.get("href", "#").startswith("#") for link in body.iter("a"))
 
 
 def _is_mount_point(box: Element) -> bool:

@@ -69,7 +69,7 @@ def decide(ranking: Ranking) -> tuple[Kind, Drafts]:
     if ranking.event_page < _EVENT_PAGE:
         return "none", drafts.take(np.arange(0))
     if ranking.multiple < _MULTIPLE:
-        return "single", drafts.take(drafts.confidence.argmax(keepdims=True))
+        return "single", drafts.take(np.array([drafts.confidence.argmax()]))
     if not ranking.scored.listing:
         return "multi", drafts.take(drafts.title == drafts.title[drafts.confidence.argmax()])
     return "multi", drafts

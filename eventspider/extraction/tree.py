@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import cast
 
 import numpy as np
 
@@ -60,7 +61,7 @@ def build_tree(layout: Layout) -> Tree:
         parent = node.parent.index  # type: ignore[union-attr]
         _, first, last, path, _, tight, inherited, link = rows[parent]
         tag, bits, style = node.tag, TAG_BITS.get(node.tag, 0), ""
-        for key, value in node.element.items():
+        for key, value in cast("list[tuple[str, str]]", node.element.items()):
             if key == "class":
                 bits |= name_bits(value)
                 style = _first_class(value)
@@ -73,8 +74,8 @@ def build_tree(layout: Layout) -> Tree:
         if node.last - node.first > wide:
             page_bits |= bits
             bits &= _TAGS
-        if tag == "td":
-            tag = f"td{node.element.getparent().index(node.element)}" if last - first < 200 else tag
+        if tag == "td" and last - first < 200 and (table_row := node.element.getparent()) is not None:
+            tag = f"td{table_row.index(node.element)}"
         path = paths.setdefault((path, tag), len(paths) + 1)
         column = columns.setdefault((path, style, styles[parent]), len(columns) + 1)
         tight = bits | tight if parent and last - first <= _TIGHT_BLOCKS else bits

@@ -42,7 +42,7 @@ def explain(reading: Reading, options: Options) -> str:
     chosen: dict[str, list[Span]] = defaultdict(list)
     for pick in reading.picks:
         if pick.confidence >= options.min_confidence:
-            spans = (pick.title, pick.date.span, pick.time and pick.time.span, pick.venue, pick.address)
+            spans = (pick.title, pick.date.span, pick.time.span if pick.time else None, pick.venue, pick.address)
             for name, span in zip((*_FIELDS, "place"), spans, strict=True):
                 chosen[name] += [span] if span else []
     marks: list[Mark] = [(span, name, name) for name, spans in chosen.items() for span in spans]
@@ -63,9 +63,10 @@ def explain(reading: Reading, options: Options) -> str:
 
 def _scores(document: Document, reading: Reading, options: Options) -> Scored | None:
     ranking = score_page(document, reading.mentions, options.models)
-    if ranking:
-        take_step(ranking, STEPS[0], options.models)
-    return ranking and ranking.scored
+    if not ranking:
+        return None
+    take_step(ranking, STEPS[0], options.models)
+    return ranking.scored
 
 
 def _summary(reading: Reading, options: Options) -> str:
@@ -102,9 +103,10 @@ def _table(rows: list[tuple[str, str]]) -> str:
 def _copy(layout: Layout, marks: list[Mark]) -> str:
     by_block: dict[int, list[Mark]] = defaultdict(list)
     for mark in marks:
-        for block in range(layout.block_at(mark[0].start), layout.block_at(mark[0].end - 1) + 1):
-            by_block[block].append(mark)
-    opening, closing = defaultdict(list), defaultdict(list)
+        for index in range(layout.block_at(mark[0].start), layout.block_at(mark[0].end - 1) + 1):
+            by_block[index].append(mark)
+    opening: dict[int, list[str]] = defaultdict(list)
+    closing: dict[int, list[str]] = defaultdict(list)
     for node in layout.nodes[1:]:
         opening[node.first].append(f"<{_tag(node)}>")
         closing[node.last - 1].insert(0, f"</{_tag(node)}>")

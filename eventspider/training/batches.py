@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -74,7 +74,7 @@ def _trimmed(example: Example) -> tuple[dict[str, Array], Array]:
 
 def augmented(lesson: Lesson, random: np.random.Generator) -> Lesson:
     """The page as another site might have made it: a feature that is dropped is missing all over the page."""
-    masks = {
+    masks: dict[str, Any] = {
         name: (random.random(lesson.inputs[name].shape[1], np.float32) > rate) / np.float32(1 - rate)
         for name, rate in _DROPOUT.items()
     }

@@ -82,9 +82,8 @@ def distil(records: Iterable[Record], out: Path) -> None:
             mask = encoded["attention_mask"].unsqueeze(2)
             vectors[batch] = ((encoder(**encoded).last_hidden_state * mask).sum(1) / mask.sum(1)).numpy()
     hashes, rows = np.unique(hash_words(words), return_index=True)
-    np.savez(
-        out / WORDS_FILE, hashes=hashes, vectors=_reduce(vectors, len(common))[rows], **trait_table(common, blocks)
-    )
+    arrays = {"hashes": hashes, "vectors": _reduce(vectors, len(common))[rows]} | trait_table(common, blocks)
+    np.savez(out / WORDS_FILE, allow_pickle=False, **arrays)
 
 
 def _reduce(vectors: Array, fitted: int) -> Array:

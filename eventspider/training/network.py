@@ -40,7 +40,7 @@ class _AddRows(torch.autograd.Function):
 def _sum_by(values: Tensor, groups: Tensor, like: Tensor) -> Tensor:
     """A row for each row of `like`: the sum of the values whose group has that number."""
     totals = values.new_zeros(like.shape[0], int(values.shape[1]))
-    if torch.jit.is_tracing():
+    if torch.onnx.is_in_onnx_export():
         return _AddRows.apply(totals, groups[:, None], values)
     return totals.index_add(0, groups, values)
 
@@ -72,7 +72,7 @@ class PageNetwork(nn.Module):
         self.evidence = nn.Linear(WIDTH, WIDTH)
         self.page_head = nn.Sequential(nn.Linear(3 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 3))
         self.piece_head = nn.Sequential(nn.Linear(3 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 3 * 4))
-        nn.init.constant_(self.piece_head[2].bias, -1.5)
+        nn.init.constant_(self.piece_head.get_parameter("2.bias"), -1.5)
 
     def forward(
         self, blocks: Tensor, pieces: Tensor, words: Tensor, pages: Tensor, page_words: Tensor, neighbours: Tensor,

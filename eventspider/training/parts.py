@@ -82,7 +82,7 @@ def _take_events(example: Example, parts: Parts) -> None:
     names = dict.fromkeys(event["places"][0] for event in events if event["places"])
     parts.venues += [name for name in names if not any(map(str.isdigit, name))][:5]
     streets = np.flatnonzero((page.cuts & Cut.ADDRESS > 0) & (labels.targets[:, PLACE] > 0))
-    parts.streets += list(dict.fromkeys(map(page.text_of, streets)))[:3]
+    parts.streets += list(dict.fromkeys(map(page.text_of, streets.tolist())))[:3]
     titles = np.unique(page.block[list(labels.events)])
     if not labels.listing or not len(titles):
         return

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eventspider.page.places import find_addresses, is_city, is_online
+from eventspider.page.places import find_addresses, is_online
+from eventspider.page.places.gazetteer import is_city
 
 
 def found(text):
