@@ -14,7 +14,12 @@ from lxml import etree
 from eventspider.page.document import Document
 from eventspider.page.layout import INLINE_TAGS, UNREAD_TAGS, Element
 from eventspider.page.markup.values import Item, is_event_type, listed, term
-from eventspider.page.markup.vocabulary import MICROFORMAT_PROPERTIES, MICROFORMAT_TYPES
+from eventspider.page.markup.vocabulary import (
+    CLASSIC_PROPERTIES,
+    CLASSIC_ROOTS,
+    MICROFORMAT_PROPERTIES,
+    MICROFORMAT_TYPES,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +58,7 @@ def read_rdfa(document: Document) -> list[Any]:
         return []
     from extruct.rdfa import RDFaExtractor
 
-    page = f'<html><body vocab="http://schema.org/">{_excerpt(elements)}</body></html>'
+    page = f'<html><body vocab="http://schema.org/">{_html(_outermost(elements))}</body></html>'
     nodes = RDFaExtractor().extract(page, base_url=document.url or "")
     items = [{term(key): value for key, value in node.items()} for node in nodes]
     return sorted(items, key=lambda item: str((item.get("startDate"), item.get("name"))))  # a graph has no order
@@ -69,7 +74,23 @@ def read_microformats(document: Document) -> list[Any]:
         return []
     from extruct.microformat import MicroformatExtractor
 
-    return [_from_microformat(item) for item in MicroformatExtractor().extract(_excerpt(elements), document.url)]
+    copies = _outermost(elements)
+    for copy in copies:
+        _modernise(copy, None)
+    return [_from_microformat(item) for item in MicroformatExtractor().extract(_html(copies), document.url)]
+
+
+def _modernise(element: Element, root: str | None) -> None:
+    """Respell classic class names. The parser can too, but copies each element's subtree a dozen times to do it."""
+    names = element.get("class", "").split()
+    is_modern = not MICROFORMAT_TYPES.keys().isdisjoint(names)
+    classic = None if is_modern else next((name for name in names if name in CLASSIC_ROOTS), None)
+    if root:
+        names = [CLASSIC_PROPERTIES[root].get(name, name if name in MICROFORMAT_TYPES else "") for name in names]
+    names = [name for name in names if name not in CLASSIC_ROOTS]
+    element.set("class", " ".join([*names, CLASSIC_ROOTS[classic]] if classic else names))
+    for child in element:
+        _modernise(child, None if is_modern else classic or root)
 
 
 def _typed_events(document: Document, attribute: str) -> list[Element]:
@@ -77,11 +98,14 @@ def _typed_events(document: Document, attribute: str) -> list[Element]:
     return [tag for tag in typed if any(is_event_type(term(name)) for name in tag.get(attribute, "").split())]
 
 
-def _excerpt(elements: list[Element]) -> str:
-    """The HTML of the outermost of `elements`. These parsers build slow trees of their own, so they get no more."""
+def _outermost(elements: list[Element]) -> list[Element]:
+    """Copies of the outermost of `elements`. These parsers build slow trees of their own, so they get no more."""
     chosen = set(elements)
-    copies = [deepcopy(element) for element in elements if chosen.isdisjoint(element.iterancestors())]
-    return "".join(etree.tostring(copy, method="html", encoding="unicode", with_tail=False) for copy in copies)
+    return [deepcopy(element) for element in elements if chosen.isdisjoint(element.iterancestors())]
+
+
+def _html(elements: list[Element]) -> str:
+    return "".join(etree.tostring(element, method="html", encoding="unicode", with_tail=False) for element in elements)
 
 
 @cache
