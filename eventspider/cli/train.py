@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )  # fmt: skip
     parser.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="where to write the models")
     parser.add_argument("--folds", type=Path, metavar="FOLDER", help="also keep the cross-validation models here")
-    parser.add_argument("--epochs", type=int, default=44, metavar="N", help="how long to train (default: %(default)s)")
+    parser.add_argument("--epochs", type=int, default=80, metavar="N", help="how long to train (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="(default: %(default)s)")
 
 

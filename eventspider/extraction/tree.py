@@ -28,6 +28,8 @@ class Tree:
     """Per node, its range of blocks."""
     ancestors: Array
     """Per block, its nodes from the innermost outwards, padded with the root."""
+    bounds: Array
+    """`first` and `last` of each of the `ancestors`."""
     path: Array
     column: Array
     """Per block, a number shared by blocks with the same tag path; and with the same classes too."""
@@ -42,8 +44,8 @@ class Tree:
 
     def common(self, blocks: Array, others: Array) -> tuple[Array, Array]:
         """For pairs of blocks, the innermost node that holds both, and how many levels above the first it is."""
-        nodes, others = self.ancestors[blocks], others[:, None]
-        levels = ((self.first[nodes] <= others) & (others < self.last[nodes])).argmax(1)
+        (first, last), others = self.bounds.take(blocks, 1), others.astype(np.int32)[:, None]
+        levels = ((first <= others) & (others < last)).argmax(1)
         return self.ancestors[blocks, levels], levels
 
     def size(self, nodes: Array) -> Array:
@@ -84,9 +86,10 @@ def build_tree(layout: Layout) -> Tree:
     table = np.array(rows, np.int64).T
     nodes = np.array([block.node.index for block in layout.blocks])
     path_of, column_of, tight_of, inherited_of, link_of = table[3:, nodes]
+    ancestors = _ancestors(table[0], nodes)
     return Tree(
-        table[1], table[2], _ancestors(table[0], nodes), path_of, column_of, tight_of, inherited_of, page_bits,
-        link_of, list(targets),
+        table[1], table[2], ancestors, table[1:3].astype(np.int32).take(ancestors, 1), path_of, column_of, tight_of,
+        inherited_of, page_bits, link_of, list(targets),
     )  # fmt: skip
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from eventspider.extraction.arrays import group_max, numbered
+from eventspider.extraction.arrays import group_max, group_size, numbered
 from eventspider.extraction.network import PLACE, TIME, TITLE
 from eventspider.extraction.ranking import Ranking
 from eventspider.extraction.runtime import Array
@@ -35,13 +35,18 @@ def _dates(ranking: Ranking, example: Example) -> Targets:
     right = np.array([day in own for day, own in zip(page.days[ranking.options].tolist(), days, strict=True)])
     weights = np.array([bool(own) for own in days], float)
     if example.record["kind"] == "multi":
-        size = page.tree.size(page.tree.common(page.block[titles], page.block[ranking.options])[0])
-        apart = np.log(size) + 0.5 * np.log1p(np.abs(page.block[titles] - page.block[ranking.options]))
-        nearest = -group_max(numbered(ranking.rows * len(page.starts) + page.same[ranking.options]), -apart)
-        weights[right & (apart > nearest + 0.4)] = 0
+        weights[right & _farther(ranking, page.same[ranking.options])] = 0
         if not example.record["complete"] and len({event["title"] for event in events}) == 1:
             weights[~right] = 0
     return right, weights
+
+
+def _farther(ranking: Ranking, values: Array) -> Array:
+    """Which options are clearly farther from their title than another with the same value."""
+    page = ranking.page
+    titles, options = page.block[ranking.drafts.title[ranking.rows]], page.block[ranking.options]
+    apart = np.log(page.tree.size(page.tree.common(titles, options)[0])) + 0.5 * np.log1p(np.abs(titles - options))
+    return apart > 0.4 - group_max(numbered(ranking.rows * len(page.starts) + values), -apart)
 
 
 def _events_of_drafts(ranking: Ranking, example: Example) -> list[list[int]]:
@@ -54,11 +59,18 @@ def _events_of_drafts(ranking: Ranking, example: Example) -> list[list[int]]:
 
 
 def _for_true_drafts(ranking: Ranking, example: Example, field: int, target: Callable[[int, int], float]) -> Targets:
-    owners = _events_of_drafts(ranking, example)
+    """In a list, the right value in another row is neither right nor wrong."""
+    page, owners = example.page, _events_of_drafts(ranking, example)
     pairs = zip(ranking.rows.tolist(), ranking.options.tolist(), strict=True)
     targets = np.array([max((target(number, piece) for number in owners[row]), default=-1) for row, piece in pairs])
-    known = example.labels.weights[:, field].any()
-    return targets.clip(0), (targets >= 0) * known
+    known = (targets >= 0) * example.labels.weights[:, field].any()
+    if example.labels.listing and len(targets):
+        titles, blocks = page.block[ranking.drafts.title], page.block[ranking.options]
+        rows = page.tree.common(titles[[titles.argmin()]], titles[[titles.argmax()]])[0]
+        in_list = (page.tree.first[rows] <= blocks) & (blocks < page.tree.last[rows])
+        repeated = group_size(page.tree.column)[blocks] > 1
+        known &= ~((targets > 0) & in_list & repeated & _farther(ranking, targets > 0))
+    return targets.clip(0), known
 
 
 def _times(ranking: Ranking, example: Example) -> Targets:

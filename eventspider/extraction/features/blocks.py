@@ -57,7 +57,7 @@ def layout(page: Survey, context: Array) -> Array:
     """Where each block sits among the others, in place of the pixel positions that need a browser."""
     tree, count, index = page.tree, page.blocks, np.arange(page.blocks)
     others = [*context.T, np.full(count, page.headline)]
-    shared = tree.size(tree.common(np.tile(index, len(others)), np.concatenate(others))[0]).reshape(-1, count)
+    shared = tree.size(np.array([tree.common(index, other)[0] for other in others]))
     marks = [*neighbours(_holding(page, page.minutes >= 0)), *neighbours(_holding(page, page.addresses))]
     sizes = (page.ends - page.starts)[:count]
     repeats = group_size(page.same[:count])

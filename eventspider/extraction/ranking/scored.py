@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from eventspider.extraction.arrays import damped, group_max, group_rank, group_size, group_sum, numbered, sigmoid, table
@@ -9,6 +11,25 @@ from eventspider.extraction.features import Candidates
 from eventspider.extraction.network import ROW
 from eventspider.extraction.runtime import Array
 from eventspider.extraction.tokens import running
+
+_CREDIBLE = 0.3
+
+
+class _Pairs(NamedTuple):
+    here: Array
+    there: Array
+    """The two blocks."""
+    up: Array
+    down: Array
+    """How many levels each lies below the element that holds both."""
+    first: Array
+    last: Array
+    """That element's range of blocks."""
+    low: Array
+    high: Array
+    """The range of blocks between the two."""
+    gap: Array
+    """In characters."""
 
 
 class Scored:
@@ -41,36 +62,72 @@ class Scored:
             np.log1p(self.totals[-1:]), self._other_reading[pieces, field] / 4, self.listing,
         )  # fmt: skip
 
-    def relation(self, pieces: Array, others: Array, groups: Array) -> Array:
-        """What holds each pair together or lies between. The pairs of one group compete for the same piece."""
+    def _pair(self, pieces: Array, others: Array) -> _Pairs:
         page, tree = self.page, self.page.tree
         here, there = page.block[pieces], page.block[others]
         node, up = tree.common(here, there)
-        down = tree.common(there, here)[1]
-        first, last = tree.first[node], tree.last[node]
-        low, high = np.minimum(here, there) + 1, np.maximum(here, there)
-        low = np.minimum(low, high)
+        high = np.maximum(here, there)
+        return _Pairs(
+            here, there, up, tree.common(there, here)[1], tree.first[node], tree.last[node],
+            np.minimum(np.minimum(here, there) + 1, high), high,
+            np.maximum(page.starts[others] - page.ends[pieces], page.starts[pieces] - page.ends[others]),
+        )  # fmt: skip
+
+    def spacing(self, pieces: Array, others: Array) -> Array:
+        """How far apart each pair stands, and what the network sees round it and in between."""
+        return self._spacing(self._pair(pieces, others))
+
+    def _spacing(self, pairs: _Pairs) -> Array:
+        here, there, up, down, first, last, low, high, gap = pairs
+        totals, lines, apart = self.totals, self.page.lines, there - here
+        return table(
+            len(here), np.log1p(totals[last] - totals[first]), np.log1p((totals[high] - totals[low]).clip(0)),
+            damped(
+                apart, np.abs(apart), gap, lines[there] - lines[here], last - first, up, down, here - first,
+                there - first,
+            ),
+        )  # fmt: skip
+
+    def relation(self, pieces: Array, others: Array, groups: Array) -> Array:
+        """`spacing`, and how each pair fits the page's patterns. The pairs of one group compete for the same piece."""
+        page, tree, pairs = self.page, self.page.tree, self._pair(pieces, others)
+        here, there, up, _, first, last, low, high, gap = pairs
         apart, size = there - here, last - first
-        gap = np.maximum(page.starts[others] - page.ends[pieces], page.starts[pieces] - page.ends[others])
         passed = self._in_column(there, low, high)
         shape = (((tree.path[here] * 4099 + tree.column[there]) * 3 + np.sign(apart)) * 64 + up) * 4 + passed.clip(0, 3)
         pattern, rows = numbered(shape), numbered(tree.path[here])
         rivals = group_sum(rows, 1 / group_size(groups))
         nearness = size + np.abs(apart) / 4096
+        chances = self.chances[others].max(1)
         return table(
             len(pieces), gap < 0, apart == 0, size / len(page.lines), tree.column[here] == tree.column[there],
-            group_size(pattern) / rivals, group_sum(pattern, self.chances[others].max(1)) / rivals,
-            group_size(numbered(pattern * len(page.block) + others)) / group_size(pattern),
-            np.log1p(self.totals[last] - self.totals[first]), np.log1p((self.totals[high] - self.totals[low]).clip(0)),
+            group_size(pattern) / rivals, group_sum(pattern, chances) / rivals,
+            group_size(numbered(pattern * len(page.block) + others)) / group_size(pattern), self._spacing(pairs),
             damped(
-                apart, np.abs(apart), gap, page.lines[there] - page.lines[here], size, up, down, here - first,
-                there - first, self._in_column(here, first, last), self._in_column(there, first, last),
+                self._in_column(here, first, last), self._in_column(there, first, last),
                 self._in_column(here, low, high), passed,
                 *(self._column_end(there, end) - self._column_end(here, end) for end in (0, 1)),
                 group_rank(groups, np.abs(apart)), group_rank(groups, nearness), size + group_max(groups, -size),
                 group_rank(others, nearness), rivals,
             ),
+            *self._like_the_ends(here, there, chances > _CREDIBLE),
         )  # fmt: skip
+
+    def _like_the_ends(self, here: Array, there: Array, credible: Array) -> list[Array]:
+        """Whether a pair's order is that of its two columns' first cells (1) or the reverse (-1); and of their last.
+
+        In a flat run of title, place, title, place, nothing else says which of the two near places is a title's own.
+        """
+        column = self.page.tree.column
+        columns = numbered(column[here] * len(column) + column[there])
+        offsets = [
+            group_max(columns, np.where(credible, end * there, -np.inf)) - group_max(columns, end * here)
+            for end in (-1, 1)
+        ]
+        return [
+            np.sign(there - here) * end * np.sign(offset) * np.isfinite(offset)
+            for end, offset in zip((-1, 1), offsets, strict=True)
+        ]
 
     def _in_column(self, blocks: Array, first: Array, last: Array) -> Array:
         """How many blocks of each block's column lie in a range."""

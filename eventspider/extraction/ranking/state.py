@@ -82,5 +82,5 @@ class Ranking:
         logits = scored.logits[options, field]
         return [
             *self.own(options, field, *groups), scored.relation(drafts.title[rows], options, rows),
-            scored.relation(drafts.date[rows], options, rows)[:, 7:22], (logits - group_max(rows, logits)) / 4,
+            scored.spacing(drafts.date[rows], options)[:, :15], (logits - group_max(rows, logits)) / 4,
         ]  # fmt: skip

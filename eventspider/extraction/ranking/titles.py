@@ -26,7 +26,7 @@ def propose_titles(ranking: Ranking) -> Array:
     ranking.options = titles = scored.likely(TITLE, 0.03, 6, page.wording)
     dates = scored.likely(DATE, 0.2, 1, page.days > 0)
     dates = dates[page.starts[dates].argsort(kind="stable")]
-    after, each = page.starts[dates].searchsorted(page.starts[titles]), np.arange(len(titles))
+    after = page.starts[dates].searchsorted(page.starts[titles])
     sides = [dates.take(after + side, mode="clip") for side in (-1, 0)]
     blocks, logits = page.block[titles], scored.logits[titles, TITLE]
     before, behind = (page.tree.common(blocks, page.block[side])[0] for side in sides)
@@ -35,7 +35,7 @@ def propose_titles(ranking: Ranking) -> Array:
     column = numbered(page.tree.column[blocks] * 8192 + page.cuts[titles])
     return table(
         len(titles), *ranking.own(titles, TITLE, "shape", "agreement", "cues", "commonness", "layout", "element"),
-        *(scored.relation(titles, side, each)[:, 7:24] for side in sides),
+        *(scored.spacing(titles, side) for side in sides),
         *(scored.by_block.take(blocks + side, axis=0, mode="clip") for side in (-2, -1, 1, 2)),
         np.array([*leads, *(group_mean(column, lead.clip(-4, 4)) for lead in leads), group_mean(column, logits)]).T / 4,
         damped(group_size(column), group_rank(row, blocks), group_size(row)),
