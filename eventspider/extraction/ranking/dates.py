@@ -38,7 +38,7 @@ def propose_dates(ranking: Ranking) -> Array:
     rows, options = np.divmod(
         np.union1d(rows * len(page.starts) + options, owners * len(page.starts) + spare), len(page.starts)
     )
-    ranking.rows, ranking.options = rows, options
+    rows, options = ranking.offer(rows, options, DATE)
     titles, days = drafts.title[rows], page.days[options]
     blocks, leading = page.block[options], np.zeros(len(drafts), np.int64)
     nearness = np.log(page.tree.size(page.tree.common(page.block[titles], blocks)[0])) - scored.logits[options, DATE]
@@ -81,7 +81,7 @@ def propose_times(ranking: Ranking) -> Array:
     times = ranking.scored.likely(TIME, 0.005, 6, page.minutes >= 0)
     rows, options = ranking.scored.choices([drafts.date, drafts.title], times, 2, 2)
     fitting = (page.days[options] < 0) | (page.days[options] == page.days[drafts.date[rows]])
-    ranking.rows, ranking.options = rows, options = rows[fitting], options[fitting]
+    rows, options = ranking.offer(rows[fitting], options[fitting], TIME)
     minutes, own = page.minutes[options], page.minutes[drafts.date[rows]]
     return table(
         len(rows), *ranking.beside_drafts(TIME, "mention"), page.features["cues"][options, -27:],

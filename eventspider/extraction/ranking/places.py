@@ -33,9 +33,8 @@ def propose_places(ranking: Ranking) -> Array:
     places = scored.likely(PLACE, np.where(hinted, 0.003, 0.02), 12, allowed)
     distinct = places[np.sort(np.unique(page.same[places], return_index=True)[1])][:7]
     places = np.concatenate([distinct, places[~np.isin(places, distinct)]])
-    ranking.rows, ranking.options = rows, options = scored.choices(
-        [drafts.title], places, *((3, len(distinct)) if len(drafts) < _LONG_LIST else (2, 3))
-    )
+    reach = (3, len(distinct)) if len(drafts) < _LONG_LIST else (2, 3)
+    rows, options = ranking.offer(*scored.choices([drafts.title], places, *reach), PLACE)
     return table(
         len(rows), *ranking.beside_drafts(PLACE, "shape", "agreement", "cues", "commonness", "layout"),
         page.features["element"][page.block[options], : len(ELEMENT_CUES)],

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from eventspider.extraction.arrays import group_max, sigmoid
+from eventspider.extraction.arrays import group_max, numbered, sigmoid
 from eventspider.extraction.features import BLOCK_GROUPS, Candidates
 from eventspider.extraction.network import DATE, PLACE, TIME, TITLE
 from eventspider.extraction.ranking.scored import Scored
@@ -71,6 +71,22 @@ class Ranking:
         self.page, self.logits, self.page_logits = page, logits.clip(FLOOR, -FLOOR), page_logits
         self.logits[page.days < 0, :, DATE] = self.logits[page.minutes < 0, :, TIME] = FLOOR
         self.logits[~page.wording, :, TITLE] = self.logits[~page.wording, :, PLACE] = FLOOR
+
+    def offer(self, rows: Array, options: Array, field: int) -> tuple[Array, Array]:
+        """Set the pairs to score. A list's row is not offered another row's cell if that column has a nearer one."""
+        page, chances = self.page, self.scored.chances
+        if self.scored.listing and len(rows):
+            titles = page.block[self.drafts.title]
+            here, there = titles[rows], page.block[options]
+            others = np.sort(titles[self.drafts.title_score > 0])
+            passed = others.searchsorted(np.maximum(here, there) - 1) - others.searchsorted(np.minimum(here, there) + 2)
+            sides = numbered((rows * 2 + (there > here)) * len(page.block) + page.tree.column[there])
+            apart = abs(there - here)
+            nearest = -group_max(sides, np.where(chances[options, field] > 0.5, -apart, -np.inf))
+            kept = (passed <= 0) | (apart <= nearest)
+            rows, options = rows[kept], options[kept]
+        self.rows, self.options = rows, options
+        return rows, options
 
     def own(self, pieces: Array, field: int, *groups: str) -> list[Array]:
         page = self.page
