@@ -125,7 +125,7 @@ def test_an_online_event_has_no_city_or_zone():
     assert place("Zoom", nearby=", Salem, OR", html=FOOTER) == (Location(name="Zoom", online=True), None)
 
 
-@pytest.mark.parametrize("text", [None, "", "Venue: TBA", " - ", "未定"])
+@pytest.mark.parametrize("text", [None, "", "Venue: TBA", " - ", "未定", "© 2026 Leeds Arts"])
 def test_no_place(text):
     assert place(text) == (None, None)
 

@@ -72,7 +72,7 @@ def without_label(text: str) -> str:
 
 def tidy_name(text: str) -> str | None:
     """What is left of a venue's text as a name, or None if that names nothing."""
-    if text.startswith(("http://", "https://")):
+    if text.startswith(("http://", "https://", "©", "Copyright ")):
         return None
     if ending := _NAME_ENDS.search(text, 2):
         text = text[: ending.start()]
