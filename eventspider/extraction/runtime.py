@@ -37,6 +37,6 @@ def _session(name: str, models: str | None) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # pages are the unit of parallel work
     options.enable_cpu_mem_arena = False  # an arena would keep the largest page's memory for ever
-    options.enable_mem_pattern = False
+    options.enable_mem_pattern = options.enable_mem_reuse = False  # each buffer is freed after its last use
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(model_bytes(name, models), options, providers=["CPUExecutionProvider"])
