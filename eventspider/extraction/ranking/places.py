@@ -44,8 +44,9 @@ def propose_places(ranking: Ranking) -> Array:
 
 
 def choose_places(ranking: Ranking, scores: Array) -> None:
-    """Each draft's best name and best street address."""
+    """Each draft's best name and best street address. Neither is its title over again."""
     page, drafts, rows, options = ranking.page, ranking.drafts, ranking.rows, ranking.options
+    scores = np.where(page.same[options] == page.same[drafts.title[rows]], _WEAK_PLACE, scores)
     street = (page.cuts[options] & Cut.ADDRESS.value) > 0
     best = group_rank(2 * rows + street, -scores) == 0
     best &= scores > np.where(scores == group_max(rows, scores), _WEAK_PLACE, _FURTHER_PLACE)
