@@ -113,8 +113,10 @@ class Committee(nn.Module):
         self.networks = nn.ModuleList(networks)
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
-        pieces, pages = zip(*(network(*inputs) for network in self.networks), strict=True)
-        return torch.stack(pieces).mean(0), torch.stack(pages).mean(0)
+        # With one tensor from each, onnxruntime finishes a network, and frees its memory, before it starts the next.
+        outputs = [torch.cat([logits.flatten() for logits in network(*inputs)]) for network in self.networks]
+        mean = torch.stack(outputs).mean(0)
+        return mean[:-3].reshape(-1, 2, 4), mean[None, -3:]
 
 
 def _loss(network: PageNetwork, lessons: list[Lesson]) -> Tensor:
