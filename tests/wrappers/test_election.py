@@ -34,6 +34,11 @@ def test_a_date_needs_more():
     assert winners(pages(5) + pages(3, date="p")) == []
 
 
+def test_a_date_rule_that_gives_the_day_of_posting_is_refused_whatever_its_majority():
+    assert winners(pages(12) + pages(1, date="p", posted="time")) == ["h1"]
+    assert winners(pages(12) + pages(2, date="p", posted="time")) == []
+
+
 def test_a_tie_goes_to_the_rule_that_pages_put_first():
     assert winners(pages(3, title="title h1")) == ["title"]
     assert winners(pages(3, title="title h1") + pages(1, title="h1")) == ["h1"]

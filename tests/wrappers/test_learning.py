@@ -10,6 +10,7 @@ from eventspider.cli import main
 from eventspider.consolidation.induction import learn_wrappers
 from eventspider.extraction.options import Options
 from eventspider.extraction.wrappers import WrapperReader
+from eventspider.extraction.wrappers.ballot import POSTED, Ballot
 from eventspider.records import PageRecord
 from eventspider.storage import open_store
 
@@ -95,6 +96,13 @@ def test_a_list_is_read_by_its_rows_and_columns(visitor, by_day):
     longer = visitor.read("/?page=9", programme(range(3, 12), by_day))
     assert gist(longer) == truth(*range(3, 12))
     assert {event.method for event in longer.result.events} == {"wrapper"}
+
+
+def test_a_page_names_the_rules_that_give_its_day_of_posting(visitor):
+    posted = f"<b>Posted:</b> {written(datetime.now(UTC) - timedelta(days=9))}"
+    (outcome,) = visitor.shows([0], marked=True, extra=[posted])
+    rules = Ballot.from_json(outcome.votes).rules
+    assert rules[POSTED] and set(rules[POSTED]).isdisjoint(rules["date"])
 
 
 def test_a_label_is_followed_when_the_lines_move(taught):

@@ -11,6 +11,8 @@ from typing import Any
 from eventspider.extraction.wrappers.rules import Rule
 from eventspider.items import Kind
 
+POSTED = "posted"
+"""The key of the rules that give a detail page's creation day, where that is not its event's."""
 _PLAIN = ("kind", "at", "starts", "missed_rows", "confidence", "misfits")
 
 

@@ -9,7 +9,7 @@ from functools import reduce
 from operator import and_
 from statistics import fmean
 
-from eventspider.extraction.wrappers.ballot import Ballot
+from eventspider.extraction.wrappers.ballot import POSTED, Ballot
 from eventspider.extraction.wrappers.rules import Rule
 from eventspider.extraction.wrappers.template import ANY, has_shape, similarity
 from eventspider.extraction.wrappers.wrapper import FIELDS, Wrapper, key_fields
@@ -22,6 +22,8 @@ REDESIGN_PAGES = 4
 SAME_TEMPLATE = 0.6
 DATE_MAJORITY = 0.75
 """A wrong date does the most harm, so half the pages are not enough for it."""
+POSTED_VETO = 2
+"""A date rule is refused if it gives this many pages the day they were posted, and not their event's."""
 MOST_LOST = 0.1
 """If more of the pages have a time or place for which there is no rule, the models are asked on every page."""
 LEAST_CONFIDENCE = 0.45
@@ -170,6 +172,7 @@ def _confirm(wrapper: Wrapper, cluster: list[Voter], site: list[Voter], sitting:
         or certainty < LEAST_CONFIDENCE
         or 2 * wrapper.votes < len(fitting if sitting else cluster)
         or dated < DATE_MAJORITY * len(fitting)
+        or sum(voter.ballot.backs(POSTED, wrapper.rules["date"]) for voter in fitting) >= POSTED_VETO
         or same_kind < EVENT_SHARE * (same_kind + len(others))
         or _is_abandoned(wrapper, site)
     ):

@@ -8,6 +8,7 @@ from itertools import islice
 
 from eventspider.extraction.picks import Pick
 from eventspider.extraction.reader import Reading
+from eventspider.extraction.wrappers.ballot import POSTED
 from eventspider.items import Event, Kind
 from eventspider.page.dates import Mention
 from eventspider.page.layout import Layout, Node, Span
@@ -54,6 +55,9 @@ def findings_of(reading: Reading, layout: Layout, min_confidence: float) -> list
         fields |= {name: found for name, found in _marked(events[0]).items() if _places(found, layout, mentions)}
     if len({event.start[:10] for event in events}) > 1 or not {"title", "date"} <= fields.keys():
         return []
+    created = reading.result.created and date.fromisoformat(reading.result.created[:10])
+    if created and created != fields["date"].value:
+        fields[POSTED] = Finding(created, [])
     fields = {name: Finding(found.value, _places(found, layout, mentions)) for name, found in fields.items()}
     confidence = max([event.confidence for event in events] + [pick.confidence for pick in reading.picks])
     return [Row(fields, pick.scope if pick else None, confidence)]

@@ -11,7 +11,7 @@ from zlib import crc32
 from eventspider.extraction.options import Options
 from eventspider.extraction.reader import Reading
 from eventspider.extraction.wrappers import paths
-from eventspider.extraction.wrappers.ballot import Ballot
+from eventspider.extraction.wrappers.ballot import POSTED, Ballot
 from eventspider.extraction.wrappers.candidates import holders, rules_for
 from eventspider.extraction.wrappers.findings import Finding, Row, findings_of, kind_of
 from eventspider.extraction.wrappers.moments import Moments
@@ -100,7 +100,7 @@ class _Trial:
 
     def _candidates(self, name: str, span: Span, row: Element | None) -> Iterator[Rule]:
         """A title must be cut out exactly, and a date need not be. A place may also keep the rest of its line."""
-        yield from rules_for(self._document, span, row, exact=name not in ("date", "time"))
+        yield from rules_for(self._document, span, row, exact=name not in ("date", "time", POSTED))
         text = self._document.layout.text
         if name in ("venue", "address") and (text[span.start - 1 : span.start] + text[span.end : span.end + 1]).strip(
             "\n"
