@@ -154,7 +154,7 @@ def test_a_new_template_retires_the_wrapper_and_teaches_another(taught):
 
 def redesigned(number, marked=False):
     title = show(number)[0]
-    return detail(number, marked).replace(f">{title}</h1>", f'>Now booking</h1><h2 class="act">{title}</h2>')
+    return detail(number, marked).replace(f">{title}</h1>", f'>Events</h1><h2 class="act">{title}</h2>')
 
 
 def test_markup_that_disagrees_sends_the_page_to_the_models(taught):
