@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from eventspider.extraction.wrappers import WrapperReader
 
 _PAGES_PER_TASK = 8
-_TASKS_PER_JOB = 4
+_TASKS_PER_JOB = 16  # results come in order, so the other jobs need work for as long as one slow page takes
 
 
 @dataclass(frozen=True, slots=True)
