@@ -22,7 +22,7 @@ from pathlib import Path
 from consolidation_duplicates import sightings
 
 from eventspider.storage import PageRecord, open_store
-from eventspider.storage.backend import batches
+from eventspider.storage.backends.base import batches
 
 
 def fill(path: Path, size: int) -> None:

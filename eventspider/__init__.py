@@ -5,7 +5,7 @@ The names in `__all__` are the public API. Submodules are private, except those 
 
 from __future__ import annotations
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from eventspider.items import Event, Location, PageResult, Price
@@ -17,14 +17,17 @@ __all__ = ["Addon", "Event", "Location", "PageResult", "Price", "extract"]
 
 
 def extract(html: str | bytes, url: str | None = None, fetched_at: datetime | None = None) -> PageResult:
-    """Read the events on one page, without network or store.
+    """Read the events on one page or in one ICS feed, without network or store.
 
     `url` makes links absolute and hints at country and year. `fetched_at`, by default now, anchors "tomorrow"
     and dates without a year.
     """
-    from eventspider.extraction.reader import read_html
+    from eventspider.extraction.options import Options
+    from eventspider.reading import Task, read, without_exceptions
 
-    return read_html(html, url, fetched_at).result
+    fetched_at = fetched_at or datetime.now(UTC)
+    reading = read(Task(body=html, url=url, fetched_at=fetched_at, options=Options()))
+    return without_exceptions(reading.result, fetched_at.date())
 
 
 def __getattr__(name: str) -> Any:

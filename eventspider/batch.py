@@ -2,115 +2,107 @@
 
 from __future__ import annotations
 
-import signal
 from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
-from itertools import islice
-from typing import TYPE_CHECKING
+from queue import SimpleQueue
 
-from eventspider.errors import EventspiderError
 from eventspider.extraction.identity import assign_ids
 from eventspider.extraction.options import Options
-from eventspider.extraction.reader import read_html
 from eventspider.items import PageResult
-from eventspider.records import Json, PageRecord
+from eventspider.limits import PageSkipped
+from eventspider.records import Json, PageRecord, crawl_id, host_of
 from eventspider.sources import SourcePage
+from eventspider.worker import Worker
 
-if TYPE_CHECKING:
-    from concurrent.futures import Future
-
-    from eventspider.extraction.wrappers import WrapperReader
-
-_PAGES_PER_TASK = 8
-_TASKS_PER_JOB = 16  # results come in order, so the other jobs need work for as long as one slow page takes
+_PAGES_PER_JOB = 128  # results come in order, so the other jobs need work for as long as one slow page takes
 
 
 @dataclass(frozen=True, slots=True)
-class Skipped:
-    name: str
-    reason: str
-
-
-@dataclass(frozen=True, slots=True)
-class Task:
+class Job:
     page: SourcePage
     options: Options
     wrappers: list[Json] | None
     """Those of the page's site; None when there is no store to learn them in."""
     name_file: bool
     """Whether a page without a URL has its file as its events' `source_url`."""
+    started_ns: int
+    """When the command began. Its pages of one day count as one crawl."""
 
 
-def read_all(tasks: Iterable[Task], jobs: int) -> Iterator[PageRecord | Skipped]:
-    """A result for each task, in order. Only a few tasks a job are held at a time."""
-    return map(read_one, tasks) if jobs == 1 else _in_parallel(iter(tasks), jobs)
+@dataclass(frozen=True, slots=True)
+class Done:
+    name: str
+    result: PageResult
+    """As it is printed."""
+    record: PageRecord | None
+    """None if the page was skipped."""
 
 
-def read_one(task: Task) -> PageRecord | Skipped:
-    page = task.page
-    record = PageRecord(
-        url=page.address,
-        fetched_at=page.fetched_at or datetime.now(UTC),
-        complete=page.complete,
-    )
-    try:
-        result = _read_by_models(task) if task.wrappers is None else _read_by_wrappers(task, task.wrappers, record)
-    except EventspiderError:
-        raise
-    except Exception as error:  # one page must not cost the rest of an archive
-        return Skipped(page.name, f"reading it failed with {error!r}")
-    if result.skipped:
-        return Skipped(page.name, result.skipped)
-    record.kind, record.events = result.kind, result.events
-    if task.name_file and not page.url:
-        for event in record.events:
-            event.source_url = record.url
-        assign_ids(record.events)
-    return record
+def read_all(jobs: Iterable[Job], processes: int, seconds: float) -> Iterator[Done]:
+    """A result for each job, in order. Only a few jobs a process are held at a time, and each may take `seconds`."""
+    idle: SimpleQueue[Worker[Job, Done]] = SimpleQueue()
 
+    def run(job: Job) -> Done:
+        worker = idle.get()
+        try:
+            return worker.call(job)
+        except PageSkipped as reason:
+            return Done(job.page.name, PageResult(skipped=str(reason)), None)
+        finally:
+            idle.put(worker)
 
-def _read_by_models(task: Task) -> PageResult:
-    return read_html(task.page.html, task.page.url, task.page.fetched_at, task.options).result
-
-
-def _read_by_wrappers(task: Task, wrappers: list[Json], record: PageRecord) -> PageResult:
-    reader = _wrapper_reader()
-    reader.use(record.site, wrappers)
-    outcome = reader.read_html(task.page.html, task.page.url, task.page.fetched_at, task.options, record.site)
-    record.template, record.votes, record.wrapper = outcome.template, outcome.votes, outcome.wrapper
-    return outcome.result
-
-
-@cache
-def _wrapper_reader() -> WrapperReader:
-    """One for each process, as it counts a wrapper's pages to know which to check."""
-    from eventspider.extraction.wrappers import WrapperReader
-
-    return WrapperReader()
-
-
-def _read_several(tasks: list[Task]) -> list[PageRecord | Skipped]:
-    return [read_one(task) for task in tasks]
-
-
-def _in_parallel(tasks: Iterator[Task], jobs: int) -> Iterator[PageRecord | Skipped]:
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    leave_interrupts_to_parent = (signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), signal.signal, leave_interrupts_to_parent)
-    pending: deque[Future[list[PageRecord | Skipped]]] = deque()
-    try:
-        while several := list(islice(tasks, _PAGES_PER_TASK)):
-            pending.append(pool.submit(_read_several, several))
-            if len(pending) >= _TASKS_PER_JOB * jobs:
-                yield from pending.popleft().result()
+    with ExitStack() as stack:
+        threads = stack.enter_context(ThreadPoolExecutor(processes))
+        for _ in range(processes):
+            worker = Worker(read_one, seconds)
+            stack.callback(worker.close)
+            idle.put(worker)
+        stack.callback(threads.shutdown, wait=False, cancel_futures=True)
+        ahead = _PAGES_PER_JOB * processes if processes > 1 else 1
+        pending: deque[Future[Done]] = deque()
+        for job in jobs:
+            pending.append(threads.submit(run, job))
+            if len(pending) >= ahead:
+                yield pending.popleft().result()
         while pending:
-            yield from pending.popleft().result()
-    except BrokenExecutor:
-        raise EventspiderError("a worker process was killed, perhaps for lack of memory: try fewer --jobs") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+            yield pending.popleft().result()
+
+
+def read_one(job: Job) -> Done:
+    from eventspider.reading import Task, read, without_exceptions  # only the workers need the models' code
+
+    page = job.page
+    fetched_at = page.fetched_at or datetime.now(UTC)
+    crawl = crawl_id(fetched_at.astimezone(UTC).date(), job.started_ns)
+    if page.is_gone:
+        return Done(
+            page.name, PageResult(), PageRecord(url=page.address, fetched_at=fetched_at, crawl=crawl, is_gone=True)
+        )
+    task = Task(
+        body=page.body,
+        content_type=page.content_type,
+        url=page.url,
+        fetched_at=fetched_at,
+        options=job.options,
+        site=host_of(page.url),
+        crawl=crawl,
+        wrappers=job.wrappers,
+    )
+    reading = read(task)
+    record = reading.record
+    record.url, record.complete = page.address, page.complete
+    if job.name_file and not page.url:
+        _credit_to_file(record)
+    result = without_exceptions(reading.result, fetched_at.date())
+    return Done(page.name, result, None if result.skipped else record)
+
+
+def _credit_to_file(record: PageRecord) -> None:
+    uids = [record.uids.get(event.id) for event in record.events]
+    for event in record.events:
+        event.source_url = record.url
+    record.uids = assign_ids(record.events, uids)

@@ -1,24 +1,40 @@
-"""Feed exporters for `-O events.csv`, `.ics` and `.html`."""
+"""Feed exporters for `-O events.jsonl`, `.csv`, `.ics` and `.html`."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from datetime import date
 from io import BytesIO, StringIO
-from typing import Any
+from typing import Any, Self
 
-from scrapy.exporters import BaseItemExporter, CsvItemExporter
+from scrapy.crawler import Crawler
+from scrapy.exporters import BaseItemExporter, CsvItemExporter, JsonLinesItemExporter
 
 from eventspider.consolidation import merge
+from eventspider.crawling.memory import crawl_store
+from eventspider.crawling.state import crawl_state, fatal_error
 from eventspider.formats import write_events
-from eventspider.formats.listing import listing
+from eventspider.formats.listing import crawl_listing
 from eventspider.formats.spreadsheet import COLUMNS, as_row
 from eventspider.items import Event
+from eventspider.recurrence.occurrences import spelled_out
+from eventspider.storage import Query
+
+
+class JsonLinesExporter(JsonLinesItemExporter):
+    """Streams each sighting. Other items are written as Scrapy writes them."""
+
+    def export_item(self, item: Any) -> None:
+        for one in _without_exceptions(item):
+            super().export_item(one.to_dict() if isinstance(one, Event) else one)
 
 
 class CsvExporter(CsvItemExporter):
-    """Streams a flat row for each event. Other items are written as Scrapy writes them."""
+    """Streams a flat row for each sighting. Other items are written as Scrapy writes them."""
 
     def export_item(self, item: Any) -> None:
-        super().export_item(as_row(item) if isinstance(item, Event) else item)
+        for one in _without_exceptions(item):
+            super().export_item(as_row(one) if isinstance(one, Event) else one)
 
     def finish_exporting(self) -> None:
         if self._headers_not_written:
@@ -27,14 +43,22 @@ class CsvExporter(CsvItemExporter):
 
 
 class _ListingExporter(BaseItemExporter):
-    """Writes at the close, with duplicates merged and rules expanded. Items other than events are left out."""
+    """Writes at the close, with duplicates merged and rules expanded. Items other than events are left out.
+
+    The events spider's file comes from its store, so that it has the user's fixes and outlasts a site's bad night.
+    """
 
     format_name: str
 
-    def __init__(self, file: BytesIO, **options: Any) -> None:
+    def __init__(self, file: BytesIO, crawler: Crawler | None = None, **options: Any) -> None:
         super().__init__(dont_fail=True, **options)
         self._file = file
+        self._crawler = crawler
         self._sightings: list[Event] = []
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, file: BytesIO, **options: Any) -> Self:
+        return cls(file, crawler, **options)
 
     def export_item(self, item: Any) -> None:
         if isinstance(item, Event):
@@ -42,8 +66,17 @@ class _ListingExporter(BaseItemExporter):
 
     def finish_exporting(self) -> None:
         text = StringIO(newline="")
-        write_events(listing(merge(self._sightings)), text, self.format_name)
+        write_events(self._listing(), text, self.format_name)
         self._file.write(text.getvalue().encode("utf-8", "replace"))
+
+    def _listing(self) -> list[Event]:
+        if self._crawler is None:
+            return crawl_listing(merge(self._sightings))
+        state, store = crawl_state(self._crawler), crawl_store(self._crawler)
+        if store and state.sites and not fatal_error(self._crawler) and not _selects_items(self._crawler):
+            hidden = store.events(Query(start=date.today(), listed=False, hidden=True))
+            return crawl_listing(store.events_of_crawl(state.id, state.sites), hidden)
+        return crawl_listing(merge(self._sightings, state.translations))
 
 
 class IcsExporter(_ListingExporter):
@@ -56,3 +89,14 @@ class HtmlExporter(_ListingExporter):
     """A searchable agenda."""
 
     format_name = "html"
+
+
+def _without_exceptions(item: Any) -> Iterator[Any]:
+    yield from spelled_out(item, date.today()) if isinstance(item, Event) else [item]
+
+
+def _selects_items(crawler: Crawler) -> bool:
+    """Whether a feed is meant to have only some of the events."""
+    feeds = crawler.settings.getdict("FEEDS").values()
+    has_option = any(feed.get("item_filter") or feed.get("batch_item_count") for feed in feeds)
+    return has_option or bool(crawler.settings.getint("FEED_EXPORT_BATCH_ITEM_COUNT"))

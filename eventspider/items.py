@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 Kind = Literal["single", "multi", "none"]
@@ -47,6 +47,16 @@ class Price:
 
 
 @dataclass(kw_only=True, slots=True)
+class Exceptions:
+    """Where a series departs from its rule."""
+
+    skipped: list[str] = field(default_factory=list)
+    """The days, or starts to the minute, on which the rule's occurrence does not take place."""
+    added: list[dict[str, Any]] = field(default_factory=list)
+    """Further occurrences, such as moved or cancelled ones: `start`, `end` and the other fields that differ."""
+
+
+@dataclass(kw_only=True, slots=True)
 class Event:
     """What one page says about an event (a sighting), or several sightings merged."""
 
@@ -61,6 +71,8 @@ class Event:
     """When the doors open, like `start`."""
     recurrence: str | None = None
     """An RRULE value, such as `FREQ=MONTHLY;BYDAY=2TU`."""
+    exceptions: Exceptions | None = None
+    """Of a series. Those of one of its occurrences are empty."""
     timezone: str | None = None
     """An IANA name."""
     status: Status = "scheduled"
@@ -85,16 +97,34 @@ class Event:
     first_seen: str | None = None
     last_seen: str | None = None
 
+    @property
+    def is_series(self) -> bool:
+        """Whether it is a series, or an occurrence of one."""
+        return bool(self.recurrence or self.exceptions)
+
     def to_dict(self) -> dict[str, Any]:
-        """The event, ready for JSON."""
-        return asdict(self)
+        """The event, ready for JSON. It has `exceptions` only if there are any."""
+        values = asdict(self)
+        if self.exceptions in (None, Exceptions()):
+            del values["exceptions"]
+        return values
+
+
+_NESTED: dict[str, type] = {"location": Location, "price": Price, "exceptions": Exceptions}
 
 
 def event_from_dict(values: dict[str, Any]) -> Event:
     """The inverse of `Event.to_dict`."""
-    location, price = values.get("location"), values.get("price")
-    nested: dict[str, Any] = {"location": location and Location(**location), "price": price and Price(**price)}
-    return Event(**values | nested)
+    return Event(**_typed(values))
+
+
+def with_fields(event: Event, values: dict[str, Any]) -> Event:
+    """A copy with some fields replaced, which are given as `Event.to_dict` gives them."""
+    return replace(event, **_typed(values))
+
+
+def _typed(values: dict[str, Any]) -> dict[str, Any]:
+    return values | {name: kind(**values[name]) for name, kind in _NESTED.items() if values.get(name)}
 
 
 @dataclass(kw_only=True, slots=True)
@@ -110,6 +140,8 @@ class PageResult:
     """The page's creation time, ISO 8601."""
     skipped: str | None = None
     """Why the page was not read."""
+    left_out: dict[str, int] = field(default_factory=dict)
+    """How many of a feed's entries gave no event, by reason."""
 
     def to_dict(self) -> dict[str, Any]:
         """The result, ready for JSON."""
@@ -119,5 +151,6 @@ class PageResult:
             "title": self.title,
             "created": self.created,
             "skipped": self.skipped,
+            "left_out": self.left_out,
             "events": events,
         }

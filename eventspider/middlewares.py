@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Self
@@ -12,29 +11,38 @@ from weakref import WeakKeyDictionary
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse, Response
 from scrapy.http.request import NO_CALLBACK
-from scrapy.signals import engine_stopped
+from scrapy.signals import engine_started, engine_stopped, request_dropped
 from scrapy.utils.asyncio import run_in_thread
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import DeferredSemaphore
 
 from eventspider import signals
 from eventspider.crawling.config import reading_options
+from eventspider.crawling.failures import NotSent
 from eventspider.crawling.link import link_of
 from eventspider.crawling.memory import Memory
+from eventspider.crawling.outcome import Outcome, read_response
+from eventspider.crawling.state import crawl_state
 from eventspider.crawling.urls import site_of
-from eventspider.extraction.feeds import is_feed, read_feed
-from eventspider.extraction.wrappers import Outcome, WrapperReader
-from eventspider.items import PageResult
-from eventspider.records import PageRecord
+from eventspider.errors import EventspiderError
+from eventspider.formats.wording import left_out_text
+from eventspider.items import Event, PageResult
+from eventspider.limits import PageSkipped, read_seconds
+from eventspider.page.calendars import is_feed
+from eventspider.reading import Task
+from eventspider.records import GONE_STATUSES, Json, PageRecord
+from eventspider.terminal import harmless
+from eventspider.worker import Worker
 
 if TYPE_CHECKING:
     from eventspider.consolidation.induction import Learned
 
 logger = logging.getLogger(__name__)
 
-# Beside the request and not in its meta, which spiders copy and schedulers pickle.
+# Beside the request and not in its meta, which spiders copy and schedulers serialise.
 _outcomes: WeakKeyDictionary[Request, Outcome] = WeakKeyDictionary()
 
 
@@ -44,46 +52,79 @@ def outcome_of(request: Request | None) -> Outcome | None:
 
 
 class ReadingMiddleware:
-    """A downloader middleware that reads pages and feeds in a thread, so that downloads go on meanwhile."""
+    """A downloader middleware that has pages and feeds read in another process, and reports the URLs that are gone."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._options = reading_options(crawler.settings)
-        self._reader = WrapperReader()
-        self._turn = DeferredSemaphore(1)  # more threads would only take turns at the interpreter lock
-        # Always the same one, because each thread keeps the memory that its largest page took.
-        self._thread = ThreadPoolExecutor(1, "eventspider-reader")
+        self._worker = Worker(read_response, read_seconds(crawler.settings["EVENTSPIDER_READ_TIMEOUT"]))
+        self._turn = DeferredSemaphore(1)
         self._memory = Memory(crawler)
-        self._sites_met: set[str] = set()
+        self._state = crawl_state(crawler)
+        self._wrappers: dict[str, list[Json]] = {}
         self._reread: set[str] = set()
         crawler.signals.connect(self._use_wrappers, signals.wrappers_learned)
-        crawler.signals.connect(self._thread.shutdown, engine_stopped)
+        crawler.signals.connect(self._dropped, request_dropped)
+        crawler.signals.connect(self._worker.start, engine_started)
+        crawler.signals.connect(self._worker.close, engine_stopped)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        if response.status == 200 and request.callback is not NO_CALLBACK and _is_readable(response):
-            await maybe_deferred_to_future(self._turn.acquire())
-            try:
-                await self._recall_wrappers(_site(request, response))
-                reading = self._thread.submit(self._read, request, response)
-                _outcomes[request] = await run_in_thread(reading.result)
-            except Exception as error:
-                logger.exception("Could not read %s", response.url)
-                _outcomes[request] = Outcome(PageResult(skipped=f"reading failed: {error!r}"))
-            finally:
-                self._turn.release()
+        if request.callback is NO_CALLBACK:
+            return response
+        if response.status in GONE_STATUSES:
+            self._report_gone(request, still_there=None)
+        elif response.status == 200:
+            self._report_gone(request, still_there=response.url)
+            if isinstance(response, HtmlResponse) or is_feed(response.body):
+                _outcomes[request] = await self._read(request, response)
         return response
 
-    async def _recall_wrappers(self, site: str) -> None:
-        if site not in self._sites_met:
-            self._sites_met.add(site)
-            self._reader.use(site, await self._memory.ask(lambda store: list(store.wrappers(site).values()), []))
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        """A redirect to where the crawl may not go has still left its page."""
+        if isinstance(exception, IgnoreRequest) and not isinstance(exception, NotSent):
+            self._report_gone(request, still_there=request.url)
+
+    def _dropped(self, request: Request) -> None:
+        self._report_gone(request, still_there=request.url)
+
+    def _report_gone(self, request: Request, still_there: str | None) -> None:
+        for url in {*request.meta.get("redirect_urls", ()), request.url} - {still_there}:
+            now, site = datetime.now(UTC), _site(request, url)
+            record = PageRecord(url=url, fetched_at=now, site=site, crawl=self._state.id, is_gone=True)
+            self._crawler.signals.send_catch_log(signals.page_gone, record=record)
+
+    async def _read(self, request: Request, response: Response) -> Outcome:
+        site = _site(request, response.url)
+        await maybe_deferred_to_future(self._turn.acquire())
+        try:
+            if site not in self._wrappers:
+                stored: list[Json] = await self._memory.ask(lambda store: list(store.wrappers(site).values()), [])
+                self._wrappers.setdefault(site, stored)
+            return await run_in_thread(lambda: self._worker.call(self._task(request, response, site)))
+        except (PageSkipped, EventspiderError) as reason:
+            return Outcome(PageResult(skipped=str(reason)))
+        finally:
+            self._turn.release()
+
+    def _task(self, request: Request, response: Response, site: str) -> Task:
+        link = link_of(request)
+        return Task(
+            body=response.body if is_feed(response.body) else response.text,
+            content_type=(response.headers.get("Content-Type") or b"").decode("latin-1"),
+            url=response.url,
+            fetched_at=datetime.now(UTC),
+            options=replace(self._options, hints=link.hints) if link else self._options,
+            site=site,
+            crawl=self._state.id,
+            wrappers=self._wrappers[site],
+        )
 
     def _use_wrappers(self, learned: Learned) -> None:
-        self._reader.use(learned.site, learned.wrappers)
+        self._wrappers[learned.site] = learned.wrappers
         for url in learned.reread:
             if url not in self._reread:
                 self._reread.add(url)
@@ -92,17 +133,9 @@ class ReadingMiddleware:
                 else:  # with a callback of ours, or the spider would yield its own items twice
                     self._crawler.engine.crawl(Request(url, _no_output, dont_filter=True))
 
-    def _read(self, request: Request, response: Response) -> Outcome:
-        link = link_of(request)
-        options = replace(self._options, hints=link.hints) if link else self._options
-        if is_feed(response.body):
-            return Outcome(read_feed(response.body, response.url, datetime.now(UTC), options))
-        site = _site(request, response)
-        return self._reader.read_html(response.text, response.url, datetime.now(UTC), options, site)
-
 
 class EventsMiddleware:
-    """A spider middleware that yields a response's events ahead of the spider's own output."""
+    """A spider middleware that yields a response's events ahead of the spider's own output, or of its error."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -112,44 +145,45 @@ class EventsMiddleware:
         return cls(crawler)
 
     async def process_spider_output(self, response: Response, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
-        request = response.request
-        if request and (outcome := outcome_of(request)):
-            self._announce(request, response, outcome)
-            for event in outcome.result.events:
-                yield event
+        for event in self._announce(response):
+            yield event
         async for output in result:
             yield output
 
-    def _announce(self, request: Request, response: Response, outcome: Outcome) -> None:
+    def process_spider_exception(self, response: Response, exception: Exception) -> Iterator[Event] | None:
+        events = self._announce(response)
+        return _then_raise(events, exception) if events else None
+
+    def _announce(self, response: Response) -> list[Event]:
+        """Tell the other components of the response's page, once. Returns the events that must then be yielded."""
+        outcome = outcome_of(response.request)
+        if outcome is None or outcome.is_announced:
+            return []
+        outcome.is_announced = True
         result, stats = outcome.result, self._crawler.stats
-        if result.skipped:
-            logger.warning("Skipped %s: %s", response.url, result.skipped)
+        if outcome.record is None:
+            logger.warning("%s", harmless(f"Skipped {response.url}: {result.skipped}"))
             stats.inc_value("eventspider/pages/skipped")
-            return
+            return []
+        if result.left_out:
+            logger.info("%s", harmless(f"{response.url}: {left_out_text(result)}"))
+            stats.inc_value("eventspider/entries/left_out", sum(result.left_out.values()))
         stats.inc_value(f"eventspider/pages/{result.kind}")
         for event in result.events:
             stats.inc_value(f"eventspider/events/{event.method}")
-        record = PageRecord(
-            url=response.url,
-            fetched_at=datetime.now(UTC),
-            site=_site(request, response),
-            kind=result.kind,
-            events=result.events,
-            template=outcome.template,
-            votes=outcome.votes,
-            wrapper=outcome.wrapper,
-        )
-        self._crawler.signals.send_catch_log(signals.page_read, record=record)
+        self._crawler.signals.send_catch_log(signals.page_read, record=outcome.record)
+        return result.events
+
+
+def _then_raise(events: list[Event], exception: Exception) -> Iterator[Event]:
+    yield from events
+    raise exception
 
 
 def _no_output(response: Response) -> None:
     return None
 
 
-def _is_readable(response: Response) -> bool:
-    return isinstance(response, HtmlResponse) or is_feed(response.body)
-
-
-def _site(request: Request, response: Response) -> str:
+def _site(request: Request, url: str) -> str:
     link = link_of(request)
-    return link.site if link else site_of(response.url)
+    return link.site if link else site_of(url)

@@ -18,10 +18,11 @@ from eventspider.consolidation.induction import Learned, learn_wrappers
 from eventspider.crawling.background import Background
 from eventspider.crawling.collating import Collator
 from eventspider.crawling.memory import crawl_store
+from eventspider.crawling.state import crawl_state
 from eventspider.errors import EventspiderError
 from eventspider.items import Event
 from eventspider.records import PageRecord
-from eventspider.signals import page_read, wrappers_learned
+from eventspider.signals import page_gone, page_read, wrappers_learned
 from eventspider.storage import Store, Writer
 
 logger = logging.getLogger(__name__)
@@ -37,11 +38,12 @@ class StorePipeline:
     def __init__(self, crawler: Crawler, store: Store) -> None:
         self._crawler = crawler
         self._writer = Writer(store, crawler.settings.get("EVENTSPIDER_SPOOL_DIR"))
-        self._pages = Collator()
+        self._pages = Collator(crawl_state(crawler))
         self._writing = threading.Lock()
         self._background = Background(self._flush)
         self._failed = False
         crawler.signals.connect(self._pages.expect, page_read)
+        crawler.signals.connect(self._pages.expect, page_gone)
         crawler.signals.connect(self._item_dropped, signals.item_dropped)
         crawler.signals.connect(self._item_dropped, signals.item_error)
 
@@ -81,7 +83,9 @@ class StorePipeline:
                 return self._writer.trouble is None
             finally:
                 stats = self._crawler.stats
-                stats.inc_value("eventspider/store/pages", sum(record.complete for record in batch))
+                stats.inc_value(
+                    "eventspider/store/pages", sum(record.complete and not record.is_gone for record in batch)
+                )
                 stats.inc_value("eventspider/store/sightings", sum(len(record.events) for record in batch))
                 stats.set_value("eventspider/store/spooled", self._writer.spooled)
                 stats.set_value("eventspider/store/rejected", self._writer.rejected)
@@ -133,6 +137,8 @@ class ConsolidationPipeline:
         if storing is None or await storing.finish():
             try:
                 await run_in_thread(self._consolidate, wait=True)
+                state = crawl_state(self._crawler)
+                state.losses = await run_in_thread(self._store.losses, [state.id])
             except EventspiderError as error:
                 _report(self._crawler, error)
             await run_in_thread(self._learn, self._take(list(self._unlearned)))

@@ -26,6 +26,8 @@ DOWNLOAD_TIMEOUT = 30
 DNS_TIMEOUT = 20
 REDIRECT_MAX_TIMES = 8
 RETRY_GIVE_UP_LOG_LEVEL = "INFO"
+METAREFRESH_MAXDELAY = 15  # a page that waits longer is meant to be read
+DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
 COOKIES_ENABLED = False
 TELNETCONSOLE_ENABLED = False
@@ -43,4 +45,6 @@ FEED_EXPORTERS = {
     "csv": "eventspider.exporters.CsvExporter",
     "html": "eventspider.exporters.HtmlExporter",
     "ics": "eventspider.exporters.IcsExporter",
+    **dict.fromkeys(("jl", "jsonl", "jsonlines"), "eventspider.exporters.JsonLinesExporter"),
 }
+FEED_STORAGES = dict.fromkeys(("", "file"), "eventspider.crawling.output.ReplacingFileStorage")

@@ -8,23 +8,37 @@ import re
 import sys
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from io import BufferedIOBase, BufferedReader
 from pathlib import Path
 from typing import Any, cast
-from urllib.parse import quote
-
-from w3lib.encoding import html_to_unicode
+from urllib.parse import quote, urljoin
 
 from eventspider.errors import EventspiderError
 from eventspider.limits import MAX_PAGE_BYTES
+from eventspider.page.calendars import is_feed
+from eventspider.records import GONE_STATUSES, plain_url
 
 STANDARD_INPUT = "-"
 _ARCHIVE_SUFFIXES = (".warc", ".warc.gz")
-_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".php", ".asp", ".aspx", ".jsp", ".html.gz", *_ARCHIVE_SUFFIXES)
+_SUFFIXES = (
+    ".html",
+    ".htm",
+    ".xhtml",
+    ".shtml",
+    ".php",
+    ".asp",
+    ".aspx",
+    ".jsp",
+    ".html.gz",
+    ".ics",
+    ".ical",
+    *_ARCHIVE_SUFFIXES,
+)
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
+_GONE = {str(status) for status in (301, 302, 303, 307, 308, *GONE_STATUSES)}
 _BLOCK = 1 << 16
 
 
@@ -32,11 +46,14 @@ _BLOCK = 1 << 16
 class SourcePage:
     name: str
     """The file's path, or an archived page's URL."""
-    html: str | bytes
+    body: bytes
     url: str | None = None
     fetched_at: datetime | None = None
     complete: bool = True
     """False if the archive's crawler kept only the page's beginning."""
+    content_type: str | None = None
+    is_gone: bool = False
+    """Whether the archive has it as 404, 410 or a redirect."""
 
     @property
     def address(self) -> str:
@@ -46,7 +63,7 @@ class SourcePage:
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """One file: a page or a WARC archive, gzipped or not."""
+    """One file: a page, a feed or a WARC archive, gzipped or not."""
 
     path: Path
     url: str | None = None
@@ -61,18 +78,18 @@ class Source:
             if stream.is_archive or self.path.name.lower().endswith(_ARCHIVE_SUFFIXES):
                 yield from _archived_pages(stream, str(self.path))
                 return
-            html = stream.read(MAX_PAGE_BYTES + 1)
+            body = stream.read(MAX_PAGE_BYTES + 1)
             if stream.damaged:
                 raise EventspiderError(f"{self.path} is cut short or damaged")
-            yield SourcePage(str(self.path), html, self.url, fetched_at)
+            yield SourcePage(str(self.path), body, self.url, fetched_at)
 
 
 def read_pages(
     paths: Iterable[str | Path], url: str | None = None, fetched_at: datetime | None = None
 ) -> Iterator[SourcePage]:
-    """Every page in `paths`. Archived pages bring their own URL and fetch time."""
+    """Every page in `paths` that is there. Archived pages bring their own URL and fetch time."""
     for source in find_sources(paths, url):
-        yield from source.pages(fetched_at)
+        yield from (page for page in source.pages(fetched_at) if not page.is_gone)
 
 
 def find_sources(paths: Iterable[str | Path], url: str | None = None) -> Iterator[Source]:
@@ -87,7 +104,7 @@ def find_sources(paths: Iterable[str | Path], url: str | None = None) -> Iterato
         if not path.is_dir():
             yield Source(path, url if len(named) == 1 else _below(url, path.name))
         elif not (yield from _folder_sources(path, url)):
-            raise EventspiderError(f"no HTML or WARC files in {path}")
+            raise EventspiderError(f"no HTML, ICS or WARC files in {path}")
 
 
 def _folder_sources(folder: Path, url: str | None) -> Generator[Source, None, bool]:
@@ -161,23 +178,35 @@ def _archived_pages(stream: _Stream, name: str) -> Iterator[SourcePage]:
 
 
 def _archived_page(record: Any, loader: Any) -> SourcePage | None:
-    """None unless the record is an HTML page that was served successfully."""
+    """None unless the record is a page or feed that was served successfully, or is gone."""
     headers = record.rec_headers
     url, content_type = headers["WARC-Target-URI"] or "", record.content_type
     if record.length is None:
         raise EOFError
     if record.rec_type not in ("response", "resource") or not url.startswith(("http://", "https://")):
         return None
+    fetched_at = _fetch_time(headers["WARC-Date"])
     if record.rec_type == "response":
         record.http_headers = loader.load_http_headers("response", url, record.raw_stream, record.length)
-        if not record.http_headers or record.http_headers.get_statuscode() != "200":
+        if not record.http_headers:
             return None
+        if record.http_headers.get_statuscode() != "200":
+            return SourcePage(url, b"", url, fetched_at, is_gone=True) if _is_gone(url, record.http_headers) else None
         content_type = record.http_headers["Content-Type"]
-    if not (content_type or "text/html").lower().startswith(_HTML_TYPES):
+    content = record.content_stream()
+    body = content.read(_BLOCK)
+    if not (content_type or "text/html").lower().startswith(_HTML_TYPES) and not is_feed(body):
         return None
-    body = record.content_stream().read(MAX_PAGE_BYTES + 1)
-    html = body if len(body) > MAX_PAGE_BYTES else html_to_unicode(content_type, body)[1]
-    return SourcePage(url, html, url, _fetch_time(headers["WARC-Date"]), complete=not headers["WARC-Truncated"])
+    body += content.read(MAX_PAGE_BYTES + 1 - len(body))
+    return SourcePage(url, body, url, fetched_at, complete=not headers["WARC-Truncated"], content_type=content_type)
+
+
+def _is_gone(url: str, headers: Any) -> bool:
+    """A redirect to the same page, as for a cookie or to https, is not."""
+    with suppress(ValueError):
+        if headers["Location"] and plain_url(urljoin(url, headers["Location"])) == plain_url(url):
+            return False
+    return headers.get_statuscode() in _GONE
 
 
 def _fetch_time(text: str | None) -> datetime | None:

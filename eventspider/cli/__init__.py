@@ -12,10 +12,11 @@ import sys
 from importlib import import_module
 
 from eventspider.errors import EventspiderError
+from eventspider.terminal import harmless
 
 _COMMANDS = {
     "crawl": "crawl sites and store their events",
-    "extract": "read events from HTML files, folders and web archives",
+    "extract": "read events from HTML and ICS files, folders and web archives",
     "events": "list, search and export the stored events",
     "sites": "show what each site gave in its last crawl",
     "explain": "show what the models chose on a page, and the runners-up",
@@ -47,7 +48,7 @@ def main(argv: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (EventspiderError, OSError) as error:
-        print(f"eventspider: {error}", file=sys.stderr)
+        print(harmless(f"eventspider: {error}"), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -39,7 +39,6 @@ def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from eventspider.crawling.running import run_crawl
-    from eventspider.crawling.summary import summarize
     from eventspider.signals import page_read
     from eventspider.spiders.events import EventsSpider
 
@@ -50,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         run_crawl(process, crawler, url=args.urls, sites=args.sites)
     assert isinstance(crawler.spider, EventsSpider)
     reports = crawler.spider.reports
-    print(summarize(reports), file=sys.stderr)
+    print(crawler.spider.summary, file=sys.stderr)
     if crawler.settings["EVENTSPIDER_STORE"] == DEFAULT_STORE and any(report.events for report in reports.values()):
         print(f"They are in {DEFAULT_STORE}: list them with `eventspider events`.", file=sys.stderr)
     return int(bool(reports) and all(report.is_down() for report in reports.values()))

@@ -56,7 +56,8 @@ def run(args: argparse.Namespace) -> None:
         vanished=args.all,
     )
     with store_from(args) as store:
-        events = listing(store.events(query), first, args.last)
+        hidden = store.events(Query(start=first, end=args.last, listed=False, hidden=True))
+        events = listing(store.events(query), first, args.last, hidden)
     _write(events, format_name, args.output)
     if args.output:
         print(f"Wrote {len(events)} event{'' if len(events) == 1 else 's'} to {args.output}.", file=sys.stderr)

@@ -5,17 +5,21 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
-from eventspider.batch import Skipped, Task, read_all
+from eventspider.batch import Done, Job, read_all
 from eventspider.cli.reading_options import add_page_options, add_reading_options, reading_options
 from eventspider.cli.store_option import add_store_option, store_from
 from eventspider.errors import EventspiderError
 from eventspider.formats import standard_output, write_events
+from eventspider.formats.wording import left_out_text
+from eventspider.limits import read_seconds
 from eventspider.sources import SourcePage, find_sources
+from eventspider.terminal import without_passwords
 
 if TYPE_CHECKING:
     from eventspider.cli.storing import Storing
@@ -23,7 +27,7 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "paths", nargs="+", metavar="PATH", help="an HTML file, a folder, a WARC archive, or - for stdin"
+        "paths", nargs="+", metavar="PATH", help="an HTML or ICS file, a folder, a WARC archive, or - for stdin"
     )
     add_page_options(parser)
     add_store_option(parser, default=None)
@@ -34,7 +38,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # pages are the unit of parallel work
     extraction = _Extraction(args)
     with ExitStack() as stack:
         if args.store:
@@ -44,6 +47,8 @@ def run(args: argparse.Namespace) -> int:
         extraction.read()
         if extraction.storing and (missed := extraction.storing.pages_to_reread()) and extraction.repeatable:
             extraction.read(only=missed)
+    for site, loss in extraction.storing.losses.items() if extraction.storing else ():
+        extraction.warn(f"{site}: {loss}; nothing changes until another reading agrees")
     print(extraction.summary(), file=sys.stderr)
     return int(extraction.failed)
 
@@ -52,6 +57,8 @@ class _Extraction:
     def __init__(self, args: argparse.Namespace) -> None:
         self.args = args
         self.options = reading_options(args)
+        self.seconds = read_seconds(os.environ.get("EVENTSPIDER_READ_TIMEOUT"))
+        self.started_ns = time.time_ns()
         self.size = sum(source.path.stat().st_size for source in find_sources(args.paths) if source.path.is_file())
         self.repeatable = all(os.path.isfile(path) or os.path.isdir(path) for path in args.paths)
         self.storing: Storing | None = None
@@ -75,16 +82,23 @@ class _Extraction:
                 self.bar = stack.enter_context(
                     tqdm(desc=label, total=self.size, unit="B", unit_scale=True, leave=False)
                 )
-            for result in read_all(self._tasks(only), self.args.jobs):
-                if isinstance(result, Skipped):
-                    self.counts["skipped"] += 1
-                    self._warn(f"skipped {result.name}: {result.reason}")
-                    continue
-                self.counts.update({"pages": 1, "events": len(result.events)} if only is None else {"reread": 1})
-                if self.storing:
-                    self.storing.add(result)
+            for done in read_all(self._jobs(only), self.args.jobs, self.seconds):
+                self._count(done, is_again=only is not None)
+                if self.storing and done.record:
+                    self.storing.add(done.record)
                 if not quiet:
-                    write_events(result.events, output, "jsonl")
+                    write_events(done.result.events, output, "jsonl")
+
+    def _count(self, done: Done, is_again: bool) -> None:
+        if done.record is None:
+            self.counts["skipped"] += 1
+            self.warn(f"skipped {done.name}: {done.result.skipped}")
+        elif is_again:
+            self.counts["reread"] += 1
+        elif not done.record.is_gone:
+            self.counts.update({"pages": 1, "events": len(done.result.events)})
+        if done.result.left_out:
+            self.warn(f"{done.name}: {left_out_text(done.result)}")
 
     def summary(self) -> str:
         counts = self.counts
@@ -95,12 +109,12 @@ class _Extraction:
         ]
         return "; ".join(part for part in parts if isinstance(part, str)) + "."
 
-    def _tasks(self, only: frozenset[str] | None) -> Iterator[Task]:
+    def _jobs(self, only: frozenset[str] | None) -> Iterator[Job]:
         name_file = bool(self.storing) or len(self.args.paths) > 1 or os.path.isdir(self.args.paths[0])
         for page in self._pages(report=only is None):
-            if only is None or page.address in only:
+            if (only is None or page.address in only) and (self.storing or not page.is_gone):
                 wrappers = self.storing.wrappers_for(page.address) if self.storing else None
-                yield Task(page, self.options, wrappers, name_file)
+                yield Job(page, self.options, wrappers, name_file, self.started_ns)
 
     def _pages(self, report: bool) -> Iterator[SourcePage]:
         """A file that cannot be read to its end does not stop the others."""
@@ -110,10 +124,10 @@ class _Extraction:
             except (EventspiderError, OSError) as error:
                 self.damaged = True
                 if report:
-                    self._warn(str(error))
+                    self.warn(str(error))
 
-    def _warn(self, message: str) -> None:
-        line = "".join(filter(str.isprintable, f"eventspider: {message}"))
+    def warn(self, message: str) -> None:
+        line = "".join(filter(str.isprintable, without_passwords(f"eventspider: {message}")))
         (print if self.bar is None else self.bar.write)(line, file=sys.stderr)
 
 

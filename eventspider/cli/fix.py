@@ -7,7 +7,8 @@ import json
 
 from eventspider.cli.store_option import add_store_option, store_from
 from eventspider.errors import EventspiderError
-from eventspider.storage.fixes import FIXABLE
+from eventspider.storage.fixes.fields import FIXABLE
+from eventspider.terminal import without_controls
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
     with store_from(args) as store:
         event_id = args.id.strip()
         event = store.unfix(event_id) if args.undo else store.fix(event_id, fields, hidden=args.hidden)
-    print(json.dumps(event.to_dict(), ensure_ascii=False, indent=2))
+    print(without_controls(json.dumps(event.to_dict(), ensure_ascii=False, indent=2)))
 
 
 def _assignment(text: str) -> tuple[str, str]:

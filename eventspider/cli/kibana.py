@@ -8,8 +8,8 @@ from pathlib import Path
 
 from eventspider.cli.store_option import DEFAULT_STORE, add_store_option
 from eventspider.errors import EventspiderError
+from eventspider.storage.backends.mappings import DEFAULT_PREFIX
 from eventspider.storage.kibana import install, saved_objects
-from eventspider.storage.mappings import DEFAULT_PREFIX
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def _prefix(store: str) -> str:
         return DEFAULT_PREFIX
     if "://" not in store:
         raise EventspiderError(f"Kibana cannot read the SQLite store {store}: give an Elasticsearch URL with --store")
-    from eventspider.storage.elasticsearch import index_prefix
-    from eventspider.storage.server import Address
+    from eventspider.storage.backends.elasticsearch import index_prefix
+    from eventspider.storage.backends.server import Address
 
     return index_prefix(Address.parse(store))

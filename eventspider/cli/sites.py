@@ -8,7 +8,7 @@ import sys
 from datetime import datetime
 
 from eventspider.cli.store_option import add_store_option, store_from
-from eventspider.crawling.report import report_from
+from eventspider.crawling.report import last_with_events, report_from
 from eventspider.formats.table import write_rows
 from eventspider.records import Json
 
@@ -31,8 +31,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _row(site: str, history: list[Json]) -> Json:
-    last, *earlier = map(report_from, history)
-    previous = next((report for report in earlier if report.events), None)
+    last, previous = report_from(history[0]), last_with_events(history[1:])
     return {
         "site": site,
         "crawled_at": last.crawled_at,

@@ -9,7 +9,7 @@ from typing import Self
 
 from eventspider.consolidation.induction import learn_wrappers
 from eventspider.records import Json, PageRecord, host_of
-from eventspider.storage import Store, StoreUnavailable, Writer
+from eventspider.storage import Loss, Store, StoreUnavailable, Writer
 
 _BATCH = 50
 _MOST_SITES = 10_000
@@ -32,6 +32,9 @@ class Storing:
         self._waiting: list[PageRecord] = []
         self._sites: dict[str, _Progress] = {}
         self._reread: set[str] = set()
+        self._crawls: set[str] = set()
+        self.losses: dict[str, Loss] = {}
+        """By site, once all is stored."""
         self._wrappers = lru_cache(maxsize=_BATCH)(self._stored_wrappers)
 
     def __enter__(self) -> Self:
@@ -42,9 +45,11 @@ class Storing:
         self._writer.close()
         if error_type is None:
             self._store.consolidate()
+            self.losses = self._store.losses(self._crawls)
 
     def add(self, record: PageRecord) -> None:
         self._waiting.append(record)
+        self._crawls.add(record.crawl)
         progress = self._sites.setdefault(record.site, _Progress())
         progress.pages += 1
         progress.unlearned += record.votes is not None and record.votes["kind"] != "none"

@@ -66,7 +66,7 @@ def _candidate_pairs(nodes: list[Node]) -> set[tuple[int, int]]:
         if len(node.title) >= TELLING_WORDS:
             whole[node.title].append(index)
         if node.place.city:
-            whole[node.place.city, None, node.title].append(index)
+            whole[node.place.city, None, node.title - node.context].append(index)
         for area in _areas(node):
             whole[area, node.title].append(index)
             for word in node.title:

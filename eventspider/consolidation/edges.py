@@ -8,8 +8,10 @@ from datetime import datetime
 
 from eventspider.consolidation.sighting import Sighting
 from eventspider.consolidation.titles import SIMILAR, billing_words, similarity, title_words
-from eventspider.consolidation.venues import Match, Venues, compare_places
-from eventspider.consolidation.vocabulary import KINDS_OF_EVENT
+from eventspider.consolidation.translations import link_translations
+from eventspider.consolidation.venues import Match, Place, Venues, city_key, compare_names, compare_places
+from eventspider.consolidation.vocabulary import FRAMING_WORDS, KINDS_OF_EVENT
+from eventspider.records import plain_url
 
 APART = -1.0
 """The weight between sightings that cannot be one event, whatever else links them."""
@@ -23,7 +25,19 @@ TELLING_WORDS = 5  # a title this long is not shared by chance
 class Node:
     """A sighting, prepared for comparison."""
 
-    __slots__ = ("context", "doors", "event", "link", "page", "place", "sighting", "site", "time", "title")
+    __slots__ = (
+        "context",
+        "doors",
+        "event",
+        "is_translated",
+        "link",
+        "page",
+        "place",
+        "sighting",
+        "site",
+        "time",
+        "title",
+    )
 
     def __init__(self, sighting: Sighting, venues: Venues) -> None:
         event = sighting.event
@@ -33,8 +47,10 @@ class Node:
         self.place = venues.resolve(event.location, sighting.site)
         self.context = self.place.name.union(self.place.city.split(), (event.start[:4],))
         self.doors = (event.doors or "")[11:16]
-        self.page = None if sighting.gone else event.source_url
-        self.link = _plain_url(event.url)
+        self.page = None if sighting.is_withdrawn else event.source_url
+        self.link = plain_url(event.url)
+        self.is_translated = False
+        """Whether its link was given to it and to the same row in another language."""
 
 
 def nodes_of(sightings: Iterable[Sighting], venues: Venues) -> list[Node]:
@@ -48,7 +64,18 @@ def nodes_of(sightings: Iterable[Sighting], venues: Venues) -> list[Node]:
         if len(sharing) > 1 and not all(_repeats(node, sharing[0]) for node in sharing):
             for node in sharing:
                 node.link = ""
+    link_translations(nodes)
+    _read_names_as_cities(nodes)
     return nodes
+
+
+def _read_names_as_cities(nodes: list[Node]) -> None:
+    """A place that is only a name is a city, if another sighting of the day is in a city of that name."""
+    cities = {node.place.city for node in nodes} - {""}
+    for node in nodes:
+        location = node.event.location
+        if location and not (location.city or location.address) and (city := city_key(location.name)) in cities:
+            node.place = Place(city=city, country=node.place.country)
 
 
 def _repeats(one: Node, other: Node) -> bool:
@@ -68,9 +95,12 @@ def weight(one: Node, other: Node) -> float:
     linked = bool(one.link) and one.link == other.link
     if one.page and one.page == other.page:
         return _weight_on_one_page(one, other, places, linked)
+    if linked and (_are_versions(one, other) or (one.is_translated and other.is_translated)):
+        return 1.0 + _LINKED
     if places is Match.DIFFERENT and not (linked and same_site):
         return APART
-    alike = similarity(one.title, other.title, one.context | other.context)
+    is_reframed = _differ_by_framing(one, other, places)
+    alike = 1.0 if is_reframed else similarity(one.title, other.title, one.context | other.context)
     if alike < 1 and same_site and one.link and other.link and not linked:
         return APART  # the site gives each a page and a name of its own
     timed = bool(one.time and other.time)
@@ -86,7 +116,22 @@ def weight(one: Node, other: Node) -> float:
 def _weight_on_one_page(one: Node, other: Node, places: Match, linked: bool) -> float:
     """A page may repeat an event word for word, or with its link; other rows are different events."""
     repeated = _repeats(one, other) if linked else one.title == other.title
-    return 1.0 if repeated and places is not Match.DIFFERENT else APART
+    if places is Match.DIFFERENT or compare_names(one.place.name, other.place.name) is Match.DIFFERENT:
+        return APART  # two rooms may share an address
+    return 1.0 if repeated or _differ_by_framing(one, other, places) else APART
+
+
+def _are_versions(one: Node, other: Node) -> bool:
+    """Whether either's page names the other's as its translation."""
+    return other.page in one.sighting.translations or one.page in other.sighting.translations
+
+
+def _differ_by_framing(one: Node, other: Node, places: Match) -> bool:
+    """Whether two titles at one place and time name the same, as "An Evening with X" and "X (Late Show)" do."""
+    if places is not Match.SAME or not one.time or not other.time:
+        return False
+    core = one.title - FRAMING_WORDS
+    return bool(core - KINDS_OF_EVENT) and core == other.title - FRAMING_WORDS
 
 
 def _share_a_page(one: Node, other: Node, timed: bool) -> bool:
@@ -104,12 +149,13 @@ def _differ_by_billing(one: Node, other: Node) -> bool:
 
 def _agree_without_place(one: Node, other: Node, timed: bool) -> bool:
     """Whether two sites mean one event though at least one does not say exactly where it is."""
-    if not timed or (one.title ^ other.title) - one.context - other.context:
+    if (one.title ^ other.title) - one.context - other.context:
         return False
     shared = (one.title & other.title) - KINDS_OF_EVENT
     if one.place.city and other.place.city:
-        return len(shared) > 1
-    return len(shared) >= TELLING_WORDS and _same_instant(one.event.start, other.event.start)
+        has_only_city = any(not node.place.name and not node.place.address for node in (one, other))
+        return bool(shared) if has_only_city else timed and len(shared) > 1
+    return timed and len(shared) >= TELLING_WORDS and _same_instant(one.event.start, other.event.start)
 
 
 def _times_agree(one: Node, other: Node) -> bool:
@@ -121,7 +167,3 @@ def _times_agree(one: Node, other: Node) -> bool:
 def _same_instant(one: str, other: str) -> bool:
     first, second = datetime.fromisoformat(one), datetime.fromisoformat(other)
     return bool(first.tzinfo and second.tzinfo) and first == second
-
-
-def _plain_url(url: str | None) -> str:
-    return (url or "").partition("://")[2].removeprefix("www.").rstrip("/")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from eventspider.items import Event
@@ -13,5 +14,9 @@ class Sighting:
     site: str
     order: int = 0
     """Lower for a sighting that was stored earlier."""
-    gone: bool = False
-    """Whether its page stopped listing it before it took place."""
+    is_missed: bool = False
+    """Whether the latest reading of its page lacks it."""
+    is_withdrawn: bool = False
+    """Whether that absence is believed."""
+    translations: Sequence[str] = ()
+    """The URLs of its page in all languages."""

@@ -82,9 +82,9 @@ def compare_places(one: Place, other: Place, same_site: bool) -> Match:
     if one.country and other.country and one.country != other.country and not same_site:
         return Match.DIFFERENT
     if one.city and other.city and one.city != other.city:  # Brooklyn is also New York
-        same = one.address and one.address == other.address and _compare_names(one.name, other.name) is Match.SAME
+        same = one.address and one.address == other.address and compare_names(one.name, other.name) is Match.SAME
         return Match.SAME if same else Match.DIFFERENT
-    names = _compare_names(one.name, other.name)
+    names = compare_names(one.name, other.name)
     addresses = _compare_addresses(one.address, other.address)
     if addresses is not Match.UNKNOWN:
         return addresses
@@ -94,7 +94,7 @@ def compare_places(one: Place, other: Place, same_site: bool) -> Match:
     return names
 
 
-def _compare_names(one: frozenset[str], other: frozenset[str]) -> Match:
+def compare_names(one: frozenset[str], other: frozenset[str]) -> Match:
     if not one or not other:
         return Match.UNKNOWN
     return Match.SAME if one <= other or other <= one else Match.DIFFERENT

@@ -28,6 +28,13 @@ KINDS_OF_EVENT = _words("""
 """)
 """A title made of these alone could be any event."""
 
+FRAMING_WORDS = _words("""
+    a evening afternoon night audience conversation concert show early late matinee first second 1st 2nd extra set
+    abend nachmittag konzert spatvorstellung zusatzkonzert zusatzshow soiree rencontre seance supplementaire
+    noche tarde velada concierto pase primer segundo funcion
+""")
+"""These only say how or when an act appears. At one place and time, they do not tell two events apart."""
+
 SIDE_EVENTS = _words("""
     afterparty aftershow preparty pre after vip parking shuttle upgrade tribute rehearsal subcommittee
     kids junior youth teen beginner beginners intermediate advanced women womens men mens girls boys

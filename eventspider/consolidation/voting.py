@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import cache
 from math import prod
 from operator import attrgetter
@@ -12,7 +13,7 @@ from typing import Any
 from eventspider.consolidation.sighting import Sighting
 from eventspider.consolidation.text import fold
 from eventspider.consolidation.venues import city_key
-from eventspider.items import Event, Location
+from eventspider.items import Event, Exceptions, Location, Status
 
 _Ballots = list[tuple[Event, float]]
 
@@ -22,21 +23,23 @@ _getter = cache(attrgetter)
 
 
 def merge_cluster(cluster: list[Sighting]) -> Event:
-    """The event that the sightings, oldest first, describe. Those that are gone vote only if all are."""
-    voters = [sighting for sighting in cluster if not sighting.gone] or cluster
+    """The event that the sightings, oldest first, describe. Those that are withdrawn vote only if all are."""
+    voters = [sighting for sighting in cluster if not sighting.is_withdrawn] or cluster
     ballots = _ballots(voters)
     when = _when(ballots)
     agreeing = [ballot for ballot in ballots if ballot[0].start[:16] in (when.start[:16], when.start[:10])]
     best = ballots[0][0]
-    return Event(
+    series = [sighting for sighting in voters if sighting.event.is_series]
+    event = Event(
         id=cluster[0].event.id,
         title=(_winner(ballots, lambda event: tuple(fold(event.title))) or best).title,
         start=when.start,
         end=_vote(agreeing, "end"),
         doors=_vote(agreeing, "doors"),
         recurrence=_vote(agreeing, "recurrence"),
+        exceptions=next((event.exceptions for event, _ in ballots if event.exceptions), None),
         timezone=when.timezone or _vote(agreeing, "timezone"),
-        status=_status(voters),
+        status=_status(series or voters),
         location=_location(ballots),
         description=_vote(ballots, "description"),
         category=_vote(ballots, "category"),
@@ -52,6 +55,15 @@ def merge_cluster(cluster: list[Sighting]) -> Event:
         first_seen=min((sighting.event.first_seen for sighting in cluster if sighting.event.first_seen), default=None),
         last_seen=max((sighting.event.last_seen for sighting in cluster if sighting.event.last_seen), default=None),
     )
+    return event if event.status == _status(voters) else _with_first_date(event, _status(voters))
+
+
+def _with_first_date(series: Event, status: Status) -> Event:
+    """A page that calls off the first date of a series leaves the others on."""
+    exceptions = series.exceptions or Exceptions()
+    first = {"start": series.start, "end": series.end, "status": status}
+    added = [first, *(fields for fields in exceptions.added if fields["start"] != series.start)]
+    return replace(series, exceptions=Exceptions(skipped=[*exceptions.skipped, series.start[:16]], added=added))
 
 
 def _ballots(voters: list[Sighting]) -> _Ballots:
@@ -119,8 +131,9 @@ def _location(ballots: _Ballots) -> Location | None:
     pinned = next(
         (event.location for event, _ in precise + local if event.location and event.location.lat is not None), None
     )
+    named = [ballot for ballot in local if not _names_only_the_city(ballot[0], city)]
     return Location(
-        name=_vote(local, "location.name"),
+        name=_vote(named, "location.name"),
         address=_vote(local, "location.address"),
         city=city,
         region=_vote(local, "location.region"),
@@ -130,6 +143,10 @@ def _location(ballots: _Ballots) -> Location | None:
         lon=pinned.lon if pinned else None,
         online=bool(_vote(located, "location.online")),
     )
+
+
+def _names_only_the_city(event: Event, city: str | None) -> bool:
+    return bool(event.location and not event.location.city and city_key(event.location.name) == city_key(city))
 
 
 def _confidence(voters: list[Sighting]) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import os
 from contextlib import suppress
 from typing import Any
 from uuid import uuid4
@@ -12,12 +13,14 @@ from playwright.async_api import Error as PlaywrightError
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.settings import BaseSettings
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
 from eventspider.crawling.addresses import AddressRule
 from eventspider.crawling.rendering import RENDER, find_browser
+from eventspider.crawling.tls import VerifyingHandler
 from eventspider.crawling.tunnel import Tunnel
 
 _OPEN_PAGES = 4
@@ -48,7 +51,7 @@ class LazyProvider(PlaywrightBrowserProvider):
         return await super().launch_browser()
 
 
-class BrowserHandler(ScrapyPlaywrightDownloadHandler):
+class BrowserHandler(ScrapyPlaywrightDownloadHandler, VerifyingHandler):
     """A download handler that gives each rendered page a browser context of its own, closed within a time limit."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -56,9 +59,9 @@ class BrowserHandler(ScrapyPlaywrightDownloadHandler):
         self._rule: AddressRule = crawler.spider.address_rule  # type: ignore[union-attr]
         self._seconds = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
         self._user_agent = crawler.settings["USER_AGENT"]
+        self._verifies = crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
         self._places = asyncio.Semaphore(_OPEN_PAGES)
-        self.config.launch_options.setdefault("executable_path", find_browser(crawler.settings))
-        self.config.launch_options["args"] = [*_FLAGS, *self.config.launch_options.get("args", ())]
+        self.config.launch_options = launch_options(crawler.settings)
         self.abort_request = lambda request: request.resource_type in _UNWANTED
         self.process_request_headers = None
 
@@ -66,21 +69,27 @@ class BrowserHandler(ScrapyPlaywrightDownloadHandler):
         if not request.meta.get(RENDER):
             return await super().download_request(request)
         async with self._places:
-            await self._maybe_launch_browser()
-            tunnel, name = Tunnel(self._rule, _MAX_BYTES), uuid4().hex
+            tunnel = Tunnel(self._rule, _MAX_BYTES)
             try:
-                meta = self._meta(name, await tunnel.open())
-                async with asyncio.timeout(self._seconds):
-                    response = await super().download_request(request.replace(meta=meta))
+                meta = self._meta(uuid4().hex, await tunnel.open())
+                # On Windows, Playwright has an event loop of its own in another thread.
+                response = await self._maybe_future_from_coro(self._render(request.replace(meta=meta)))
                 return response.replace(request=request)
-            except TimeoutError:  # which Scrapy would retry
-                raise PlaywrightError(f"the page took more than {self._seconds:g} seconds") from None
             finally:
                 tunnel.close()
                 self.stats.inc_value("eventspider/browser/refused", tunnel.refused)
-                if wrapper := self.context_wrappers.get(name):
-                    with suppress(PlaywrightError):
-                        await wrapper.context.close()
+
+    async def _render(self, request: Request) -> Response:
+        await self._maybe_launch_browser()
+        try:
+            async with asyncio.timeout(self._seconds):
+                return await self._download_request(request)
+        except TimeoutError:  # which Scrapy would retry
+            raise PlaywrightError(f"the page took more than {self._seconds:g} seconds") from None
+        finally:
+            if wrapper := self.context_wrappers.get(request.meta["playwright_context"]):
+                with suppress(PlaywrightError):
+                    await wrapper.context.close()
 
     def _meta(self, context: str, proxy: str) -> dict[str, Any]:
         return {
@@ -89,12 +98,21 @@ class BrowserHandler(ScrapyPlaywrightDownloadHandler):
             "playwright_context_kwargs": {
                 "proxy": {"server": proxy, "bypass": "<-loopback>"},
                 "user_agent": self._user_agent,
+                "ignore_https_errors": not self._verifies,
                 "accept_downloads": False,
                 "service_workers": "block",
             },
             "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded"},
             "playwright_page_methods": [PageMethod(_settle)],
         }
+
+
+def launch_options(settings: BaseSettings) -> dict[str, Any]:
+    """Playwright would turn the sandbox off. Chromium cannot start with it as root."""
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    given = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
+    defaults = {"executable_path": find_browser(settings), "chromium_sandbox": not is_root}
+    return defaults | given | {"args": [*_FLAGS, *given.get("args", ())]}
 
 
 async def _settle(page: Page) -> None:

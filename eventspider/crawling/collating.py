@@ -7,6 +7,7 @@ from collections import deque
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
+from eventspider.crawling.state import CrawlState
 from eventspider.items import Event
 from eventspider.records import PageRecord
 
@@ -21,7 +22,8 @@ class _Page:
 class Collator:
     """A page is ready once each of its events has arrived or been dropped. Only `take` may run in another thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, state: CrawlState) -> None:
+        self._state = state
         self._waiting: dict[str, _Page] = {}
         self._ready: deque[PageRecord] = deque()
 
@@ -42,7 +44,9 @@ class Collator:
             self._release_if_whole(page)
         else:  # late, or made by a spider's own code
             url = event.source_url or event.url or ""
-            self._ready.append(PageRecord(url=url, fetched_at=datetime.now(UTC), events=[event], complete=False))
+            self._ready.append(
+                PageRecord(url=url, fetched_at=datetime.now(UTC), crawl=self._state.id, events=[event], complete=False)
+            )
 
     def drop(self, event: Event) -> None:
         page = self._waiting.get(event.source_url or "")

@@ -11,11 +11,13 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, Settings
 
 from eventspider.errors import EventspiderError
 from eventspider.extraction.options import DEFAULT_MIN_CONFIDENCE, Options
+from eventspider.limits import DEFAULT_READ_SECONDS, read_seconds
 from eventspider.page.hints import Hints
 
 _PREFIX = "EVENTSPIDER_"
 DEFAULTS: dict[str, float | None] = {
     "EVENTSPIDER_BROWSER": None,
+    "EVENTSPIDER_CA_FILE": None,
     "EVENTSPIDER_CONSOLIDATE_INTERVAL": 300,
     "EVENTSPIDER_DATE_ORDER": None,
     "EVENTSPIDER_HORIZON_DAYS": 365,
@@ -23,6 +25,7 @@ DEFAULTS: dict[str, float | None] = {
     "EVENTSPIDER_MAX_PAGES": 500,
     "EVENTSPIDER_MIN_CONFIDENCE": DEFAULT_MIN_CONFIDENCE,
     "EVENTSPIDER_MODELS": None,
+    "EVENTSPIDER_READ_TIMEOUT": DEFAULT_READ_SECONDS,
     "EVENTSPIDER_REDIS_URL": None,
     "EVENTSPIDER_SPOOL_DIR": None,
     "EVENTSPIDER_STORE": None,
@@ -51,6 +54,7 @@ def complete_settings(settings: BaseSettings) -> None:
         settings.set(name, os.environ.get(name) or default, "default" if name in settings else "addon")
     for name, (kind, low, high) in _RANGES.items():
         _check_number(name, settings[name], kind, low, high)
+    read_seconds(settings["EVENTSPIDER_READ_TIMEOUT"])
     reading_options(settings)
 
 

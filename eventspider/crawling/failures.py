@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+from OpenSSL.SSL import Error as TlsError
 from scrapy import exceptions
 from scrapy.spidermiddlewares.httperror import HttpError
+from service_identity import CertificateError, VerificationError
+from twisted.python.failure import Failure
 
 from eventspider.crawling.report import Problem
 
@@ -12,6 +17,9 @@ _NETWORK_ERRORS: dict[type[Exception], str] = {
     exceptions.CannotResolveHostError: "no such host",
     exceptions.DownloadConnectionRefusedError: "connection refused",
     exceptions.DownloadTimeoutError: "timed out",
+    exceptions.ResponseDataLossError: "the response was cut off",
+    TlsError: "no TLS connection",
+    exceptions.DownloadFailedError: "the connection was closed",
 }
 
 
@@ -19,11 +27,24 @@ class Refused(exceptions.IgnoreRequest):
     """A request that must not be sent. The message says why."""
 
 
-class AskedToLeave(exceptions.IgnoreRequest):
+class NotSent(exceptions.IgnoreRequest):
+    """A request that is left for another crawl, because of how its site is just now."""
+
+
+class AskedToLeave(NotSent):
     """The site's `Retry-After` is longer than a crawl can wait."""
 
 
+class RobotsUnreachable(NotSent):
+    def __init__(self, cause: Exception | int) -> None:
+        super().__init__("robots.txt could not be had")
+        self.cause = cause
+        """The error, or the server's status."""
+
+
 def explain(error: BaseException | None) -> tuple[Problem, str]:
+    if isinstance(error, RobotsUnreachable):
+        return _explain_robots(error.cause)
     if isinstance(error, HttpError):
         status = error.response.status
         return ("blocked", f"blocked (HTTP {status})") if status in _BLOCKING_STATUSES else ("error", f"HTTP {status}")
@@ -35,5 +56,44 @@ def explain(error: BaseException | None) -> tuple[Problem, str]:
         return ("robots", "forbidden by robots.txt") if "robots.txt" in str(error) else ("error", str(error))
     if isinstance(error, exceptions.DownloadCancelledError):
         return "skipped", "the response is larger than DOWNLOAD_MAXSIZE"
-    cause = next((text for kind, text in _NETWORK_ERRORS.items() if isinstance(error, kind)), type(error).__name__)
-    return "unreachable", f"unreachable ({cause})"
+    return "unreachable", f"unreachable ({_certificate_fault(error) or _network_fault(error)})"
+
+
+def is_without_https(error: BaseException | None) -> bool:
+    """Whether no TLS server answered. A bad certificate is no reason to go on without one."""
+    cause = error.cause if isinstance(error, RobotsUnreachable) else error
+    return isinstance(cause, Exception) and explain(cause)[0] == "unreachable" and not _certificate_fault(cause)
+
+
+def _explain_robots(cause: Exception | int) -> tuple[Problem, str]:
+    if isinstance(cause, int):
+        return "unreachable", f"HTTP {cause} for robots.txt"
+    problem, reason = explain(cause)
+    is_whole_host = isinstance(cause, exceptions.CannotResolveHostError | exceptions.DownloadConnectionRefusedError)
+    if is_whole_host or problem == "blocked" or _certificate_fault(cause):
+        return problem, reason
+    return "unreachable", f"{reason} for robots.txt"
+
+
+def _certificate_fault(error: BaseException | None) -> str | None:
+    for cause in _causes(error):
+        if isinstance(cause, VerificationError | CertificateError):
+            return "the certificate is for another host"
+        if isinstance(cause, TlsError) and "certificate verify failed" in str(cause):
+            return "the certificate is expired, for another host or from an unknown authority"
+    return None
+
+
+def _network_fault(error: BaseException | None) -> str:
+    causes = list(_causes(error))
+    known = (text for kind, text in _NETWORK_ERRORS.items() if any(isinstance(cause, kind) for cause in causes))
+    return next(known, type(error).__name__)
+
+
+def _causes(error: BaseException | Failure | None) -> Iterator[BaseException]:
+    """The error and those behind it. Twisted keeps them in `reasons`."""
+    error = error.value if isinstance(error, Failure) else error
+    if error is not None:
+        yield error
+        for inner in (error.__cause__, *getattr(error, "reasons", ())):
+            yield from _causes(inner)

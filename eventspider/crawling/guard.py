@@ -17,7 +17,7 @@ from eventspider.crawling.memory import Memory
 from eventspider.crawling.urls import site_of
 from eventspider.records import is_within
 
-_MAY_LEAVE_HOST = ("start", "embed", "feed")
+_MAY_LEAVE_HOST = ("start", "embed", "feed", "sitemap")
 
 
 class GuardMiddleware:

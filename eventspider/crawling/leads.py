@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
-from itertools import islice
 from urllib.parse import unquote, urlsplit
 
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 
 from eventspider.crawling import vocabulary
+from eventspider.crawling.anchors import Anchor
 from eventspider.crawling.link import Lead, Role
+from eventspider.crawling.outcome import Outcome
 from eventspider.crawling.urls import month_shown, site_of, tidy
-from eventspider.items import Event, PageResult
-from eventspider.page.document import Document
-from eventspider.page.layout import Element
+from eventspider.items import Event
 
-MAX_LINKS_PER_PAGE = 5_000
 PROMISE: dict[Role, int] = {
     "start": 1000, "known": 500, "feed": 60, "embed": 60, "paging": 58, "row": 55, "likely": 30, "sitemap": 35,
     "other": 10, "reread": 0,
@@ -28,8 +25,6 @@ PROMISE: dict[Role, int] = {
 
 _START_PATH_BONUS = 40
 _FILES = tuple(f".{extension}" for extension in (*IGNORED_EXTENSIONS, "csv", "gz", "json", "txt", "vcf", "xml"))
-_WEBCAL = re.compile(r"^\s*webcals?://", re.I)
-_ROOTED = re.compile(r"https?://|/(?!/)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +38,7 @@ class Scope:
     horizon: date
 
     def is_upcoming(self, event: Event) -> bool:
-        ongoing = bool(event.recurrence) or (event.end or event.start)[:10] >= self.today.isoformat()
+        ongoing = event.is_series or (event.end or event.start)[:10] >= self.today.isoformat()
         return ongoing and event.start[:10] <= self.horizon.isoformat()
 
 
@@ -62,29 +57,29 @@ class _Target:
     month: date | None
 
 
-def find_leads(document: Document, result: PageResult, scope: Scope) -> Iterator[Lead]:
+def find_leads(url: str, outcome: Outcome, scope: Scope) -> Iterator[Lead]:
     """What is worth fetching next. From an embedded calendar on another host, only its rows, pages and feeds are."""
-    host = site_of(document.url or "")
+    host, result = site_of(url), outcome.result
     embedded = host not in scope.hosts
     hosts = (host,) if embedded else scope.hosts
     for event in result.events:
         if event.url and scope.is_upcoming(event) and (row := _target(event.url)) and row.is_page and row.host in hosts:
             yield Lead(row.url, "row", PROMISE["row"] + _START_PATH_BONUS * row.path.startswith(scope.paths))
     at_horizon = bool(result.events) and min(event.start[:10] for event in result.events) > scope.horizon.isoformat()
-    origin = document.link("/") or ""
-    for element in islice(document.root.iter("a", "area", "link", "iframe", "frame"), MAX_LINKS_PER_PAGE):
-        target = _target_of(element, document, origin)
+    page_words = f"{urlsplit(url).path} {outcome.head_title}".lower()
+    for anchor in outcome.anchors:
+        target = _target(anchor.url)
         if target is None:
             continue
-        if target.is_feed or element.get("type") == "text/calendar":
+        if target.is_feed or anchor.is_feed:
             yield Lead(target.url, "feed", PROMISE["feed"])
         elif not target.is_page:
             continue
-        elif element.tag in ("iframe", "frame"):
-            if target.host in hosts or (not embedded and _is_calendar_frame(element, target, document)):
+        elif anchor.is_frame:
+            if target.host in hosts or (not embedded and _is_calendar_frame(anchor, target, page_words)):
                 yield Lead(target.url, "embed", PROMISE["embed"])
-        elif target.host in hosts and (element.tag != "link" or element.get("rel") == "next"):
-            lead = _rank(target, _label(element), scope, on_list=result.kind == "multi" or embedded)
+        elif target.host in hosts and anchor.is_visible:
+            lead = _rank(target, anchor.label, scope, on_list=result.kind == "multi" or embedded)
             if lead and (not at_horizon if lead.role == "paging" else not embedded):
                 yield lead
 
@@ -114,20 +109,8 @@ def _rank(target: _Target, label: str, scope: Scope, *, on_list: bool) -> Lead |
     return Lead(target.url, role, PROMISE[role] + score + _START_PATH_BONUS * under_start)
 
 
-def _target_of(element: Element, document: Document, origin: str) -> _Target | None:
-    href = element.get("href") or element.get("data-src") or element.get("src")
-    if not href or href[0] == "#":
-        return None
-    if _ROOTED.match(href):  # most links: spares resolving each against the page's own URL
-        return _target(origin[:-1] + href if href[0] == "/" else href)
-    if _WEBCAL.match(href):
-        return _target(_WEBCAL.sub(f"{urlsplit(origin).scheme}://", href), feed=True)
-    url = document.link(href)
-    return _target(url) if url else None
-
-
 @lru_cache(maxsize=32768)
-def _target(address: str, feed: bool = False) -> _Target | None:
+def _target(address: str) -> _Target | None:
     url = tidy(address)
     if url is None:
         return None
@@ -139,24 +122,16 @@ def _target(address: str, feed: bool = False) -> _Target | None:
         path=f"{parts.path}/",
         words=words,
         score=word_score.__wrapped__(words.replace("_", " ")),
-        is_feed=feed or bool(vocabulary.FEED.search(words)),
+        is_feed=bool(vocabulary.FEED.search(words)),
         is_page=not parts.path.lower().endswith(_FILES) and not vocabulary.ACTIONS.search(words),
         is_numbered=bool(vocabulary.PAGE_NUMBER.search(words)),
         month=month_shown(url),
     )
 
 
-def _label(element: Element) -> str:
-    if "next" in element.get("rel", "").split():
-        return "next"
-    text = "".join(map(str, element.itertext())) if len(element) else element.text or ""
-    return " ".join(text[:400].split())[:100].lower() or (element.get("aria-label") or element.get("title", "")).lower()
-
-
-def _is_calendar_frame(frame: Element, target: _Target, document: Document) -> bool:
+def _is_calendar_frame(frame: Anchor, target: _Target, page_words: str) -> bool:
     """Whether the frame, or else the page that holds it, speaks of events."""
-    own = " ".join([target.host, target.words, *(frame.get(name, "") for name in ("title", "id", "class"))]).lower()
-    is_tracker = frame.get("width") in ("0", "1", "0px", "1px")
-    if is_tracker or vocabulary.OTHER_EMBEDS.search(own):
+    own = f"{target.host} {target.words} {frame.label}"
+    if not frame.is_visible or vocabulary.OTHER_EMBEDS.search(own):
         return False
-    return word_score(own) > 0 or word_score(f"{urlsplit(document.url or '').path} {document.head_title}".lower()) > 0
+    return word_score(own) > 0 or word_score(page_words) > 0

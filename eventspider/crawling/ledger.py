@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict, deque
 from typing import Literal, Protocol
-from uuid import uuid4
+
+from eventspider.records import crawl_id
 
 Count = Literal["spent", "open"]
 """A site's requests: all so far, and those that wait for an answer."""
@@ -30,7 +31,7 @@ class LocalLedger:
     """For a crawl by one process."""
 
     def __init__(self) -> None:
-        self.crawl = uuid4().hex
+        self.crawl = crawl_id()
         self._counts: Counter[tuple[str, Count]] = Counter()
         self._keys: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
         self._resting: deque[str] = deque()

@@ -16,7 +16,6 @@ from scrapy.settings import BaseSettings
 
 from eventspider.crawling.link import Link, link_of
 from eventspider.crawling.memory import Memory
-from eventspider.crawling.shells import waits_for_scripts
 from eventspider.crawling.vocabulary import FEED
 from eventspider.errors import EventspiderError
 from eventspider.middlewares import outcome_of
@@ -104,7 +103,7 @@ class RenderingMiddleware:
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         link, outcome = link_of(request), outcome_of(request)
-        if not link or not outcome or not outcome.document or link.role in ("feed", "sitemap"):
+        if not link or not outcome or not outcome.is_page or link.role in ("feed", "sitemap"):
             return response
         site = await self._experience(link.site)
         if request.meta.get(RENDER):
@@ -112,11 +111,9 @@ class RenderingMiddleware:
             site.futile_renders = 0 if outcome.result.events else site.futile_renders + 1
         if outcome.result.events:
             await self._remember(link.site, site, needs_browser=bool(request.meta.get(RENDER)))
-        elif (
-            not request.meta.get(RENDER)
-            and (site.is_app or link.role != "other")
-            and waits_for_scripts(outcome.document)
-        ):
+        elif not request.meta.get(RENDER) and (site.is_app or link.role != "other") and outcome.waits_for_scripts:
+            if outcome.record and (site.needs_browser or RENDER in request.meta):
+                outcome.record.complete = False  # without the browser, the lack of events says nothing
             site.is_app |= link.role == "start"
             if not self._has_browser or RENDER in request.meta:
                 request.meta[_LACKED_BROWSER] = True

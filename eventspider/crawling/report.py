@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -30,6 +31,8 @@ class Report:
     cut_short: str = ""
     """Why promising links were left."""
     interrupted: bool = False
+    loss: str = ""
+    """A sudden loss of events, which waits for the next crawl to agree."""
 
     def count(self, problem: Problem) -> None:
         self.problems[problem] = self.problems.get(problem, 0) + 1
@@ -43,9 +46,14 @@ class Report:
         notes = [text for problem, text in _EXPLANATIONS.items() if self.problems.get(problem)]
         ending = "the crawl was interrupted" if self.interrupted else self.cut_short
         if self.events:
-            return "; ".join(filter(None, [*(text for text in notes if "robots" not in text), ending]))
-        loss = f"had {previous.events}, now 0: " if previous else ""
+            return "; ".join(filter(None, [self.loss, *(text for text in notes if "robots" not in text), ending]))
+        loss = f"had {previous.events}, now 0: " if previous else self.loss and f"{self.loss}: "
         return loss + "; ".join(filter(None, [self.failure or "; ".join(notes) or "nothing found", ending]))
+
+
+def last_with_events(history: Iterable[dict[str, Any]]) -> Report | None:
+    """Of stored reports, newest first."""
+    return next((report for report in map(report_from, history) if report.events), None)
 
 
 def report_from(stored: dict[str, Any]) -> Report:

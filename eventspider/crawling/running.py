@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 
 from eventspider.crawling.config import check_command_line
+from eventspider.crawling.state import fatal_error
 from eventspider.errors import EventspiderError
 
 
@@ -18,15 +18,13 @@ def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, **arguments: Any) 
     check_command_line(crawler.settings)
     for output in crawler.settings.getdict("FEEDS"):
         _check_output(str(output))
-    logging.getLogger("scrapy.downloadermiddlewares.robotstxt").addFilter(_is_news)
     task = process.crawl(crawler, **arguments)
     process.start()
     if task.done() and not task.cancelled() and (error := task.exception()):
         raise error
-    stats = crawler.stats.get_stats()
-    if message := stats.get("eventspider/store/error") or stats.get("eventspider/redis/error"):
+    if message := fatal_error(crawler):
         raise EventspiderError(message)
-    if any(name.startswith("feedexport/failed_count") for name in stats):
+    if any(name.startswith("feedexport/failed_count") for name in crawler.stats.get_stats()):
         raise EventspiderError("an output file could not be written: see the log")
 
 
@@ -40,8 +38,5 @@ def _check_output(output: str) -> None:
         raise EventspiderError(
             f"cannot write {output}: {nearest} is not a writable {'file' if nearest == path else 'folder'}"
         )
-
-
-def _is_news(record: logging.LogRecord) -> bool:
-    """A host that is down fails on robots.txt first, with a traceback; the spider then reports it in one line."""
-    return record.exc_info is None
+    if nearest == path and path.is_file() and not os.access(path.resolve().parent, os.W_OK):
+        raise EventspiderError(f"cannot replace {output}: {path.resolve().parent} is not a writable folder")

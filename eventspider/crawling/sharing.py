@@ -18,6 +18,7 @@ from scrapy.utils.defer import deferred_from_coro
 
 from eventspider.crawling.ledger import Count
 from eventspider.errors import EventspiderError
+from eventspider.records import crawl_id
 
 if TYPE_CHECKING:
     from redis import Redis
@@ -39,7 +40,7 @@ def join_crawl(crawler: Crawler, start_urls: list[str]) -> SharedLedger:
     scrapy_redis = {
         "REDIS_URL": settings["EVENTSPIDER_REDIS_URL"],
         "SCHEDULER": "scrapy_redis.scheduler.Scheduler",
-        "SCHEDULER_QUEUE_CLASS": "scrapy_redis.queue.FifoQueue",
+        "SCHEDULER_QUEUE_CLASS": "eventspider.crawling.redis_queue.JsonQueue",
         "SCHEDULER_QUEUE_KEY": ledger.key("requests"),
         "SCHEDULER_DUPEFILTER_KEY": ledger.key("seen"),
         "SCHEDULER_PERSIST": True,
@@ -83,7 +84,7 @@ class SharedLedger:
         with server.lock(f"{prefix}:door", timeout=10):
             self.crawl = str(server.get(f"{prefix}:run") or "")
             if not self.crawl or not self._others("workers"):
-                self.crawl = uuid4().hex
+                self.crawl = crawl_id()
                 server.set(f"{prefix}:run", self.crawl, ex=_KEPT_SECONDS)
             self._renew_lease(is_busy=True)
         self._pulse = create_looping_call(self._beat)

@@ -11,7 +11,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from w3lib.encoding import html_to_unicode
 
@@ -25,6 +25,9 @@ _HEADINGS = {
     "venue": "venue", "address": "address", "timezone": "timezone", "dateorder": "date_order",
 }  # fmt: skip
 _SCHEME = re.compile(r"[a-z]+://", re.I)
+_WEBCAL = re.compile(r"^webcals?://", re.I)
+_LOGIN = re.compile(r"[a-z]+://([^/?#:]*)(?::([^/?#]*))?@", re.I)
+_PASSWORD = re.compile(r":(?!//).*@")
 _ANY_HOST = re.compile(r"[\w.:-]+")
 _PLAINLY_A_HOST = re.compile(r"(?:[\w-]+\.)+[a-z][a-z0-9-]+\.?|localhost|\d+(?:\.\d+){3}|[0-9a-f]*:[0-9a-f:.]+")
 _SEVERAL_CELLS = re.compile(r"\s|[,;]https?://|,,|;;")
@@ -32,24 +35,31 @@ _SEVERAL_CELLS = re.compile(r"\s|[,;]https?://|,,|;;")
 
 class Start(NamedTuple):
     url: str
+    """Without a login, so that none reaches a log, the store or a published calendar."""
     hints: Hints
+    may_use_http: bool = False
+    """Whether https is only a guess."""
+    login: tuple[str, str] | None = None
 
 
-def start_url(text: str) -> str:
-    """A URL as a user typed it, made whole: `example.org` becomes `http://example.org/`. Raises `EventspiderError`."""
-    typed = re.sub(r"(?i)^webcal", "http", text.strip()) if _SCHEME.match(text.strip()) else text.strip()
+def start_from(text: str, hints: Hints) -> Start:
+    """A URL as a user typed it, made whole: `example.org` becomes `https://example.org/`. Raises `EventspiderError`."""
+    typed = _WEBCAL.sub("https://", text.strip())
     has_scheme = bool(_SCHEME.match(typed))
-    url = tidy(typed if has_scheme else f"http://{typed}")
-    parts = urlsplit(url or "")
-    is_sound = (_ANY_HOST if has_scheme else _PLAINLY_A_HOST).fullmatch(parts.hostname or "")
-    if url is None or not is_sound or (parts.username and not has_scheme):
-        raise EventspiderError(f"{text!r} is not a web address: give one like https://example.org/events")
-    return url
+    whole = typed if has_scheme else f"https://{typed}"
+    url = tidy(whole)
+    is_sound = (_ANY_HOST if has_scheme else _PLAINLY_A_HOST).fullmatch(urlsplit(url or "").hostname or "")
+    login = _LOGIN.match(whole)
+    if url is None or not is_sound or (login and not has_scheme):
+        shown = _PASSWORD.sub(":***@", text)
+        raise EventspiderError(f"{shown!r} is not a web address: give one like https://example.org/events")
+    may_use_http = not has_scheme or text.strip().lower().startswith("webcal:")
+    return Start(url, hints, may_use_http, login and (unquote(login[1]), unquote(login[2] or "")))
 
 
 def read_starts(urls: Iterable[str], sites: str | None, defaults: Hints) -> list[Start]:
     """Raises `EventspiderError` if there is none, or if one is malformed."""
-    starts = [Start(start_url(url), defaults) for url in urls]
+    starts = [start_from(url, defaults) for url in urls]
     if sites:
         starts += read_sites(Path(sites), defaults)
     if not starts:
@@ -133,10 +143,10 @@ def _heading(cell: str) -> str:
 def _start(row: dict[str, str], defaults: Hints) -> Start:
     if garbled := next((cell for cell in row.values() if "\ufffd" in cell), None):
         raise EventspiderError(f"cannot read {garbled!r}: save the file as UTF-8")
-    url = start_url(row.pop("url", ""))
+    url = row.pop("url", "")
     if "date_order" in row:
         row["date_order"] = row["date_order"].upper()
-    return Start(url, replace(defaults, **row))
+    return start_from(url, replace(defaults, **row))
 
 
 @contextmanager

@@ -29,7 +29,7 @@ def site_of(url: str) -> str:
 
 
 def tidy(url: str) -> str | None:
-    """The URL as it is requested, without fragment and tracking parameters; None unless it is sound http(s)."""
+    """The URL as it is requested, without login, fragment and tracking parameters; None unless it is sound http(s)."""
     if len(url) > MAX_URL_LENGTH:
         return None
     try:
@@ -39,7 +39,9 @@ def tidy(url: str) -> str | None:
     except ValueError:
         return None
     query = "&".join(pair for pair in parts.query.split("&") if not _NOISE.match(pair))
-    return parts._replace(path=parts.path or "/", query=query, fragment="").geturl()
+    return parts._replace(
+        netloc=parts.netloc.rpartition("@")[2], path=parts.path or "/", query=query, fragment=""
+    ).geturl()
 
 
 def shape_of(url: str) -> str:

@@ -44,6 +44,7 @@ class Visit:
         self._is_over = False
         self._hints: dict[str, Hints] = {}
         self._common_hints = starts[0].hints if len({start.hints for start in starts}) == 1 else defaults
+        self._guessed_https = {start.url for start in starts if start.may_use_http}
         for start in starts:
             if self._hints.setdefault(_folder(start.url), start.hints) != start.hints:  # as with `?venue=1`, `?venue=2`
                 self._hints[_folder(start.url)] = defaults
@@ -60,6 +61,14 @@ class Visit:
             if depth <= self._budget.depth and self._frontier.wants(url, promise - depth):
                 hints = source.hints if role in _PART_OF_A_LIST else self._hints_for(url)
                 self._frontier.offer(Link(url, role, promise - depth, self.site, source.home, hints, depth))
+
+    def fall_back_to_http(self, link: Link, ledger: Ledger) -> bool:
+        """Queue a start URL again as http, if the user gave no scheme. The failed try costs none of the budget."""
+        if link.role != "start" or link.url not in self._guessed_https:
+            return False
+        ledger.add(self.site, "spent", -1)
+        self._frontier.offer(link._replace(url=link.url.replace("https", "http", 1)))
+        return True
 
     def reread(self, url: str) -> None:
         """Queue a page again, for a new wrapper to read."""

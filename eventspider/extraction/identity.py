@@ -3,21 +3,32 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from hashlib import blake2b
 
 from eventspider.items import Event
 
 
-def assign_ids(events: list[Event]) -> None:
-    """Give each event of one page its id.
+def assign_ids(events: list[Event], uids: Sequence[str | None] | None = None) -> dict[str, str]:
+    """Give each event of one page its id. `uids` are those of a feed's entries; the ones used are returned by id.
 
-    An event that has a URL to itself keeps its id when its title or date is corrected.
+    An event that has a UID or a URL to itself keeps its id when its title or date is corrected.
     """
-    urls = Counter(event.url for event in events)
-    for event in events:
-        parts = [event.source_url, event.url]
-        if not event.url or urls[event.url] > 1:
+    uids = uids or [None] * len(events)
+    url_counts, uid_counts = Counter(event.url for event in events), Counter(uids)
+    used = {}
+    for event, uid in zip(events, uids, strict=True):
+        if uid and uid_counts[uid] == 1:
+            event.id = id_of(event.source_url, "UID", uid)
+            used[event.id] = uid
+        elif event.url and url_counts[event.url] == 1:
+            event.id = id_of(event.source_url, event.url)
+        else:
             place = (event.location.name or event.location.address) if event.location else None
-            parts += [event.title.casefold(), event.start[:16], place]
-        key = "\n".join(part or "" for part in parts)
-        event.id = blake2b(key.encode("utf-8", "replace"), digest_size=10).hexdigest()
+            event.id = id_of(event.source_url, event.url, event.title.casefold(), event.start[:16], place)
+    return used
+
+
+def id_of(*parts: str | None) -> str:
+    key = "\n".join(part or "" for part in parts)
+    return blake2b(key.encode("utf-8", "replace"), digest_size=10).hexdigest()

@@ -5,10 +5,11 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 from importlib import import_module
-from io import TextIOWrapper
+from io import StringIO, TextIOWrapper
 from typing import TextIO
 
 from eventspider.items import Event
+from eventspider.terminal import without_controls
 
 _WRITERS = {
     "table": ("table", "write_table"),
@@ -23,7 +24,13 @@ FORMATS = tuple(_WRITERS)
 def write_events(events: Iterable[Event], file: TextIO, format_name: str) -> None:
     """Write `events` in one of `FORMATS` to a file that leaves line ends alone. Only that format's code is loaded."""
     module, function = _WRITERS[format_name]
-    getattr(import_module(f"{__name__}.{module}"), function)(events, file)
+    write = getattr(import_module(f"{__name__}.{module}"), function)
+    if file.isatty() and format_name != "table":  # which is safe as it is, and fits itself to the terminal
+        text = StringIO(newline=None)
+        write(events, text)
+        file.write(without_controls(text.getvalue()))
+    else:
+        write(events, file)
 
 
 def standard_output(*, for_people: bool = False) -> TextIO:

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import os
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, timedelta
+from datetime import MAXYEAR, MINYEAR, UTC, date, datetime, timedelta
 from typing import Any, TextIO
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 import icalendar
+from tzlocal import get_localzone_name
 
 from eventspider.formats.listing import first_day
+from eventspider.formats.vtimezone import vtimezone
 from eventspider.formats.wording import place_text, price_text, web_link
 from eventspider.items import Event
 
 _STATUSES = {"scheduled": "CONFIRMED", "cancelled": "CANCELLED", "postponed": "TENTATIVE"}
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _URL_SIGNS = "%/:?#[]@!$&'()*+,;="
 
 
@@ -27,30 +31,43 @@ def write_ics(events: Iterable[Event], file: TextIO) -> None:
     calendar.add("prodid", "-//eventspider//EN")
     calendar.add("version", "2.0")
     now = datetime.now(UTC)
-    for zone in sorted({event.timezone for event in events if event.timezone and "T" in event.start}):
-        calendar.add_component(_zone_rules(zone, [event for event in events if event.timezone == zone]))
+    years: dict[str, list[int]] = defaultdict(list)
+    for event in events:
+        if event.timezone and "T" in event.start:
+            years[event.timezone] += [int(value[:4]) for value in (event.start, event.end) if value]
+    if home := _home_zone(events):
+        calendar.add("x-wr-timezone", home)
+    zones = {zone: definition for zone in sorted(years) if (definition := vtimezone(zone, years[zone]))}
+    for definition in zones.values():
+        calendar.add_component(definition)
     for event in events:
         entry = icalendar.Event()
-        for name, value in (_properties(event) | {"dtstamp": now}).items():
+        for name, value in (_properties(event, event.timezone in zones) | {"dtstamp": now}).items():
             if value:
                 entry.add(name, _CONTROLS.sub("", value) if isinstance(value, str) else value)
         calendar.add_component(entry)
     file.write(calendar.to_ical().decode())
 
 
-def _zone_rules(zone: str, events: list[Event]) -> icalendar.Timezone:
-    """The zone's clock changes in the years of `events`, give or take what a mistyped year would cost."""
-    years = [int(value[:4]) for event in events for value in (event.start, event.end) if value]
-    first, last = (min(max(year, 1970), 2100) for year in (min(years) - 1, max(years) + 2))
-    return icalendar.Timezone.from_tzid(zone, first_date=date(first, 1, 1), last_date=date(last, 12, 31))
+def _home_zone(events: list[Event]) -> str | None:
+    """The zone in which floating times are meant. Without it, Google Calendar takes them for UTC."""
+    zones = Counter(event.timezone for event in events if event.timezone)
+    if zones:
+        return zones.most_common(1)[0][0]
+    try:
+        return ZoneInfo(os.environ.get("EVENTSPIDER_TIMEZONE") or get_localzone_name() or "").key
+    except (LookupError, ValueError, OSError):
+        return None
 
 
-def _properties(event: Event) -> dict[str, Any]:
+def _properties(event: Event, has_zone: bool) -> dict[str, Any]:
     location, link = event.location, web_link(event.url, event.source_url)
     start, end = _period(event)
+    if event.timezone and not has_zone:
+        start, end = _in_utc(start), end and _in_utc(end)
     prefix = "" if event.status == "scheduled" else f"{event.status.capitalize()}: "  # few programs show STATUS
     return {
-        "uid": f"{event.id}-{re.sub('[-:]', '', event.start[:16])}" if event.recurrence else event.id,
+        "uid": f"{event.id}-{re.sub('[-:]', '', event.start[:16])}" if event.is_series else event.id,
         "summary": prefix + event.title,
         "dtstart": start,
         "dtend": end,
@@ -69,20 +86,26 @@ def _period(event: Event) -> tuple[date, date | None]:
     day_after = last + timedelta(days=last < date.max)
     if "T" not in event.start:
         return first_day(event), day_after
-    start, end = _moment(event.start, event.timezone), None
+    start, end = _moment(event.start, event), None
     if event.end and "T" in event.end:
-        end = _moment(event.end, event.timezone)
+        end = _moment(event.end, event)
     elif last > first_day(event):
-        end = _moment(f"{day_after}T00:00:00{event.start[19:]}", event.timezone)
+        end = _moment(f"{day_after}T00:00:00{event.start[19:]}", event)
     return start, end if end and bool(end.tzinfo) == bool(start.tzinfo) and end > start else None
 
 
-def _moment(value: str, zone: str | None) -> datetime:
+def _moment(value: str, event: Event) -> datetime:
     """In the venue's zone, or in UTC given only an offset, or else floating."""
     moment = datetime.fromisoformat(value)
-    if zone:
-        return moment.replace(tzinfo=ZoneInfo(zone))
+    if event.timezone:
+        return moment.replace(tzinfo=ZoneInfo(event.timezone))
+    if event.recurrence:  # an offset holds for its first date only, and all its dates must read alike
+        return moment.replace(tzinfo=None)
     return moment.astimezone(UTC) if moment.tzinfo else moment
+
+
+def _in_utc(value: date) -> date:
+    return value.astimezone(UTC) if isinstance(value, datetime) and MINYEAR < value.year < MAXYEAR else value
 
 
 def _description(event: Event) -> str:

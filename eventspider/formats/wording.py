@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import date
 
 from eventspider.formats.listing import first_day, last_day
-from eventspider.items import Event, Location, Price
+from eventspider.items import Event, Location, PageResult, Price
 
 
 def day_text(day: date) -> str:
@@ -40,6 +40,13 @@ def price_text(price: Price | None) -> str:
         return "Free"
     amounts = (f"{amount:.2f}".removesuffix(".00") for amount in sorted({price.min, price.max}))
     return f"{'–'.join(amounts)} {price.currency or ''}".strip()
+
+
+def left_out_text(result: PageResult) -> str:
+    """Such as `left out 3 entries: private (2), no title (1)`."""
+    count = sum(result.left_out.values())
+    reasons = ", ".join(f"{reason} ({number:,})" for reason, number in result.left_out.items())
+    return f"left out {count:,} {'entry' if count == 1 else 'entries'}: {reasons}"
 
 
 def web_link(*urls: str | None) -> str | None:

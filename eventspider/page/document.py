@@ -12,11 +12,14 @@ from w3lib.encoding import html_to_unicode
 
 from eventspider.limits import MAX_NESTING, MAX_PAGE_BYTES, MAX_TAGS, PageSkipped
 from eventspider.page.layout import Element, Layout, clean
+from eventspider.records import plain_url
 
 _LISTED_TAGS = ("abbr", "address", "base", "footer", "h1", "link", "meta", "script", "time", "title")
 _HEAD_TAGS = frozenset({"base", "link", "meta", "noscript", "script", "style", "template", "title"})
 _IS_TOO_DEEP = etree.XPath(f"boolean({'/*' * (MAX_NESTING + 1)})")
 _OPENING = 1024
+_ENDING = 4096
+_MOST_TRANSLATIONS = 100
 _CONTROL = re.compile("[\x01-\x08\x0e-\x1a]")
 _COMMON_TAG = re.compile(r"<(?:!doctype|html|head|meta|title|body|div|h\d|p)[\s>]", re.I)
 
@@ -66,6 +69,24 @@ class Document:
     def canonical(self) -> str | None:
         """The address in <link rel="canonical">, as written."""
         return next((tag.get("href") for tag in self.tags["link"] if tag.get("rel") == "canonical"), None)
+
+    @cached_property
+    def translations(self) -> list[str]:
+        """The page's URLs in all languages. Empty unless they include its own, as some sites name only home pages."""
+        versions = {
+            url
+            for tag in self.tags["link"]
+            if tag.get("hreflang", "x-default").lower() != "x-default" and (url := self.link(tag.get("href")))
+        }
+        own = {plain_url(url) for url in (self.url, self.link(self.canonical)) if url}
+        if not self.url or own.isdisjoint(map(plain_url, versions)) or not 1 < len(versions) <= _MOST_TRANSLATIONS:
+            return []
+        return sorted(versions | {self.url})
+
+    @cached_property
+    def is_closed(self) -> bool:
+        """Whether </html> comes near the end, which it does not in a page that was cut off."""
+        return "</html" in self.html[-_ENDING:].lower()
 
     @cached_property
     def locale(self) -> tuple[str, str]:

@@ -12,26 +12,30 @@ from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.robotstxt import RobotParser
+from scrapy.spidermiddlewares.httperror import HttpError
 from scrapy.utils.asyncio import run_in_thread
 from twisted.python.failure import Failure
 
 from eventspider.crawling.addresses import AddressRule
+from eventspider.crawling.components import install_components
 from eventspider.crawling.config import complete_settings, reading_options
 from eventspider.crawling.dispatcher import Dispatcher, Progress
-from eventspider.crawling.failures import explain
-from eventspider.crawling.guard import GuardMiddleware
+from eventspider.crawling.failures import explain, is_without_https
 from eventspider.crawling.leads import PROMISE, find_leads
 from eventspider.crawling.link import META_KEY, Lead, Link, link_of
-from eventspider.crawling.manners import MannersMiddleware
+from eventspider.crawling.logins import authorizations
+from eventspider.crawling.logs import clean_logs
 from eventspider.crawling.memory import Memory
-from eventspider.crawling.rendering import enable_rendering, lacked_browser, was_rendered
-from eventspider.crawling.report import Report
+from eventspider.crawling.rendering import lacked_browser, was_rendered
+from eventspider.crawling.report import Report, last_with_events
 from eventspider.crawling.sitemaps import read_sitemap, sitemap_lead
 from eventspider.crawling.starts import Start, read_starts
+from eventspider.crawling.state import crawl_state
 from eventspider.crawling.summary import summarize
 from eventspider.crawling.urls import site_of
 from eventspider.crawling.visit import Budget, Visit
 from eventspider.middlewares import outcome_of
+from eventspider.records import GONE_STATUSES
 from eventspider.storage import Store
 
 
@@ -42,6 +46,9 @@ class EventsSpider(Spider):
     url: str | list[str] | None = None
     sites: str | None = None
     address_rule: AddressRule
+    authorizations: dict[str, bytes]
+    summary = ""
+    """The lines that end the crawl, once it has closed."""
 
     _progress: Progress
     _dispatcher: Dispatcher
@@ -64,6 +71,7 @@ class EventsSpider(Spider):
         defaults = reading_options(settings).hints
         starts = read_starts([self.url] if isinstance(self.url, str) else self.url or [], self.sites, defaults)
         self.address_rule = AddressRule(start.url for start in starts)
+        self.authorizations = authorizations(starts)
         self._budget = Budget(
             pages=settings.getint("EVENTSPIDER_MAX_PAGES"),
             depth=settings.getint("EVENTSPIDER_MAX_DEPTH"),
@@ -75,9 +83,7 @@ class EventsSpider(Spider):
         visits = {site: Visit(site, own, defaults, self._budget) for site, own in by_site.items()}
         self._progress = Progress(visits, waiting=list(reversed(visits)))
         self._sitemaps = {}
-        settings.setdefault_in_component_priority_dict("DOWNLOADER_MIDDLEWARES", GuardMiddleware, 40)
-        settings.setdefault_in_component_priority_dict("DOWNLOADER_MIDDLEWARES", MannersMiddleware, 110)
-        enable_rendering(settings)
+        install_components(settings)
         if settings.get("EVENTSPIDER_REDIS_URL"):
             from eventspider.crawling.sharing import join_crawl
 
@@ -93,10 +99,13 @@ class EventsSpider(Spider):
         return {site: report for site, report in reports.items() if report.pages or report.problems}
 
     async def start(self) -> AsyncIterator[Any]:
+        clean_logs()
         self._memory = Memory(self.crawler)
         # A resumed crawl's report counts from its very start, so it is stored under a new id.
         self._run = self._progress.ledger.crawl
         self._progress = getattr(self, "state", {}).setdefault("progress", self._progress)  # kept under JOBDIR
+        state = crawl_state(self.crawler)
+        state.id, state.sites = self._progress.ledger.crawl, list(self._progress.visits)
         window = self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") + 1  # one more is being read
         self._dispatcher = Dispatcher(self._progress, window, self._request)
         self._dispatcher.begin_sites()
@@ -108,50 +117,72 @@ class EventsSpider(Spider):
         visit = self._progress.visits[link.site]
         try:
             if link.role == "sitemap":
-                visit.learn_sitemap(link, await run_in_thread(read_sitemap, response.body, visit.scope(link)))
+                leads = await run_in_thread(read_sitemap, response.body, response.url, visit.scope(link))
+                visit.learn_sitemap(link, leads)
                 return
             if link.role == "start":
                 link = link._replace(home=site_of(response.url))
-                await self._offer_shortcuts(visit, link, response.url)
+                await self._offer_known_pages(visit, link)
+                self._offer_sitemaps(visit, link, response.url)
             self._take_page(visit, link, response)
         finally:
             self._dispatcher.settle(link)
 
-    def failed(self, failure: Failure) -> None:
+    async def failed(self, failure: Failure) -> None:
         request: Request = failure.request  # type: ignore[attr-defined]
         link: Link = request.meta[META_KEY]
-        problem, reason = explain(failure.value)
-        if problem == "skipped":
-            self.logger.warning("Skipped %s: %s", request.url, reason)
-            self.crawler.stats.inc_value("eventspider/pages/skipped")
-        else:
-            self.logger.info("Did not get %s: %s", request.url, reason)
-            self.crawler.stats.inc_value(f"eventspider/failed/{problem}")
-        self._progress.visits[link.site].fail(link, problem, reason)
-        self._dispatcher.settle(link)
+        visit, error = self._progress.visits[link.site], failure.value
+        try:
+            if (
+                request.url == link.url
+                and is_without_https(error)
+                and visit.fall_back_to_http(link, self._progress.ledger)
+            ):
+                return
+            self._take_failure(visit, link, request.url, error)
+            if link.role == "start" and isinstance(error, HttpError) and error.response.status in GONE_STATUSES:
+                await self._offer_known_pages(visit, link)  # to learn whether they are gone too
+        finally:
+            self._dispatcher.settle(link)
 
     async def closed(self, reason: str) -> None:
         if not hasattr(self, "_dispatcher"):
             return
+        losses = crawl_state(self.crawler).losses
         for site, report in self.reports.items():
             report.interrupted = reason != "finished" and site in self._progress.active
-        await self._memory.ask(self._store_reports, None)
-        self.logger.info(summarize(self.reports))
+            report.loss = str(losses.get(site, ""))
+        self.summary = summarize(self.reports, await self._memory.ask(self._store_reports, {}))
+        self.logger.info(self.summary)
 
     def eventspider_reread(self, site: str, url: str) -> None:
         """Called by the add-on, so that a page that a new wrapper reads better stays within the site's budget."""
         self._dispatcher.reread(site, url)
 
-    def _store_reports(self, store: Store) -> None:
+    def _store_reports(self, store: Store) -> dict[str, Report | None]:
+        """Returns each site's last earlier report with events."""
         for site, report in self.reports.items():
             store.add_report(site, self._run, asdict(report))
+        return {site: last_with_events(history[1:]) for site, history in store.reports().items()}
 
-    async def _offer_shortcuts(self, visit: Visit, link: Link, url: str) -> None:
-        """Queue the pages that had events last time, up to half the budget, and the sitemaps."""
+    async def _offer_known_pages(self, visit: Visit, link: Link) -> None:
+        """Queue the pages that had events last time, up to half the budget."""
         known: list[str] = await self._memory.ask(lambda store: store.event_pages(visit.site), [])
         visit.follow(link, (Lead(page, "known", PROMISE["known"]) for page in known[: self._budget.pages // 2]))
-        sitemaps = self._sitemaps.pop(link.home, None) or ["/sitemap.xml"]
-        visit.follow(link, filter(None, (sitemap_lead(urljoin(url, path), visit.scope(link)) for path in sitemaps)))
+
+    def _offer_sitemaps(self, visit: Visit, link: Link, url: str) -> None:
+        named = self._sitemaps.pop(link.home, None) or ["/sitemap.xml"]
+        visit.follow(link, filter(None, (sitemap_lead(urljoin(url, path)) for path in named)))
+
+    def _take_failure(self, visit: Visit, link: Link, url: str, error: BaseException | None) -> None:
+        problem, reason = explain(error)
+        if problem == "skipped":
+            self.logger.warning("Skipped %s: %s", url, reason)
+            self.crawler.stats.inc_value("eventspider/pages/skipped")
+        else:
+            self.logger.info("Did not get %s: %s", url, reason)
+            self.crawler.stats.inc_value(f"eventspider/failed/{problem}")
+        visit.fail(link, problem, reason)
 
     def _take_page(self, visit: Visit, link: Link, response: Response) -> None:
         outcome = outcome_of(response.request)
@@ -162,8 +193,8 @@ class EventsSpider(Spider):
         visit.report.rendered += was_rendered(response)
         if lacked_browser(response):
             visit.report.count("browser")
-        if outcome.document and link.role != "reread":
-            visit.follow(link, find_leads(outcome.document, outcome.result, visit.scope(link)))
+        if outcome.is_page and link.role != "reread":
+            visit.follow(link, find_leads(response.url, outcome, visit.scope(link)))
 
     def _request(self, link: Link) -> None:
         request = Request(
@@ -178,7 +209,12 @@ class EventsSpider(Spider):
 
     def _dropped(self, request: Request) -> None:
         if link := link_of(request):
-            self._dispatcher.settle(link, refund="redirect_urls" not in request.meta)
+            was_redirected = "redirect_urls" in request.meta
+            if was_redirected and link.role == "start":
+                self._progress.visits[link.site].fail(
+                    link, "refused", f"redirects to {request.url}, which was crawled already"
+                )
+            self._dispatcher.settle(link, refund=not was_redirected)
 
     def _idle(self) -> None:
         self._dispatcher.nudge()

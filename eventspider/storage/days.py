@@ -1,25 +1,22 @@
-"""Consolidating the days whose sightings changed.
-
-A writer marks a day `changed`. The consolidator turns that mark into `redoing` before it reads the day, and removes
-this one when it is done. So neither a write meanwhile nor a crash leaves a day out of date without a mark.
-"""
+"""Consolidating what has changed: first the sites' losses and moves, then day by day."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 
 from eventspider.consolidation.clustering import cluster
-from eventspider.consolidation.sighting import Sighting
 from eventspider.consolidation.venues import Venue, Venues
 from eventspider.consolidation.voting import merge_cluster
-from eventspider.items import event_from_dict
-from eventspider.records import Json
-from eventspider.storage.backend import Backend, batches
-from eventspider.storage.fixes import apply_fix, fix_for
+from eventspider.records import Json, day_of_crawl
+from eventspider.storage.backends.base import Backend, Condition
+from eventspider.storage.fixes.records import Fix, delete_fixes, inherited_fix, load_fixes, save_fixes
+from eventspider.storage.lifecycle.identities import Identified, identify
+from eventspider.storage.lifecycle.losses import HeldCrawls, held_crawls, review_losses
+from eventspider.storage.lifecycle.moves import find_successors, follow_moves
+from eventspider.storage.lifecycle.sightings import is_unconfirmed, to_sighting
 from eventspider.storage.listing import Listing, event_row
-from eventspider.storage.rows import note
+from eventspider.storage.marks import DAYS, MOVES, VISITS
 
 _DAYS_AT_ONCE = 50
 _ROWS_AT_ONCE = 2_000
@@ -34,71 +31,110 @@ class Summary:
     events: int = 0
 
 
-@contextmanager
-def changing(backend: Backend, days: Iterable[str]) -> Iterator[None]:
-    """Mark the days before a change, in case it is cut short, and after, in case a consolidation passed meanwhile."""
-    marks = _marks("changed", days)
-    backend.put("notes", marks)
-    yield
-    backend.put("notes", marks)
-
-
 def consolidate(backend: Backend, everything: bool) -> Summary:
     """The caller holds the lock."""
-    days = {row["name"] for row in backend.find("notes", ("kind", "in", ["changed", "redoing"]))}
-    if everything:
-        days.update(backend.distinct("sightings", "day"), backend.distinct("events", "cluster_day"))
-    summary = Summary(days=len(days))
-    if not days:
+    held = held_crawls(backend)
+    _review_sites(backend, held)
+    moved = MOVES.take(backend)
+    follow_moves(backend, moved)
+    MOVES.clear(backend, moved)
+    all_days = backend.distinct("sightings", "day") + backend.distinct("events", "cluster_day") if everything else []
+    days = DAYS.take(backend, all_days)
+    return _Rebuilder(backend, held).rebuild(sorted(days)) if days else Summary()
+
+
+def _review_sites(backend: Backend, held: HeldCrawls) -> None:
+    visits = VISITS.take(backend)
+    latest = {site: crawl for crawl, _, site in (visit.partition(" ") for visit in sorted(visits))}
+    for site, crawl in latest.items():
+        today = day_of_crawl(crawl)
+        upcoming: list[Condition] = [("site", "=", site), ("last_day", ">=", (today - timedelta(days=1)).isoformat())]
+        if crawl in held[site] or backend.distinct("sightings", "missed_in", *upcoming):
+            rows = list(backend.find("sightings", *upcoming))
+            review_losses(backend, site, crawl, [row for row in rows if _counts_on(row, crawl)], held[site])
+            find_successors(backend, rows, held[site], today)
+    VISITS.clear(backend, visits)
+
+
+def _counts_on(row: Json, crawl: str) -> bool:
+    """Whether the sighting was upcoming in the crawl. West of Greenwich, it may still have been the day before."""
+    return row["last_day"] >= crawl[:10] or crawl in (row["first_crawl"], row["missed_in"])
+
+
+@dataclass
+class _Batch:
+    """Rebuilt days that wait to be written. Quiet days go several at a time, which saves writes."""
+
+    days: list[str] = field(default_factory=list)
+    events: list[Json] = field(default_factory=list)
+    identities: list[Json] = field(default_factory=list)
+    fixes: dict[str, Fix] = field(default_factory=dict)
+    merged_ids: set[str] = field(default_factory=set)
+
+
+class _Rebuilder:
+    def __init__(self, backend: Backend, held: HeldCrawls) -> None:
+        self._backend = backend
+        self._held = held
+        self._venues = Venues(Venue(**row["value"]) for row in backend.find("notes", ("kind", "=", "venue")))
+        self._fixes = load_fixes(backend)
+        self._batch = _Batch()
+
+    def rebuild(self, days: list[str]) -> Summary:
+        summary = Summary(days=len(days))
+        for day in days:
+            found = self._rebuild_day(day)
+            summary.events += len(found)
+            summary.sightings += sum(len(one.sightings) for one in found)
+            if day == days[-1] or len(self._batch.days) >= _DAYS_AT_ONCE or len(self._batch.events) >= _ROWS_AT_ONCE:
+                self._write()
         return summary
-    with backend.transaction():
-        backend.put("notes", _marks("redoing", days))
-        backend.delete("notes", [mark["key"] for mark in _marks("changed", days)])
-    venues = Venues(Venue(**row["value"]) for row in backend.find("notes", ("kind", "=", "venue")))
-    fixes = {row["name"]: row["value"] for row in backend.find("notes", ("kind", "=", "fix"))}
-    for some_days in batches(sorted(days), _DAYS_AT_ONCE):
-        for done, rows in _rebuilt(backend, some_days, venues, fixes):
-            summary.events += len(rows)
-            summary.sightings += sum(len(row["sightings"]) for row in rows)
-            _replace_days(backend, done, rows)
-    return summary
 
+    def _rebuild_day(self, day: str) -> list[Identified]:
+        rows = list(self._backend.find("sightings", ("day", "=", day)))
+        identities = self._backend.get("identities", [row["key"] for row in rows])
+        counted = [row for row in rows if self._counts(row, identities.get(row["key"]))]
+        sightings = [to_sighting(row, self._held[row["site"]]) for row in counted]
+        found = identify(self._backend, cluster(sightings, self._venues), identities)
+        before = {row["key"]: identities[row["key"]] for row in counted if row["key"] in identities}
+        after = {
+            key: identity | {"is_detached": True} for key, identity in before.items()
+        }  # unless they are in `found`
+        after |= {identity["key"]: identity for one in found for identity in one.identities()}
+        claimed = {name for one in before.values() if not one["is_detached"] for name in (one["event"], one["merged"])}
+        batch = self._batch
+        batch.days.append(day)
+        batch.events += [self._event_row(one, day) for one in found]
+        batch.identities += [identity for key, identity in after.items() if identity != before.get(key)]
+        batch.merged_ids |= claimed.intersection(self._fixes).difference(one.id for one in found)
+        return found
 
-def _rebuilt(
-    backend: Backend, days: Iterable[str], venues: Venues, fixes: dict[str, Json]
-) -> Iterator[tuple[list[str], list[Json]]]:
-    """Days with their event rows; quiet days come several at a time, which saves writes."""
-    done: list[str] = []
-    rows: list[Json] = []
-    for day in days:
-        found = backend.find("sightings", ("day", "=", day))
-        sightings = [Sighting(event_from_dict(row["event"]), row["site"], row["order"], row["gone"]) for row in found]
-        rows += [_event_row(group, day, fixes) for group in cluster(sightings, venues)]
-        done.append(day)
-        if len(rows) >= _ROWS_AT_ONCE:
-            yield done, rows
-            done, rows = [], []
-    if done:
-        yield done, rows
+    def _counts(self, row: Json, identity: Json | None) -> bool:
+        """A sighting that its event has left behind, and its page too, is not a vanished event of its own."""
+        is_superseded = bool(row["missed_in"] and identity and identity["is_detached"])
+        return not is_superseded and not is_unconfirmed(row, self._held[row["site"]])
 
+    def _event_row(self, found: Identified, day: str) -> Json:
+        event = replace(merge_cluster(found.sightings), id=found.id, first_seen=found.first_seen)
+        listing: Listing = "vanished" if all(sighting.is_withdrawn for sighting in found.sightings) else "listed"
+        if fix := inherited_fix(found.id, found.former_ids, self._fixes):
+            fix = fix.observing(found.sightings)
+            event = fix.applied_to(event)
+            listing = "hidden" if fix.hidden else listing
+            if fix != self._fixes.get(found.id):
+                self._batch.fixes[found.id] = fix
+        elif found.id in self._fixes:  # a copy of a fix that has been undone since
+            self._batch.merged_ids.add(found.id)
+        return event_row(event, day, [sighting.event.id for sighting in found.sightings], listing)
 
-def _event_row(group: list[Sighting], day: str, fixes: dict[str, Json]) -> Json:
-    ids = [sighting.event.id for sighting in group]
-    event = merge_cluster(group)
-    listing: Listing = "vanished" if all(sighting.gone for sighting in group) else "listed"
-    if fix := fix_for(ids, fixes):
-        event = apply_fix(event, fix["fields"])
-        listing = "hidden" if fix["hidden"] else listing
-    return event_row(event, day, ids, listing)
-
-
-def _replace_days(backend: Backend, days: list[str], rows: list[Json]) -> None:
-    with backend.transaction():
-        before = backend.distinct("events", "key", ("cluster_day", "in", days))
-        backend.put("events", rows)
-        backend.delete("events", set(before) - {row["key"] for row in rows})
-        backend.delete("notes", [mark["key"] for mark in _marks("redoing", days)])
-
-
-def _marks(kind: str, days: Iterable[str]) -> list[Json]:
-    return [note(kind, name=day) for day in days]
+    def _write(self) -> None:
+        """In this order, a run that is cut short loses no fix and no id."""
+        backend, batch, self._batch = self._backend, self._batch, _Batch()
+        with backend.transaction():
+            before = backend.distinct("events", "key", ("cluster_day", "in", batch.days))
+            save_fixes(backend, batch.fixes)
+            backend.put("identities", batch.identities)
+            backend.put("events", batch.events)
+            backend.delete("events", set(before) - {row["key"] for row in batch.events})
+            delete_fixes(backend, batch.merged_ids)
+            DAYS.clear(backend, batch.days)

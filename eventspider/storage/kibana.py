@@ -17,7 +17,7 @@ _TOP_TEN = {"size": 10, "order": "desc", "orderBy": "1"}
 
 # name: title, chart type, aggregation type, its role in the chart, its parameters
 _CHARTS: dict[str, tuple[str, str, str, str, Json]] = {
-    "days": ("Events by day", "histogram", "date_histogram", "segment", {"field": "day", "interval": "d"}),
+    "days": ("Events by day", "histogram", "date_histogram", "segment", {"field": "days", "interval": "d"}),
     "categories": ("Categories", "pie", "terms", "segment", {"field": "category", **_TOP_TEN}),
     "cities": ("Cities", "table", "terms", "bucket", {"field": "location.city", **_TOP_TEN}),
     "venues": ("Venues", "table", "terms", "bucket", {"field": "location.name", **_TOP_TEN}),
@@ -34,7 +34,7 @@ _PANELS = {
 
 def saved_objects(prefix: str) -> str:
     """A data view, a saved search, charts and a dashboard for the store with this index prefix, as NDJSON."""
-    view = _object("index-pattern", f"{prefix}-view", {"title": f"{prefix}-events", "timeFieldName": "day"}, [])
+    view = _object("index-pattern", f"{prefix}-view", {"title": f"{prefix}-events", "timeFieldName": "days"}, [])
     search = {"title": "Upcoming events", "columns": _COLUMNS, "sort": [["start", "asc"]]}
     panels = {name: _on_view("visualization", f"{prefix}-{name}", _chart(name), view) for name in _CHARTS}
     panels["search"] = _on_view("search", f"{prefix}-search", search, view)
@@ -44,7 +44,7 @@ def saved_objects(prefix: str) -> str:
 
 def install(objects: str, url: str, api_key: str | None, ca_file: str | None) -> None:
     """Import the objects into the Kibana at the URL, replacing earlier ones."""
-    from eventspider.storage.server import Address, Server
+    from eventspider.storage.backends.server import Address, Server
 
     address = Address.parse(url, api_key)
     boundary = uuid4().hex

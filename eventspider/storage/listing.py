@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal
@@ -11,13 +10,13 @@ from eventspider.consolidation.text import fold
 from eventspider.consolidation.venues import city_key
 from eventspider.items import Event, Location
 from eventspider.records import Json
-from eventspider.storage.backend import Condition
+from eventspider.recurrence.occurrences import YEAR, final_day, occurrences
+from eventspider.storage.backends.base import Condition
 from eventspider.storage.rows import pack, stamp
 
 Listing = Literal["listed", "vanished", "hidden"]
 
-_NEVER = date.max.isoformat()
-_UNTIL = re.compile(r"UNTIL=(\d{8})")
+_DAYS_BACK = timedelta(days=31)
 _SEARCHED_CHARACTERS = 5_000
 
 
@@ -33,12 +32,13 @@ class Query:
     search: str | None = None
     """Each word must occur in the title, description or place, whatever its case and accents."""
     new_since: datetime | None = None
+    listed: bool = True
     hidden: bool = False
     vanished: bool = False
-    """Whether to include these too."""
+    """Whether to include these."""
 
     def conditions(self) -> list[Condition]:
-        listings = ["listed"] + ["hidden"] * self.hidden + ["vanished"] * self.vanished
+        listings = ["listed"] * self.listed + ["hidden"] * self.hidden + ["vanished"] * self.vanished
         words = fold(self.search or "")
         wanted: list[Condition] = [
             ("listing", "in", listings),
@@ -63,8 +63,9 @@ def event_row(event: Event, cluster_day: str, sightings: list[str], listing: Lis
         cluster_day=cluster_day,  # differs from `day` once a fix moves the event
         sightings=sightings,
         listing=listing,
-        day=event.start[:10],
-        last_day=last_day(event),
+        day=first_day(event),
+        days=days_on(event),
+        last_day=final_day(event),
         start_utc=_start_utc(event.start),
         city=city_key(place.city) or None,
         words=" ".join(dict.fromkeys(fold(" ".join(filter(None, searched))))),
@@ -74,18 +75,26 @@ def event_row(event: Event, cluster_day: str, sightings: list[str], listing: Lis
     return row
 
 
-def last_day(event: Event) -> str:
-    """The last day on which the event may still be going on."""
-    first = event.start[:10]
-    last = max(first, (event.end or "")[:10])
-    if not event.recurrence:
-        return last
-    until = _UNTIL.search(event.recurrence)
-    try:  # UNTIL may be in UTC, and the last occurrence has a length of its own
-        length = date.fromisoformat(last) - date.fromisoformat(first) + timedelta(days=1)
-        return max(last, (date.fromisoformat(until[1]) + length).isoformat()) if until else _NEVER
-    except (ValueError, OverflowError):
-        return _NEVER
+def days_on(event: Event) -> list[str]:
+    """For Kibana, whose time filter takes one field: the days on which it is going on, up to a year ahead."""
+    if not event.is_series and (event.end or "")[:10] <= event.start[:10]:
+        return [event.start[:10]]
+    today = date.today()
+    first, last = today - _DAYS_BACK, today + YEAR
+    days: set[date] = set()
+    for occurrence in occurrences(event, first, last, today):
+        start, end = (
+            date.fromisoformat(value[:10]) for value in (occurrence.start, occurrence.end or occurrence.start)
+        )
+        start, end = max(start, first), min(max(start, end), last)
+        days.update(start + timedelta(days=number) for number in range((end - start).days + 1))
+    return sorted(map(date.isoformat, days)) or [event.start[:10]]
+
+
+def first_day(event: Event) -> str:
+    """An occurrence may have been moved to before the start of its series."""
+    added = event.exceptions.added if event.exceptions else []
+    return min([event.start, *(fields["start"] for fields in added)])[:10]
 
 
 def _start_utc(start: str) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import fields
+from dataclasses import asdict, fields
 from datetime import UTC, datetime
 from hashlib import blake2b
 from operator import attrgetter
@@ -32,6 +32,8 @@ def pack(event: Event) -> Json:
         values["location"] = _present(event.location)
     if event.price:
         values["price"] = _present(event.price)
+    if event.exceptions:
+        values["exceptions"] = asdict(event.exceptions)
     return values
 
 

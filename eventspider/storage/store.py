@@ -4,24 +4,29 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any, Self
 from uuid import uuid4
 
 from eventspider.errors import EventspiderError
 from eventspider.items import Event
-from eventspider.records import Json, PageRecord, host_of, is_within
+from eventspider.records import Json, PageRecord, day_of_crawl, host_of, is_within
 from eventspider.storage import days
-from eventspider.storage.backend import Backend, Condition, batches
-from eventspider.storage.fixes import apply_fix, fix_for, parse_fields
+from eventspider.storage.backends.base import FORMAT, Backend, Condition, batches
+from eventspider.storage.fixes.fields import apply_fix, parse_fields
+from eventspider.storage.fixes.records import Fix, delete_fixes, load_fixes, save_fixes
 from eventspider.storage.forgetting import domain_of, remove_domain
+from eventspider.storage.lifecycle.losses import Loss, held_crawls, losses_in
 from eventspider.storage.listing import Query
+from eventspider.storage.marks import DAYS, marked
+from eventspider.storage.migration import migrate
 from eventspider.storage.reports import KEPT_CRAWLS, by_crawl, summed
 from eventspider.storage.rows import note, page_record, unpack
 from eventspider.storage.writing import write_pages
 
 _PAGES_AT_ONCE = 500
+_MOST_MERGES = 5
 
 
 class Store:
@@ -30,6 +35,7 @@ class Store:
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self.name = backend.name
+        self._is_current = False
 
     def __enter__(self) -> Self:
         return self
@@ -40,11 +46,19 @@ class Store:
     def close(self) -> None:
         self.backend.close()
 
+    def upgrade(self) -> None:
+        """Migrate a store of an older format. Listing needs none, so a read-only store can still be listed."""
+        if not self._is_current and self.backend.read_format() < FORMAT:
+            with self.backend.lock(wait=True):
+                migrate(self.backend)
+        self._is_current = True
+
     # Pages and their sightings
 
     def write(self, records: Iterable[PageRecord]) -> None:
         """Keep the pages and their sightings, except those of forgotten domains. Safe to repeat."""
         for batch in batches(records, _PAGES_AT_ONCE):
+            self.upgrade()
             with self.backend.transaction():
                 forgotten = self.forgotten()
                 write_pages(self.backend, [record for record in batch if not _is_forgotten(record, forgotten)])
@@ -57,23 +71,26 @@ class Store:
         return map(page_record, self.backend.find("pages", ("site", "=", site)))
 
     def event_pages(self, site: str) -> list[str]:
-        """The URLs worth reading again: the site's lists, then the pages of its upcoming events."""
+        """The URLs worth reading again: the site's lists, then the pages of its upcoming events, the stalest first."""
         today = datetime.now(UTC).date().isoformat()
+        held = held_crawls(self.backend)[site]
         found = [
-            (not row["is_list"], row["last_day"] < today, row["last_day"], row["url"])
+            (not row["is_list"], row["last_day"] < today, row["last_read"][:10], row["last_day"], row["url"])
             for row in self.backend.find("pages", ("site", "=", site))
-            if row["last_day"] >= today or (row["is_list"] and row["last_day"] >= row["last_listed"][:10])
+            if _is_worth_reading(row, today, held)
         ]
         return [url for *_, url in sorted(found)]
 
     def sightings(self, site: str | None = None) -> Iterator[Event]:
-        """Every sighting that its page still stands by."""
-        return (unpack(row["event"]) for row in self.backend.find("sightings", *_of_site(site)) if not row["gone"])
+        """Every sighting that the latest reading of its page has."""
+        rows = self.backend.find("sightings", *_of_site(site))
+        return (unpack(row["event"]) for row in rows if not row["missed_in"])
 
     # Events
 
     def consolidate(self, *, everything: bool = False, wait: bool = True) -> days.Summary | None:
         """Rebuild the events of the days that changed. None if another worker is at it and `wait` is off."""
+        self.upgrade()
         with self.backend.lock(wait) as held:
             return days.consolidate(self.backend, everything) if held else None
 
@@ -81,54 +98,75 @@ class Store:
         """Events as of the last consolidation, by start. Rules are not expanded."""
         return map(unpack, self.backend.find("events", *(query or Query()).conditions(), order="start"))
 
+    def events_of_crawl(self, crawl: str, sites: Iterable[str]) -> list[Event]:
+        """The listed events of these sites that are upcoming, or that the crawl saw."""
+        today = day_of_crawl(crawl).isoformat()
+        events: dict[str, Json] = {}
+        for site in sites:
+            rows = self.backend.find("sightings", ("site", "=", site))
+            keys = [row["key"] for row in rows if row["last_day"] >= today or row["last_crawl"] == crawl]
+            identities = self.backend.get("identities", keys).values()
+            events |= self.backend.get("events", {identity["event"] for identity in identities})
+        return [unpack(row) for row in events.values() if row["listing"] == "listed"]
+
     def event(self, event_id: str) -> Event | None:
         """The event with this id, or the one that it was merged into."""
+        self.upgrade()
         row = self._event_row(event_id)
         return unpack(row) if row else None
 
     def fix(self, event_id: str, fields: Mapping[str, str] | None = None, *, hidden: bool | None = None) -> Event:
         """Correct an event's fields, given as text, or hide it. This adds to earlier fixes."""
         values = parse_fields(fields or {})
-        row = self._row_to_fix(event_id)
-        fixed = apply_fix(unpack(row), values)
-        if fixed.end and fixed.end[:16] < fixed.start[: min(16, len(fixed.end))]:
-            raise EventspiderError(f"the event would end ({fixed.end}) before it starts ({fixed.start})")
-        earlier = fix_for(row["sightings"], self._notes("fix")) or {"hidden": False, "fields": {}}
-        fix = {"hidden": earlier["hidden"] if hidden is None else hidden, "fields": earlier["fields"] | values}
-        with days.changing(self.backend, [row["cluster_day"]]):
-            # Under every sighting's id, so that it holds whichever of them remain.
-            self.backend.put("notes", [note("fix", "", key, fix | {"at": time.time()}) for key in row["sightings"]])
-        return unpack(self._row_to_fix(event_id))
+
+        def save(row: Json) -> None:
+            fixed = apply_fix(unpack(row), values)
+            if fixed.end and fixed.end[:16] < fixed.start[: min(16, len(fixed.end))]:
+                raise EventspiderError(f"the event would end ({fixed.end}) before it starts ({fixed.start})")
+            earlier = load_fixes(self.backend).get(row["key"], Fix())
+            save_fixes(self.backend, {row["key"]: earlier.changed(values, hidden, fixed.start)})
+
+        return self._change_fixes(event_id, save)
 
     def unfix(self, event_id: str) -> Event:
         """Take back all of an event's fixes."""
-        row = self._row_to_fix(event_id)
-        with days.changing(self.backend, [row["cluster_day"]]):
-            self.backend.delete("notes", [note("fix", "", key)["key"] for key in row["sightings"]])
-        return unpack(self._row_to_fix(event_id))
+        return self._change_fixes(event_id, lambda row: delete_fixes(self.backend, [row["key"]]))
 
-    def _row_to_fix(self, event_id: str) -> Json:
-        self.consolidate()
+    def _change_fixes(self, event_id: str, change: Callable[[Json], None]) -> Event:
+        """Under the lock, because consolidation moves fixes from one id to another."""
+        self.upgrade()
+        with self.backend.lock(wait=True):
+            row = self._current_row(event_id)
+            with marked(self.backend, DAYS.on([row["cluster_day"]])):
+                change(row)
+            return unpack(self._current_row(row["key"]))
+
+    def _current_row(self, event_id: str) -> Json:
+        days.consolidate(self.backend, everything=False)
         row = self._event_row(event_id)
         if row is None:
             raise EventspiderError(f"there is no event {event_id!r} in {self.name}")
         return row
 
     def _event_row(self, event_id: str) -> Json | None:
-        if row := self.backend.get("events", [event_id]).get(event_id):
-            return row
-        sighting = self.backend.get("sightings", [event_id]).get(event_id)
-        rows = list(self.backend.find("events", ("cluster_day", "=", sighting["day"]))) if sighting else []
-        return next((row for row in rows if event_id in row["sightings"]), None)
+        """An id that was merged away is a sighting's key, whose identity names the event."""
+        for _ in range(_MOST_MERGES):
+            if row := self.backend.get("events", [event_id]).get(event_id):
+                return row
+            event_id = self.backend.get("identities", [event_id]).get(event_id, {}).get("event", event_id)
+        return None
 
     # Sites
 
     def forget(self, domain: str) -> int:
         """Remove all that came from a domain and its subdomains, and keep it out. Gives the number of pages."""
         domain = domain_of(domain)
+        self.upgrade()
         self.backend.put("notes", [note("forgotten", name=domain)])
-        pages = remove_domain(self.backend, domain)
-        self.consolidate()
+        with self.backend.lock(wait=True):
+            days.consolidate(self.backend, everything=False)  # so that other sites' sightings have the events' ids
+            pages = remove_domain(self.backend, domain)
+            days.consolidate(self.backend, everything=False)
         return pages
 
     def unforget(self, domain: str) -> None:
@@ -167,6 +205,10 @@ class Store:
         crawls = by_crawl(self.backend.find("notes", ("kind", "=", "report"), ("site", "=", site)))
         self.backend.delete("notes", [row["key"] for rows in crawls[KEPT_CRAWLS:] for row in rows])
 
+    def losses(self, crawls: Container[str]) -> dict[str, Loss]:
+        """By site, the sudden losses in these crawls that wait for another to agree, as of the last consolidation."""
+        return losses_in(self.backend, crawls)
+
     def reports(self) -> dict[str, list[Json]]:
         """Each site's latest reports, newest first. Of one crawl's workers, whole numbers are summed."""
         sites = defaultdict(list)
@@ -184,6 +226,13 @@ class Store:
 
 def _of_site(site: str | None) -> list[Condition]:
     return [] if site is None else [("site", "=", site)]
+
+
+def _is_worth_reading(page: Json, today: str, held: set[str]) -> bool:
+    """Not a page that two crawls found gone, nor one that only a bad night led to."""
+    if len(page["gone_in"]) > 1 or (page["first_crawl"] == page["crawl"] and page["crawl"] in held):
+        return False
+    return page["last_day"] >= today or (page["is_list"] and page["last_day"] >= page["last_listed"][:10])
 
 
 def _is_forgotten(record: PageRecord, domains: set[str]) -> bool:

@@ -7,7 +7,7 @@ import logging
 import os
 import time
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 from uuid import uuid4
@@ -16,8 +16,8 @@ from platformdirs import user_state_path
 
 from eventspider.errors import EventspiderError
 from eventspider.items import event_from_dict
-from eventspider.records import PageRecord
-from eventspider.storage.backend import RowRejected, StoreUnavailable
+from eventspider.records import Json, PageRecord
+from eventspider.storage.backends.base import RowRejected, StoreUnavailable
 from eventspider.storage.rows import key_of
 from eventspider.storage.store import Store
 
@@ -110,11 +110,12 @@ class Writer:
 
 
 def _load(path: Path) -> list[PageRecord]:
-    return [
-        replace(
-            PageRecord(**values),
-            fetched_at=datetime.fromisoformat(values["fetched_at"]),
-            events=[event_from_dict(event) for event in values["events"]],
-        )
-        for values in json.loads(path.read_bytes())
-    ]
+    return [_record(values) for values in json.loads(path.read_bytes())]
+
+
+def _record(values: Json) -> PageRecord:
+    typed: Json = {
+        "fetched_at": datetime.fromisoformat(values["fetched_at"]),
+        "events": [event_from_dict(event) for event in values["events"]],
+    }
+    return PageRecord(**values | typed)

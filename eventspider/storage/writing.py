@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 
+from eventspider.consolidation.own_pages import adopted_times
 from eventspider.consolidation.venues import venue_of
+from eventspider.items import event_from_dict
 from eventspider.records import Json, PageRecord, host_of
-from eventspider.storage.backend import Backend
-from eventspider.storage.days import changing
-from eventspider.storage.listing import last_day
-from eventspider.storage.revision import revise
+from eventspider.recurrence.occurrences import final_day
+from eventspider.storage.backends.base import Backend
+from eventspider.storage.lifecycle.revision import revise
+from eventspider.storage.lifecycle.sightings import with_adopted_times
+from eventspider.storage.marks import DAYS, MOVES, VISITS, marked
 from eventspider.storage.rows import key_of, note, stamp
 
 
@@ -19,22 +22,29 @@ def write_pages(backend: Backend, records: list[PageRecord]) -> None:
     keys = [key_of(record.url) for record in records]
     with backend.transaction():
         pages = backend.get("pages", keys)
-        stored: dict[str, dict[str, Json]] = defaultdict(dict)
-        for row in backend.find("sightings", ("page", "in", keys)):
-            stored[row["page"]][row["key"]] = row
-        changed: dict[str, Json] = {}
-        days: set[str] = set()
+        before = {row["key"]: row for row in backend.find("sightings", ("page", "in", keys))}
+        by_page: dict[str, dict[str, Json]] = defaultdict(dict)
+        for key, row in before.items():
+            by_page[row["page"]][key] = row
+        visits: set[str] = set()
         for key, record in zip(keys, records, strict=True):
-            earlier = pages.get(key, {})
-            for row in revise(record, stored[key], earlier.get("last_listed", "")):
-                days.update((row["day"], stored[key].get(row["key"], row)["day"]))
-                changed[row["key"]] = stored[key][row["key"]] = row
-            if not earlier or (record.complete and stamp(record.fetched_at) >= earlier["fetched_at"]):
-                pages[key] = _page_row(key, record, earlier)
+            page = pages.get(key, {})
+            if record.is_gone and not page:
+                continue
+            revision = revise(record, by_page[key], page)
+            if revision.rows:
+                visits.add(f"{record.crawl} {record.site}")
+            by_page[key].update((row["key"], row) for row in revision.rows)
+            if not page or (record.complete and stamp(record.fetched_at) >= page["last_read"]):
+                pages[key] = _page_row(key, record, page, revision.is_doubted)
+        after = {key: row for rows in by_page.values() for key, row in rows.items()}
+        _agree_with_own_pages(backend, before, after)
+        changed = [row for key, row in after.items() if row != before.get(key)]
         venues = _new_venues(backend, records)
-        with changing(backend, days.union(days_naming(backend, venues))):
+        marks = _marks(changed, before) + DAYS.on(days_naming(backend, venues)) + VISITS.on(visits if changed else ())
+        with marked(backend, marks):
             backend.put("pages", pages.values())  # first, because a site is forgotten by way of its pages
-            backend.put("sightings", changed.values())
+            backend.put("sightings", changed)
             backend.put("notes", venues)
 
 
@@ -44,21 +54,53 @@ def days_naming(backend: Backend, venues: list[Json]) -> list[str]:
     return backend.distinct("sightings", "day", ("venue", "in", names)) if names else []
 
 
-def _page_row(key: str, record: PageRecord, earlier: Json) -> Json:
+def _agree_with_own_pages(backend: Backend, before: dict[str, Json], after: dict[str, Json]) -> None:
+    """Put feed entries and their own pages on one day. Counterparts from other pages are added to both mappings."""
+    links = {row["own_page"] for row in (*before.values(), *after.values()) if row["own_page"]}
+    for row in backend.find("sightings", ("own_page", "in", links)) if links else ():
+        before.setdefault(row["key"], row)
+        after.setdefault(row["key"], row)
+    in_feeds = {row["own_page"] for row in after.values() if row["own_page"] and row["event"]["method"] == "feed"}
+    linked = [row for row in after.values() if row["own_page"] in in_feeds and not row["missed_in"]]
+    times = adopted_times((row["own_page"], event_from_dict(row["event"])) for row in linked)
+    after.update({key: with_adopted_times(row, times.get(key)) for key, row in after.items() if not row["missed_in"]})
+
+
+def _marks(changed: list[Json], before: dict[str, Json]) -> list[Json]:
+    moved = [row["key"] for row in changed if row["day"] != before.get(row["key"], row)["day"]]
+    return MOVES.on(moved) + DAYS.on({row["day"] for row in changed}.union(before[key]["day"] for key in moved))
+
+
+def _page_row(key: str, record: PageRecord, earlier: Json, is_doubted: bool) -> Json:
     fetched_at = stamp(record.fetched_at)
-    listed = bool(record.events) and record.complete
+    if record.is_gone:
+        gone_in = sorted({*earlier["gone_in"], record.crawl})[-2:]
+        return earlier | {
+            "last_read": fetched_at,
+            "crawl": record.crawl,
+            "gone_in": gone_in,
+            "votes": None,
+            "wrapper": None,
+        }
+    listed = bool(record.events) and record.complete and not is_doubted
+    last_day = max(map(final_day, record.events), default="")
     return {
         "key": key,
         "url": record.url,
         "site": record.site,
         "host": host_of(record.url),
         "fetched_at": fetched_at,
+        "last_read": fetched_at if record.complete else "",
+        "first_crawl": earlier.get("first_crawl", record.crawl),
+        "crawl": record.crawl,
+        "gone_in": [],
+        "is_closed": record.is_closed,
         "kind": record.kind,
         "template": record.template,
         "votes": earlier.get("votes") if record.wrapper and record.votes is None else record.votes,
         "wrapper": record.wrapper,
         "last_listed": fetched_at if listed else earlier.get("last_listed", ""),
-        "last_day": max(map(last_day, record.events), default=earlier.get("last_day", "")),
+        "last_day": last_day if listed else max(last_day, earlier.get("last_day", "")),
         "is_list": record.kind == "multi" if listed else earlier.get("is_list", False),
     }
 

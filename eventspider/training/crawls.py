@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from w3lib.encoding import html_to_unicode
+
 from eventspider.extraction.options import Options
 from eventspider.extraction.reader import read
 from eventspider.extraction.reconcile import labels_from_markup
-from eventspider.limits import PageSkipped
+from eventspider.limits import MAX_PAGE_BYTES, PageSkipped
+from eventspider.page.calendars import is_feed
 from eventspider.page.document import Document
 from eventspider.sources import read_pages
 from eventspider.training.records import Record, with_defaults
@@ -17,7 +20,9 @@ def label_crawl(paths: Iterable[str]) -> Iterator[Record]:
     """A page without markup counts as holding no event only if the bundled models agree."""
     for page in read_pages(paths):
         try:
-            document = Document(page.html, page.url, page.fetched_at)
+            if is_feed(page.body) or len(page.body) > MAX_PAGE_BYTES:
+                continue
+            document = Document(html_to_unicode(page.content_type, page.body)[1], page.url, page.fetched_at)
             events = labels_from_markup(document)
             if not events and read(document, Options()).result.kind != "none":
                 continue

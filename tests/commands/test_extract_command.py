@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 from support.archives import archive
+from support.feeds import feed
 from support.site import event_page
 
 import eventspider
@@ -128,3 +129,29 @@ def test_a_terminal_shows_the_progress_through_an_archive(tmp_path):
     os.close(terminal)
     assert "Reading: 100%" in shown
     assert len(done.stdout.splitlines()) == len(CONCERTS)
+
+
+def test_feeds_are_read_from_files_and_archives_and_what_is_left_out_is_counted(extract, tmp_path):
+    body = feed("SUMMARY:Frühlingsfest\nDTSTART:21270301", "SUMMARY:No day")
+    (tmp_path / "saved").mkdir()
+    (tmp_path / "saved" / "hall.ics").write_bytes(body)
+    served = ("https://hall.example/c", body.decode().encode("cp1252"), {"Content-Type": "text/plain; charset=cp1252"})
+    (tmp_path / "saved" / "crawl.warc").write_bytes(archive([served]))
+    events, errors = extract("saved")
+    assert [event["title"] for event in events] == ["Frühlingsfest"] * 2
+    assert "hall.ics: left out 1 entry: no usable start (1)" in errors
+
+
+def test_a_page_that_takes_too_long_is_skipped(extract, monkeypatch):
+    monkeypatch.setenv("EVENTSPIDER_READ_TIMEOUT", "0.001")
+    assert "skipped gala.html: reading it takes more than 0.001 seconds" in extract("gala.html", status=1)[1]
+
+
+def test_an_archive_s_missing_pages_withdraw_their_events(extract, tmp_path):
+    pages = [(f"https://hall.example/e/{day}", event_page(f"Recital {day}", date(2127, 3, day))) for day in range(1, 6)]
+    moved = (pages[1][0], "", {"Location": "/"}, "301 Moved")
+    for responses in (pages, [(pages[0][0], "", {}, "404 Not Found"), moved, *pages[2:]]):
+        (tmp_path / "crawl.warc").write_bytes(archive(responses))
+        extract("crawl.warc", "--store", "events.db")
+    with open_store("events.db") as store:
+        assert [event.title for event in store.events()] == ["Recital 3", "Recital 4", "Recital 5"]

@@ -3,8 +3,10 @@ import tracemalloc
 from datetime import UTC, datetime
 from random import Random
 
+import brotli
 import pytest
 from support.archives import archive
+from w3lib.encoding import html_to_unicode
 
 from eventspider.errors import EventspiderError
 from eventspider.limits import MAX_PAGE_BYTES
@@ -28,12 +30,12 @@ def test_a_folder_gives_its_pages_with_the_urls_they_came_from(tmp_path):
 def test_a_gzipped_page(tmp_path):
     (tmp_path / "page.html.gz").write_bytes(gzip.compress(b"<p>Gala</p>"))
     (page,) = read_pages([tmp_path / "page.html.gz"], "https://hall.example/gala")
-    assert (page.html, page.url) == (b"<p>Gala</p>", "https://hall.example/gala")
+    assert (page.body, page.url) == (b"<p>Gala</p>", "https://hall.example/gala")
 
 
 def test_no_more_than_the_limit_is_read(tmp_path):
     (tmp_path / "bomb.html.gz").write_bytes(gzip.compress(b" " * 3 * MAX_PAGE_BYTES, 1))
-    assert [len(page.html) for page in read_pages([tmp_path])] == [MAX_PAGE_BYTES + 1]
+    assert [len(page.body) for page in read_pages([tmp_path])] == [MAX_PAGE_BYTES + 1]
 
 
 @pytest.mark.parametrize("zipped", ["records", "whole", "not"])
@@ -50,8 +52,15 @@ def test_an_archive_gives_its_pages_with_their_own_url_time_and_charset(tmp_path
     )
     (tmp_path / "crawl").write_bytes(gzip.compress(content) if zipped == "whole" else content)
     pages = list(read_pages([tmp_path / "crawl"], "https://other.example/", datetime.now(UTC)))
-    assert [(page.url[-1], page.html) for page in pages] == [("a", "Мир"), ("b", "<p>Gala"), ("c", "<p>")]
+    texts = [(page.url[-1], html_to_unicode(page.content_type, page.body)[1]) for page in pages]
+    assert texts == [("a", "Мир"), ("b", "<p>Gala"), ("c", "<p>")]
     assert {page.fetched_at for page in pages} == {datetime(2026, 12, 25, 12, tzinfo=UTC)}
+
+
+def test_an_archived_page_may_be_in_brotli(tmp_path):
+    body = brotli.compress(b"<p>Gala</p>" * 50)
+    (tmp_path / "crawl.warc").write_bytes(archive([("https://hall.example/", body, {"Content-Encoding": "br"})]))
+    assert [page.body for page in read_pages([tmp_path])] == [b"<p>Gala</p>" * 50]
 
 
 @pytest.mark.parametrize("zipped", [True, False])
@@ -63,7 +72,7 @@ def test_wherever_an_archive_is_cut_its_whole_pages_are_kept_and_the_cut_is_repo
         path.write_bytes(content[:length])
         pages = []
         with pytest.raises(EventspiderError, match=r"cut short .* record 5; the last page read was .*example/1$"):
-            pages.extend((page.url, page.html) for page in read_pages([path]))
+            pages.extend((page.url, page.body.decode()) for page in read_pages([path]))
         assert pages == PAGES[:2]
 
 
@@ -72,7 +81,7 @@ def test_wherever_an_archive_is_cut_its_whole_pages_are_kept_and_the_cut_is_repo
     [
         ("missing.html", "no such file or folder"),
         ("https://hall.example/", "use `eventspider crawl`"),
-        ("empty", "no HTML or WARC files"),
+        ("empty", "no HTML, ICS or WARC files"),
         ("text.warc", "not a WARC archive"),
     ],
 )

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from support.sightings import show
 
 from eventspider.consolidation import merge, without_repeats
+from eventspider.formats.listing import listing
 from eventspider.items import Location, Price
 
 EIGHT = "2027-03-06T20:00:00"
@@ -145,8 +146,90 @@ def test_an_event_on_thousands_of_pages_is_one():
 
 
 def test_a_rule_s_occurrence_gives_way_to_the_dated_event():
-    events = on_sites(show("Quiz"), show("Quiz", status="cancelled"), *[show("Quiz", "2027-03-13T20:00:00")] * 2)
-    assert [event.id for event in without_repeats(events, series={"0", "2", "3"})] == ["1", "2"]
+    later = show("Quiz", "2027-03-13T20:00:00", recurrence="FREQ=WEEKLY")
+    events = on_sites(show("Quiz", recurrence="FREQ=WEEKLY"), show("Quiz", status="cancelled"), later, later)
+    assert [event.id for event in without_repeats(events)] == ["1", "2"]
+    assert [event.id for event in without_repeats(events[:1], hidden=events[1:2])] == []
+
+
+def test_a_page_that_cancels_a_series_first_date_leaves_the_others():
+    (series,) = merge(on_sites(show("Quiz", recurrence="FREQ=WEEKLY;COUNT=2"), show("Quiz", status="cancelled")))
+    assert [(event.start[:10], event.status) for event in listing([series])] == [
+        ("2027-03-06", "cancelled"),
+        ("2027-03-13", "scheduled"),
+    ]
+
+
+@pytest.mark.parametrize("sites", ["ab", "aa"])
+@pytest.mark.parametrize(
+    ("other", "events"),
+    [
+        (show("Ida Lune (Late Show)"), 1),
+        (show("Ida Lune in Concert"), 1),
+        (show("Ida Lune (Late Show)", "2027-03-06T22:00:00"), 2),
+        (show("Ida Lune (Late Show)", venue="Odeon"), 2),
+        (show("An Evening with Bo Marsh"), 2),
+    ],
+)
+def test_titles_that_frame_one_act_at_one_place_and_time(other, events, sites):
+    shows = [show("An Evening with Ida Lune", url="https://a.example/1"), replace(other, url="https://a.example/2")]
+    assert len(merge(on_sites(*shows, sites=sites))) == events
+
+
+@pytest.mark.parametrize(
+    ("copy", "events"),
+    [
+        (show("Cloud Day", "2027-03-06", venue=None, city="Hull"), 1),
+        (show("Cloud Day", "2027-03-06", venue="Hull", confidence=0.9), 1),
+        (show("Cloud Day", "2027-03-06", venue=None, city="York"), 2),
+        (show("Cloud Day", "2027-03-06", venue=None), 2),
+        (show("Kite Day", "2027-03-06", venue=None, city="Hull"), 2),
+    ],
+)
+def test_a_copy_with_only_day_and_city(copy, events):
+    merged = merge(on_sites(show("Cloud Day 2027", city="Hull"), copy))
+    assert (len(merged), merged[-1].start, merged[-1].location.name) == (events, EIGHT, "The Fillmore")
+
+
+def test_rows_with_one_title_and_time_in_two_rooms_are_two_events():
+    rows = [show("Story Time", venue=room, address="1 Elm St", id=room) for room in ("North Room", "Garden")]
+    assert len(merge(replace(row, source_url="https://a.example/") for row in rows)) == 2
+
+
+@pytest.mark.parametrize(
+    ("entry_start", "confidence", "starts"),
+    [
+        ("2027-03-06T21:00:00", 0.7, [EIGHT]),
+        ("2027-03-07T01:00:00", 0.7, [EIGHT]),
+        ("2027-04-01T20:00:00", 0.99, [EIGHT]),
+        ("2027-04-01T20:00:00", 0.7, ["2027-04-01T20:00:00"]),
+    ],
+)
+def test_a_feed_entry_and_its_own_page_are_one_event(entry_start, confidence, starts):
+    own = {"url": "https://a.example/7", "last_seen": "2026-12-25T03:00:00+00:00"}
+    entry = show(
+        start=entry_start, id="entry", source_url="https://a.example/c.ics", method="feed", confidence=0.95, **own
+    )
+    detail = show(id="page", source_url=own["url"], confidence=confidence, **own)
+    assert [event.start for event in merge([entry, detail])] == starts
+    second_date = replace(entry, id="second", start="2027-05-01T20:00:00")
+    assert len(merge([entry, second_date, detail])) == 3
+
+
+def test_language_versions_of_lists_and_pages_are_one_event():
+    en, fr = "https://a.example/en/", "https://a.example/fr/"
+    sightings = [
+        show("The Nutcracker", venue="Main Hall", url=f"{en}1", source_url=en),
+        show("Casse-Noisette", venue="Grande salle", url=f"{fr}1", source_url=fr),
+        show("The Nutcracker", venue="Main Hall", url=f"{en}1", source_url=f"{en}1"),
+        show("Casse-Noisette", venue="Grande salle", url=f"{fr}1", source_url=f"{fr}1"),
+        show("Swan Lake", "2027-03-06T15:00:00", venue="Main Hall", source_url=en),
+        show("Le Lac des cygnes", "2027-03-06T15:00:00", venue="Grande salle", source_url=fr),
+        show("Visite guidée", "2027-03-06T11:00:00", venue="Grande salle", source_url=fr),
+    ]
+    sightings = [replace(sighting, id=str(number)) for number, sighting in enumerate(sightings)]
+    translations = {en: [en, fr], fr: [en, fr], f"{fr}1": [f"{en}1", f"{fr}1"]}
+    assert [len(event.sources) for event in merge(sightings, translations)] == [1, 2, 4]
 
 
 SHOWS = st.builds(

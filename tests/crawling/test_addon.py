@@ -1,7 +1,7 @@
 import pytest
 from scrapy.settings import Settings
-from support.host_project import run_host_spider
-from support.site import Site
+from support.host_project import SPIDER, run_host_spider
+from support.site import Site, event_page
 from support.venues import ACTS, venue
 
 from eventspider import Addon
@@ -19,6 +19,16 @@ def test_an_existing_spider_keeps_its_items_and_settings_and_gains_events(tmp_pa
     assert sorted(item["title"] for item in items if "heading" not in item) == sorted(ACTS[:2] * 2)
     assert "/robots.txt" not in site.requests and site.headers[0]["User-Agent"].startswith("Scrapy")
     assert list(tmp_path.glob("*.db")) == []
+
+
+@pytest.mark.parametrize("body", ["raise KeyError('mine')", "yield {'heading': 1}; raise KeyError('mine')"])
+@pytest.mark.parametrize("keyword", ["def", "async def"])
+def test_a_callback_that_raises_loses_neither_its_error_nor_the_page_s_events(tmp_path, keyword, body):
+    spider = f"{SPIDER}\n    {keyword} parse(self, response):\n        {body}\n"
+    with Site({"/": event_page(ACTS[0])}) as site:
+        done, items = run_host_spider(site.url, tmp_path, spider=spider)
+    assert [item["title"] for item in items if "heading" not in item] == [ACTS[0]]
+    assert "KeyError: 'mine'" in done.stderr and "'spider_exceptions/KeyError': 1" in done.stderr
 
 
 @pytest.mark.parametrize("reactor", [{}, {"TWISTED_REACTOR": "twisted.internet.selectreactor.SelectReactor"}])
@@ -39,6 +49,7 @@ def test_with_a_store_the_events_are_kept(tmp_path, reactor):
         ("EVENTSPIDER_COLOUR", "red", "unknown setting EVENTSPIDER_COLOUR: the settings are"),
         ("EVENTSPIDER_MAX_PAGES", "many", "EVENTSPIDER_MAX_PAGES must be a whole number of 1 or more, not 'many'"),
         ("EVENTSPIDER_MIN_CONFIDENCE", "80", "EVENTSPIDER_MIN_CONFIDENCE must be a number from 0 to 1"),
+        ("EVENTSPIDER_READ_TIMEOUT", "0", "EVENTSPIDER_READ_TIMEOUT must be seconds above 0"),
         ("EVENTSPIDER_TIMEZONE", "Berlin", "unknown time zone 'Berlin'"),
         ("EVENTSPIDER_DATE_ORDER", "european", "unknown date order"),
         ("EVENTSPIDER_MODELS", "nowhere", "nowhere is not a folder"),

@@ -46,7 +46,7 @@ def test_a_page_cannot_send_the_crawler_to_another_local_server(tmp_path):
             result = crawl(site.url, tmp_path)
     assert result.titles == {"Public Talk"}
     assert private.requests == named.requests == []
-    assert result.stats["eventspider/failed/refused"] == 5
+    assert result.stats["eventspider/failed/refused"] == 6
 
 
 def test_a_start_url_and_robots_txt_cannot_redirect_there_either(tmp_path):

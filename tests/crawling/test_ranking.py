@@ -3,11 +3,13 @@ from datetime import date
 import pytest
 from support.site import links, page
 
+from eventspider.crawling.anchors import find_anchors
 from eventspider.crawling.frontier import Frontier
 from eventspider.crawling.leads import Scope, find_leads
 from eventspider.crawling.ledger import LocalLedger
 from eventspider.crawling.link import Lead, Link
 from eventspider.crawling.manners import seconds_to_wait
+from eventspider.crawling.outcome import Outcome
 from eventspider.crawling.sitemaps import read_sitemap
 from eventspider.crawling.starts import Start
 from eventspider.crawling.urls import month_shown, shape_of
@@ -24,7 +26,8 @@ def scope(*paths):
 
 
 def ranked(*hrefs, paths=()):
-    leads = find_leads(Document(page("Hall", links(*hrefs)), f"{HOME}/"), PageResult(), scope(*paths))
+    anchors = list(find_anchors(Document(page("Hall", links(*hrefs)), f"{HOME}/")))
+    leads = find_leads(f"{HOME}/", Outcome(PageResult(), anchors=anchors), scope(*paths))
     return [lead.url.removeprefix(HOME) for lead in sorted(leads, key=lambda lead: -lead.promise)]
 
 
@@ -81,7 +84,7 @@ def test_shapes_that_give_events_rise_and_barren_ones_are_given_up():
 
 @pytest.mark.parametrize("body", [b"", b"\x1f\x8bnot gzip", b"<html><body>Not found", b"\0\1", b"<urlset><url><loc>"])
 def test_a_broken_sitemap_lists_nothing(body):
-    assert read_sitemap(body, scope()) == []
+    assert read_sitemap(body, f"{HOME}/sitemap.xml", scope()) == []
 
 
 @pytest.mark.parametrize(

@@ -3,26 +3,28 @@
 from collections import Counter
 
 from support.host_project import run_host_spider
-from support.site import Site, crawl, event_page, links, page
+from support.site import Site, crawl, event_page, links, page, wait_until
 from support.venues import ACTS, venue
 
 SLOW_READER = """
-import os, time
-from eventspider.extraction.wrappers import WrapperReader
+import os, re, time
+from eventspider import middlewares
+from eventspider.crawling.outcome import read_response
+
+def read_oddly(task):
+    while "/events/" in task.url and not os.path.exists("all-fetched"):
+        time.sleep(0.02)
+    if task.url.endswith("/poison"):
+        raise ZeroDivisionError
+    if task.url.endswith("/endless"):
+        re.match("(a+)+b", "a" * 99)
+    if task.url.endswith("/crash"):
+        os._exit(9)
+    return read_response(task)
 
 class Probe:
     def __init__(self):
-        read = WrapperReader.read_html
-        def slowly(self, html, url, *rest):
-            if "/events/" in url:
-                deadline = time.monotonic() + 60
-                while not os.path.exists("all-fetched"):
-                    assert time.monotonic() < deadline, "downloads stood still"
-                    time.sleep(0.02)
-            if url.endswith("/poison"):
-                raise ZeroDivisionError
-            return read(self, html, url, *rest)
-        WrapperReader.read_html = slowly
+        middlewares.read_response = read_oddly
 """
 TEACHER = """
 from eventspider.consolidation.induction import Learned
@@ -62,6 +64,16 @@ def test_a_fault_in_extraction_costs_one_page(tmp_path):
         done, items = run_host_spider(site.url, tmp_path, probe(tmp_path, SLOW_READER))
     assert "/poison: reading failed: ZeroDivisionError" in done.stderr
     assert {"heading": "?"} in items and any(item.get("title") == ACTS[0] for item in items)
+
+
+def test_a_page_that_takes_too_long_or_kills_its_reader_costs_only_itself(tmp_path):
+    pages = {"/": page("Hall", links("/endless", "/crash")), "/endless": page("?"), "/crash": page("?")}
+    with Site(pages | {"/robots.txt": "Sitemap: /map.txt", "/e": event_page(ACTS[0])}) as site:
+        site.pages["/map.txt"] = lambda path: wait_until(lambda: {*pages} <= {*site.requests}) or f"{site.url}/e"
+        result = crawl(site.url, tmp_path, probe(tmp_path, SLOW_READER) | {"EVENTSPIDER_READ_TIMEOUT": 8})
+    assert "/endless: reading it takes more than 8 seconds" in result.log
+    assert "/crash: the process that read it was killed" in result.log
+    assert (result.titles, result.stats["eventspider/pages/skipped"]) == ({ACTS[0]}, 2)
 
 
 def test_a_page_that_a_new_wrapper_asks_for_is_read_again_once(tmp_path):

@@ -1,3 +1,6 @@
+import json
+import os
+import pickle
 import shutil
 import subprocess
 from collections import Counter
@@ -5,7 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 from support.opensearch import elasticsearch_url  # noqa: F401
-from support.site import Reply, RunningCrawl, Site, crawl, wait_until
+from support.site import Reply, RunningCrawl, Site, crawl, redirect, wait_until
 from support.venues import ACTS, venue
 
 from eventspider.storage import open_store
@@ -88,6 +91,32 @@ def test_a_worker_that_loses_redis_keeps_what_it_found_and_ends_with_the_cause(t
         result = RunningCrawl(site.url, tmp_path, {"EVENTSPIDER_REDIS_URL": server}).wait()
     assert result.returncode == 1 and result.log.splitlines()[-1].startswith("eventspider: cannot use Redis at")
     assert len(stored(tmp_path / "events.db")[0]) == 3
+
+
+class Intruder:
+    def __reduce__(self):
+        return os.mkdir, ("intruded",)
+
+
+def test_requests_are_queued_as_json_and_a_pickle_is_not_run(tmp_path, server):
+    client, pages, queued = redis.Redis.from_url(server), venue(ACTS[:3]), []
+
+    def meddle(path):
+        (counts,) = client.keys("*:counts")
+        key = counts.replace(b":counts", b":requests")
+        client.lpush(key, pickle.dumps(Intruder()))
+        return pages[path]
+
+    with (
+        Site(pages | {"/whats-on": meddle, "/": redirect("/home"), "/home": pages["/"]}) as site,
+        client.monitor() as monitor,
+    ):
+        result = crawl(site.url, tmp_path, {"EVENTSPIDER_REDIS_URL": server})
+        client.echo("done")
+        while (command := monitor.next_command()["command"]) != "ECHO done":
+            queued += [command.split(" ", 2)[2]] if command.startswith("LPUSH") and "mkdir" not in command else []
+    assert {f"{site.url}/home", f"{site.url}/e/2"} <= {json.loads(entry)["url"] for entry in queued}
+    assert result.titles == set(ACTS[:3]) and "is ignored" in result.log and not (tmp_path / "intruded").exists()
 
 
 def test_a_refused_login_is_one_line_without_the_password(tmp_path, server):

@@ -3,11 +3,13 @@ import shutil
 from importlib.util import find_spec
 
 import pytest
+from scrapy.settings import Settings
 from support.site import Reply, Site, crawl, event_page, in_days, links, list_page, page, redirect
 from support.venues import ACTS
 
 from eventspider.crawling.shells import waits_for_scripts
 from eventspider.page.document import Document
+from eventspider.storage import open_store
 
 needs_browser = pytest.mark.skipif(
     not (shutil.which("chromium") and find_spec("scrapy_playwright")), reason="needs Chromium and the render extra"
@@ -82,6 +84,33 @@ def test_a_page_that_hangs_the_browser_does_not_hang_the_crawl(tmp_path):
     with Site({"/": stuck, "/events": event_page(ACTS[0])}) as site:
         result = crawl(site.url, tmp_path, FIND_BROWSER | {"DOWNLOAD_TIMEOUT": 3})
     assert result.titles == {ACTS[0]} and result.log.count("Could not render") == 1
+
+
+@needs_browser
+def test_pages_are_rendered_on_a_loop_of_their_own_as_on_windows(tmp_path):
+    with Site(app({"/": event_page(ACTS[0])})) as site:
+        result = crawl(site.url, tmp_path, FIND_BROWSER | {"_PLAYWRIGHT_THREADED_LOOP": 1})
+    assert result.titles == {ACTS[0]} and "Could not render" not in result.log
+
+
+@needs_browser
+def test_a_site_that_needs_the_browser_keeps_its_events_on_nights_without_one(tmp_path):
+    with Site(app({"/": event_page(ACTS[0])})) as site:
+        for settings in (FIND_BROWSER, {}, {}):
+            crawl(site.url, tmp_path, settings)
+    with open_store(tmp_path / "events.db") as store:
+        assert [event.title for event in store.events()] == [ACTS[0]]
+
+
+@needs_browser
+@pytest.mark.parametrize(
+    ("user", "options", "sandbox"), [(1000, {}, True), (0, {}, False), (1000, {"chromium_sandbox": False}, False)]
+)
+def test_the_sandbox_is_on_except_as_root(monkeypatch, user, options, sandbox):
+    from eventspider.crawling.browser import launch_options
+
+    monkeypatch.setattr("os.geteuid", lambda: user)
+    assert launch_options(Settings({"PLAYWRIGHT_LAUNCH_OPTIONS": options}))["chromium_sandbox"] is sandbox
 
 
 @needs_browser

@@ -2,19 +2,16 @@ import gzip
 import json
 import re
 import signal
-import subprocess
-import sys
 from collections import Counter
 from itertools import pairwise
 
 import pytest
 from support.site import (
-    FAST,
     Reply,
     RunningCrawl,
     Site,
     crawl,
-    environment,
+    crawl_command,
     event_page,
     in_days,
     links,
@@ -28,12 +25,6 @@ from support.venues import ACTS, venue
 from eventspider.cli import main
 from eventspider.limits import MAX_PAGE_BYTES, MAX_TEXT_CHARACTERS
 from eventspider.storage import open_store
-
-
-def eventspider(folder, *arguments):
-    fast = [part for name, value in FAST.items() for part in ("-s", f"{name}={value}")]
-    command = [sys.executable, "-m", "eventspider", "crawl", *fast, *arguments]
-    return subprocess.run(command, cwd=folder, env=environment(), capture_output=True, text=True, timeout=180)
 
 
 def sites_report(folder, capsys):
@@ -231,7 +222,7 @@ def test_jobdir_resumes_an_interrupted_crawl(tmp_path):
 
 def test_eventspider_crawl_writes_files_and_a_store_and_says_little(tmp_path):
     with Site(venue(ACTS[:2])) as one, Site({"/": event_page(ACTS[2])}) as two:
-        done = eventspider(tmp_path, one.host, two.url, "-O", "a.jsonl", "-O", "a.ics", "--timezone", "Europe/Paris")
+        done = crawl_command(tmp_path, one.host, two.url, "-O", "a.jsonl", "-O", "a.ics", "--timezone", "Europe/Paris")
     assert done.returncode == 0 and done.stderr.splitlines() == [
         "Found 3 events on 6 pages of 2 sites.",
         "They are in events.db: list them with `eventspider events`.",
@@ -255,7 +246,7 @@ def test_eventspider_crawl_writes_files_and_a_store_and_says_little(tmp_path):
 def test_a_mistake_is_one_line(tmp_path, arguments, message):
     (tmp_path / "notes.txt").write_text("This is not a database, and it is long enough to show that. " * 5)
     with Site() as site:
-        done = eventspider(tmp_path, *(argument.format(url=site.url) for argument in arguments))
+        done = crawl_command(tmp_path, *(argument.format(url=site.url) for argument in arguments))
     assert done.returncode == 1 and message in done.stderr and len(done.stderr.splitlines()) == 1, done.stderr
     assert site.requests == []
 
@@ -268,5 +259,5 @@ def test_scrapy_crawl_without_a_good_url_fails_in_one_line(tmp_path, url, messag
 
 def test_a_crawl_that_gets_no_page_at_all_fails(tmp_path):
     with Site(fallback=Reply("Down", 500)) as site:
-        done = eventspider(tmp_path, site.url)
+        done = crawl_command(tmp_path, site.url)
     assert done.returncode == 1 and f"{site.host}: HTTP 500" in done.stderr and "Traceback" not in done.stderr

@@ -2,17 +2,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eventspider.crawling.starts import Start, read_sites, start_url
+from eventspider.crawling.starts import Start, read_sites, start_from
 from eventspider.errors import EventspiderError
 from eventspider.page.hints import Hints
 
 DEFAULTS = Hints(timezone="Europe/London")
 TABLE = [
     Start("https://hall.example/events", Hints(venue="Café Noir", address="1 Quay, Hull", timezone="Europe/London")),
-    Start("http://club.example/", Hints(timezone="America/Chicago", date_order="MDY")),
+    Start("https://club.example/", Hints(timezone="America/Chicago", date_order="MDY"), may_use_http=True),
 ]
 CSV = 'url,venue,address,timezone,date_order\nhttps://hall.example/events,Café Noir,"1 Quay, Hull",,\n'
 CSV += "club.example,,,America/Chicago,mdy\n"
+
+
+def start_url(text):
+    return start_from(text, DEFAULTS).url
 
 
 def read(tmp_path, content):
@@ -24,13 +28,13 @@ def read(tmp_path, content):
 @pytest.mark.parametrize(
     ("typed", "url"),
     [
-        ("example.org", "http://example.org/"),
-        (" www.Example.org/Events#top ", "http://www.example.org/Events"),
-        ("localhost:8000", "http://localhost:8000/"),
-        ("example.org/go?to=https://other.example", "http://example.org/go?to=https://other.example"),
+        ("example.org", "https://example.org/"),
+        (" www.Example.org/Events#top ", "https://www.example.org/Events"),
+        ("localhost:8000", "https://localhost:8000/"),
+        ("example.org/go?to=https://other.example", "https://example.org/go?to=https://other.example"),
         ("HTTPS://intranet/cal?utm_source=x&m=3", "https://intranet/cal?m=3"),
-        ("bücher.example/märz", "http://xn--bcher-kva.example/m%C3%A4rz"),
-        ("webcal://example.org/all.ics", "http://example.org/all.ics"),
+        ("bücher.example/märz", "https://xn--bcher-kva.example/m%C3%A4rz"),
+        ("webcal://example.org/all.ics", "https://example.org/all.ics"),
     ],
 )
 def test_a_typed_url_is_made_whole(typed, url):
@@ -45,11 +49,25 @@ def test_what_is_no_web_address(typed):
         start_url(typed)
 
 
+def test_a_login_is_taken_out_of_the_url():
+    start = start_from("http://me:p%40ss@example.org/a@b", DEFAULTS)
+    assert start == Start("http://example.org/a@b", DEFAULTS, may_use_http=False, login=("me", "p@ss"))
+
+
+@pytest.mark.parametrize(
+    "typed", ["me:hunter2@example.org", "https://me:hun/ter2@example.org", "ftp://me:hunter2@x.org"]
+)
+def test_an_error_does_not_repeat_a_password(typed):
+    with pytest.raises(EventspiderError, match=r"me:\*\*\*@") as error:
+        start_url(typed)
+    assert "ter2" not in str(error.value)
+
+
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.text("htp:/[]@.%#?ax1 é\0", max_size=20), st.sampled_from(["", "http://"]))
 def test_any_text_gives_a_url_or_a_clear_error(text, scheme):
     try:
-        assert start_url(scheme + text).startswith("http://")
+        assert start_url(scheme + text).startswith(scheme or "https://")
     except EventspiderError as error:
         assert "\n" not in str(error)
 
@@ -73,7 +91,10 @@ def test_a_table_however_it_was_saved(tmp_path, content):
 
 def test_a_plain_list(tmp_path):
     starts = read(tmp_path, "# venues\n\n hall.example  # the big one\r\nhttps://club.example/a,b\n")
-    assert starts == [Start("http://hall.example/", DEFAULTS), Start("https://club.example/a,b", DEFAULTS)]
+    assert starts == [
+        Start("https://hall.example/", DEFAULTS, may_use_http=True),
+        Start("https://club.example/a,b", DEFAULTS),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,14 @@
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 
 import pytest
+from dateutil.rrule import rrulestr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eventspider.formats.listing import MAX_OCCURRENCES, listing
-from eventspider.items import Event, Location
+from eventspider.formats.listing import listing
+from eventspider.items import Event, Exceptions, Location
+from eventspider.recurrence.occurrences import MAX_OCCURRENCES
+from eventspider.recurrence.rules import follow
 
 
 def series(start, rule, **fields):
@@ -55,6 +58,37 @@ def test_rules_that_end(rule, days):
 def test_an_open_rule_runs_for_ninety_days_from_the_first_day_asked_for():
     found = starts(series("2020-01-06", "FREQ=WEEKLY"), first=date(2027, 1, 1))
     assert (found[0], found[-1], len(found)) == ("2027-01-04", "2027-03-29", 13)
+
+
+def test_an_old_open_rule_reaches_today_even_past_the_limit():
+    today = date.today()
+    found = starts(series("2015-01-01", "FREQ=DAILY"))
+    assert (len(found), found[-1]) == (MAX_OCCURRENCES, str(today + timedelta(days=90)))
+
+
+def test_exceptions_skip_and_add_dates():
+    added = [{"start": "2027-01-09T18:00:00", "end": None, "status": "cancelled"}]
+    event = series(
+        "2027-01-01T19:00:00", "FREQ=WEEKLY;COUNT=3", exceptions=Exceptions(skipped=["2027-01-08"], added=added)
+    )
+    found = [(one.id, one.start[8:16], one.status, "exceptions" in one.to_dict()) for one in listing([event])]
+    assert found == [
+        ("s", "01T19:00", "scheduled", False),
+        ("s", "09T18:00", "cancelled", False),
+        ("s", "15T19:00", "scheduled", False),
+    ]
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(
+    st.dates(date(1990, 1, 1), date(2110, 1, 1)),
+    st.sampled_from(["MONTHLY;BYDAY=-1FR", "YEARLY;BYWEEKNO=1,53", "DAILY;INTERVAL=37"]),
+)
+def test_a_rule_is_followed_as_dateutil_follows_it(day, rule):
+    start, last = datetime.combine(day, time(19)), datetime.combine(day + timedelta(days=2000), time.max)
+    assert list(follow(f"FREQ={rule}", start, last.date())) == rrulestr(f"FREQ={rule}", dtstart=start).between(
+        start, last, inc=True
+    )
 
 
 def test_occurrences_are_limited():

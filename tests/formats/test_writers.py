@@ -1,7 +1,10 @@
 import csv
 import json
+import re
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from io import BytesIO, StringIO
+from zoneinfo import ZoneInfo
 
 import icalendar
 import lxml.html
@@ -113,6 +116,62 @@ def test_ics_periods(start, end, lines):
     assert sorted(line for line in text.splitlines() if line.startswith(("DTSTART", "DTEND"))) == lines
 
 
+@pytest.mark.parametrize(
+    ("zone", "rules"),
+    [
+        ("Europe/Berlin", {"FREQ=YEARLY;BYDAY=-1SU;BYMONTH=3", "FREQ=YEARLY;BYDAY=-1SU;BYMONTH=10"}),
+        ("America/New_York", {"FREQ=YEARLY;BYDAY=2SU;BYMONTH=3", "FREQ=YEARLY;BYDAY=1SU;BYMONTH=11"}),
+        ("Australia/Sydney", {"FREQ=YEARLY;BYDAY=1SU;BYMONTH=4", "FREQ=YEARLY;BYDAY=1SU;BYMONTH=10"}),
+        ("Asia/Tokyo", set()),
+    ],
+)
+def test_ics_zones_are_yearly_rules(zone, rules):
+    text = written("ics", replace(CONCERT, timezone=zone))
+    assert set(re.findall(r"RRULE:(\S+)", text)) == rules and "RDATE" not in text and f"TZID:{zone}" in text
+
+
+@pytest.mark.parametrize(
+    "zone", ["Europe/Dublin", "America/Santiago", "Africa/Cairo", "Asia/Jerusalem", "America/Denver"]
+)
+@pytest.mark.parametrize("years", [(2027, 2028), (2005, 2027)])
+def test_ics_gives_the_right_instants_by_its_own_definitions(zone, years):
+    moments = [
+        datetime(year, month, day, 20, tzinfo=ZoneInfo(zone))
+        for year in years
+        for month in range(1, 13)
+        for day in (9, 27)
+    ]
+    text = written("ics", *(Event(id="e", title="Fair", start=moment.isoformat(), timezone=zone) for moment in moments))
+    calendar = icalendar.Calendar.from_ical(text)
+    defined = [definition.to_tz(lookup_tzid=False) for definition in calendar.walk("VTIMEZONE")]
+    starts = [entry["dtstart"].dt for entry in calendar.walk("VEVENT")]
+    assert [start.replace(tzinfo=defined[0]) if defined else start for start in starts] == moments
+
+
+def test_ics_names_the_zone_of_floating_times(monkeypatch):
+    floating = Event(id="f", title="Fair", start="2027-08-14T20:00:00")
+    assert "X-WR-TIMEZONE:Europe/Berlin\r\n" in written("ics", floating, CONCERT)
+    monkeypatch.setenv("EVENTSPIDER_TIMEZONE", "Asia/Tokyo")
+    assert "X-WR-TIMEZONE:Asia/Tokyo\r\n" in written("ics", floating)
+
+
+def test_ics_writes_all_dates_of_a_series_with_only_an_offset_alike():
+    weekly = Event(id="w", title="Quiz", start="2027-03-23T19:00:00+01:00", recurrence="FREQ=WEEKLY;COUNT=2")
+    assert [entry["dtstart"].dt for entry in entries(*listing([weekly]))] == [
+        datetime(2027, 3, day, 19) for day in (23, 30)
+    ]
+
+
+@pytest.mark.parametrize("format_name", FORMATS)
+def test_no_format_steers_a_terminal(format_name):
+    class Terminal(StringIO):
+        def isatty(self):
+            return True
+
+    write_events([replace(CONCERT, title="Gala\x1b[2J\x9b0m\x07")], terminal := Terminal(), format_name)
+    assert "Gala" in terminal.getvalue() and not set("\x1b\x9b\x07") & set(terminal.getvalue())
+
+
 def test_ics_occurrences_have_ids_of_their_own():
     weekly = Event(id="w", title="Quiz", start="2027-01-05", recurrence="FREQ=WEEKLY;COUNT=2", status="cancelled")
     found = [(e["uid"], e["dtstart"].dt, e["status"], "rrule" in e) for e in entries(*listing([weekly]))]
@@ -168,5 +227,5 @@ def test_csv_feed_takes_chosen_fields_and_other_items():
 @pytest.mark.parametrize(("exporter", "mark"), [(IcsExporter, "BEGIN:VEVENT"), (HtmlExporter, "<article")])
 def test_feeds_for_people_merge_duplicates_and_expand_rules(exporter, mark):
     listed = event_from_dict(CONCERT.to_dict() | {"id": "c2", "source_url": "https://muehle.example/"})
-    weekly = Event(id="w", title="Quiz", start="2027-01-05", recurrence="FREQ=WEEKLY;COUNT=3")
+    weekly = Event(id="w", title="Quiz", start=str(date.today()), recurrence="FREQ=WEEKLY;COUNT=3")
     assert exported(exporter, [CONCERT, {"other": "item"}, listed, weekly]).count(mark) == 4

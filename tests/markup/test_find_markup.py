@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from datetime import datetime
 
 import pytest
 from hypothesis import given, settings
@@ -209,6 +210,82 @@ def test_a_schedule_becomes_a_rule():
     assert (event.start, event.recurrence) == ("2027-03-02T19:00", "FREQ=WEEKLY;INTERVAL=2;BYDAY=TU;UNTIL=20270601")
 
 
+def scheduled(*schedules):
+    common = {"startDate": "2027-03-01", "startTime": "19:00"}
+    return marked(FAIR | {"startDate": None, "eventSchedule": [common | schedule for schedule in schedules]})
+
+
+@pytest.mark.parametrize(
+    ("schedule", "day", "rule"),
+    [
+        ({"repeatFrequency": "P1M", "byDay": "2TU"}, "03-09", "FREQ=MONTHLY;BYDAY=2TU"),
+        ({"byDay": ["1FR", "-1FR"]}, "03-05", "FREQ=MONTHLY;BYDAY=1FR,-1FR"),
+        ({"repeatFrequency": "P1M", "byDay": "Friday", "byMonthWeek": [2, 4]}, "03-12", "FREQ=MONTHLY;BYDAY=2FR,4FR"),
+        ({"repeatFrequency": "P1M", "byMonthDay": [15, "-1"]}, "03-15", "FREQ=MONTHLY;BYMONTHDAY=15,-1"),
+        ({"repeatFrequency": "P1Y", "byMonth": 6, "byMonthDay": 21}, "06-21", "FREQ=YEARLY;BYMONTHDAY=21;BYMONTH=6"),
+        (
+            {"repeatFrequency": "Weekly", "byDay": "SA,SU", "byMonth": [7, 8]},
+            "07-03",
+            "FREQ=WEEKLY;BYDAY=SA,SU;BYMONTH=7,8",
+        ),
+        ({"repeatFrequency": "P14D", "repeatCount": 3}, "03-01", "FREQ=WEEKLY;INTERVAL=2;COUNT=3"),
+        ({"byDay": {"@id": "https://schema.org/Wednesday"}}, "03-03", "FREQ=WEEKLY;BYDAY=WE"),
+        ({"repeatFrequency": "P0W"}, "03-01", None),
+    ],
+)
+def test_a_schedule_starts_on_its_first_day(schedule, day, rule):
+    [event] = scheduled(schedule)
+    assert (event.start, event.recurrence) == (f"2027-{day}T19:00", rule)
+
+
+@pytest.mark.parametrize(
+    ("schedule", "end"),
+    [
+        ({"endTime": "21:30:00"}, "03-01T21:30:00"),
+        ({"endTime": "01:00"}, "03-02T01:00"),
+        ({"duration": "PT90M"}, "03-01T20:30"),
+    ],
+)
+def test_a_schedule_s_end(schedule, end):
+    assert [event.end for event in scheduled(schedule | {"byDay": "MO", "endDate": "2027-06-01"})] == [f"2027-{end}"]
+
+
+def test_several_schedules_with_their_zone_and_exceptions():
+    common = {"startDate": "2027-03-01", "repeatCount": 3, "scheduleTimezone": "America/Chicago"}
+    mondays = common | {"byDay": "MO", "startTime": "19:00", "exceptDate": ["2027-03-08T19:00:00-06:00"]}
+    html = page(FAIR | {"startDate": None, "eventSchedule": [mondays, common | {"byDay": "SA", "startTime": "10:00"}]})
+    events = eventspider.extract(html, URL, datetime(2026, 12, 25)).events
+    assert [(event.start, event.recurrence) for event in events] == [
+        ("2027-03-01T19:00:00-06:00", None),
+        ("2027-03-15T19:00:00-05:00", None),
+        ("2027-03-06T10:00:00-06:00", "FREQ=WEEKLY;BYDAY=SA;COUNT=3"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "status"),
+    [
+        ("EventCancelled", "cancelled"),
+        ("schema:EventPostponed", "postponed"),
+        ("Canceled", "cancelled"),
+        ("Event Cancelled", "cancelled"),
+        (["EventScheduled", "http://schema.org/EventCancelled/"], "cancelled"),
+        ({"@id": "https://schema.org/EventCancelled"}, "cancelled"),
+        ({"@type": "EventStatusType", "@id": "https://schema.org/EventPostponed"}, "postponed"),
+        ({"@type": "EventStatusType", "name": "EventCancelled"}, "cancelled"),
+        ({"@type": "EventCancelled"}, "cancelled"),
+        ("https://schema.org/EventRescheduled", "scheduled"),
+    ],
+)
+def test_every_form_of_status(written, status):
+    assert [event.status for event in marked(FAIR | {"eventStatus": written})] == [status]
+
+
+def test_an_event_that_moved_online_is_not_at_its_hall():
+    [event] = marked(FAIR | {"eventStatus": "https://schema.org/EventMovedOnline", "location": "Old Hall"})
+    assert (event.status, event.location) == ("scheduled", Location(online=True))
+
+
 def test_a_page_with_too_many_marked_events_is_skipped():
     with pytest.raises(PageSkipped, match="more than"):
         marked([FAIR] * (MAX_EVENTS_PER_PAGE + 1))
@@ -221,7 +298,8 @@ def test_deeply_nested_microdata_costs_only_itself():
 
 KEYS = st.sampled_from(
     ["@type", "@id", "@value", "name", "startDate", "endDate", "doorTime", "location", "address", "geo", "latitude",
-     "offers", "price", "url", "image", "subEvent", "superEvent", "eventSchedule", "eventStatus", "description"]
+     "offers", "price", "url", "image", "subEvent", "superEvent", "eventSchedule", "eventStatus", "description",
+     "byDay", "byMonthDay", "repeatFrequency", "exceptDate", "startTime", "endTime", "scheduleTimezone", "duration"]
 )  # fmt: skip
 ODD = [
     "Event",

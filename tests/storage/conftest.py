@@ -31,6 +31,6 @@ def crawl(store):
 @pytest.fixture
 def gateway(request, monkeypatch):
     url = request.getfixturevalue("elasticsearch_url")
-    monkeypatch.setattr("eventspider.storage.server.PAUSES", (0.01, 0.01, 0.01))
+    monkeypatch.setattr("eventspider.storage.backends.server.PAUSES", (0.01, 0.01, 0.01))
     with Gateway(url) as gateway:
         yield gateway

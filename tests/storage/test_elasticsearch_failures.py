@@ -1,16 +1,13 @@
 """An Elasticsearch store that is down, overloaded, guarded or someone else's."""
 
-import datetime
-import ipaddress
 import json
-import ssl
+import socket
+import threading
 import time
 from base64 import b64encode
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
+from support.certificates import self_signed
 from support.opensearch import Gateway, request
 from support.sightings import page, show
 
@@ -33,7 +30,7 @@ def test_indices_are_mapped_explicitly_behind_aliases(elasticsearch_url):
     assert types == ["keyword", "date", "date", "geo_point", "keyword"]
 
 
-@pytest.mark.parametrize(("meta", "cause"), [({"eventspider_format": 2}, "format 2"), ({}, "not an eventspider store")])
+@pytest.mark.parametrize(("meta", "cause"), [({"eventspider_format": 3}, "format 3"), ({}, "not an eventspider store")])
 def test_newer_and_foreign_indices_are_refused(elasticsearch_url, meta, cause):
     prefix = prefix_of(elasticsearch_url)
     request("PUT", f"/{prefix}-events", {"mappings": {"_meta": meta}})
@@ -69,18 +66,7 @@ def test_password_and_api_key(gateway, monkeypatch):
 
 
 def test_a_private_certificate_needs_its_ca_file(elasticsearch_url, tmp_path):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
-    name, day = x509.Name.from_rfc4514_string("CN=test"), datetime.timedelta(days=1)
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-    names = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
-    certificate = builder.add_extension(names, critical=False).sign(key, hashes.SHA256())
-    pem = serialization.Encoding.PEM
-    (tmp_path / "ca.pem").write_bytes(certificate.public_bytes(pem))
-    (tmp_path / "key.pem").write_bytes(
-        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(tmp_path / "ca.pem", tmp_path / "key.pem")
+    tls = self_signed(tmp_path)
     with Gateway(elasticsearch_url, tls) as gateway:
         for ca_file, cause in [
             (None, "no trusted TLS"),
@@ -91,6 +77,56 @@ def test_a_private_certificate_needs_its_ca_file(elasticsearch_url, tmp_path):
                 open_store(gateway.url, ca_file=ca_file and str(tmp_path / ca_file))
         with open_store(gateway.url, ca_file=str(tmp_path / "ca.pem")) as store:
             assert store.sites() == []
+
+
+def test_a_connection_that_is_closed_in_the_handshake_may_work_later(elasticsearch_url, monkeypatch):
+    monkeypatch.setattr("eventspider.storage.backends.server.PAUSES", (0.01,))
+
+    def hang_up():
+        for _ in range(2):
+            with listener.accept()[0] as connection:
+                connection.recv(65536)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=hang_up, daemon=True).start()
+        with pytest.raises(StoreUnavailable, match="cannot reach the server"):
+            open_store(f"https://127.0.0.1:{listener.getsockname()[1]}")
+
+
+def test_https_to_a_plain_server_is_a_mistake_that_stays(elasticsearch_url):
+    with Gateway(elasticsearch_url) as gateway, pytest.raises(EventspiderError, match="check the scheme"):
+        open_store(gateway.url.replace("http", "https"))
+
+
+def test_a_serverless_project_and_a_key_for_the_store_s_indices_alone_will_do(gateway):
+    def refuse(method, path, headers, body):
+        if not path.startswith((f"/{prefix_of(gateway.url)}-", "/_bulk")):
+            return 403, {"error": {"reason": "action [cluster:monitor/main] is unauthorized"}}
+        if b"number_of_" in body or b"auto_expand_replicas" in body:
+            return 400, {"error": {"reason": "Settings are not available when running in serverless mode"}}
+        return None
+
+    gateway.intercept = refuse
+    with open_store(gateway.url) as store:
+        store.write(PAGES)
+        assert store.consolidate().events == 4
+
+
+def test_another_kind_of_server_is_named_as_such(gateway):
+    gateway.intercept = lambda *_: (200, {"status": "ok"})
+    with pytest.raises(EventspiderError, match="is not an Elasticsearch or OpenSearch server"):
+        open_store(gateway.url)
+
+
+def test_requests_that_are_too_large_are_split_and_a_page_that_is_does_not_jam_the_spool(gateway):
+    huge = page("https://hall.example/huge", show(description="word " * 2000))
+    with open_store(gateway.url) as store:
+        gateway.intercept = lambda method, path, headers, body: (413, {}) if len(body) > 2000 else None
+        writer = Writer(store)
+        writer.write([*PAGES[:2], huge, *PAGES[2:]])
+        writer.close()
+        assert (store.consolidate().events, writer.rejected) == (4, 1)
+    assert [path.suffix for path in writer.folder.iterdir()] == [".rejected"]
 
 
 def test_429_and_5xx_are_tried_again(gateway):
@@ -160,7 +196,7 @@ def test_a_blocked_index_names_the_cause_and_loses_nothing(gateway, block, cause
 
 
 def test_the_lock_is_renewed_by_the_living_and_taken_from_the_dead(elasticsearch_url, monkeypatch):
-    monkeypatch.setattr("eventspider.storage.elasticsearch.LEASE_SECONDS", 2)
+    monkeypatch.setattr("eventspider.storage.backends.elasticsearch.LEASE_SECONDS", 2)
     with open_store(elasticsearch_url) as store:
         with store.backend.lock(wait=True):
             time.sleep(2.2)

@@ -7,6 +7,7 @@ from email import message_from_bytes
 import pytest
 from support.opensearch import Gateway, request
 from support.sightings import page, show
+from support.site import in_days
 
 from eventspider.cli import main
 from eventspider.storage import open_store
@@ -51,6 +52,22 @@ def test_fields_and_queries_work_on_the_server(elasticsearch_url, capsys):
         assert [hit["_source"]["title"] for hit in reply["hits"]["hits"]] == ["Listed"]
         if "aggs" in body:
             assert [bucket["doc_count"] for bucket in reply["aggregations"]["chart"]["buckets"]] == [1]
+
+
+def test_the_dashboard_has_running_events_and_old_series(elasticsearch_url, capsys):
+    shows = [
+        show("Running", str(in_days(-200)), end=str(in_days(3))),
+        show("Old series", str(in_days(-900)), recurrence="FREQ=WEEKLY"),
+        show("Ended series", str(in_days(-900)), recurrence="FREQ=WEEKLY;COUNT=3"),
+        show("Far off", str(in_days(200)), end=str(in_days(300))),
+    ]
+    with open_store(elasticsearch_url) as store:
+        store.write([page("https://hall.example/", *shows)])
+        store.consolidate()
+    view, *_, dashboard = (saved["attributes"] for saved in written(capsys, "--store", elasticsearch_url))
+    period = {"range": {view["timeFieldName"]: {"gte": dashboard["timeFrom"], "lte": dashboard["timeTo"]}}}
+    hits = request("POST", f"/{view['title']}/_search", {"query": period})[1]["hits"]["hits"]
+    assert {hit["_source"]["title"] for hit in hits} == {"Running", "Old series"}
 
 
 def test_install_posts_the_file_and_checks_the_reply(capsys):

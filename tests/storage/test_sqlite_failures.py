@@ -35,11 +35,11 @@ def bound_by_permissions():
 
 def test_newer_and_foreign_files_are_refused_untouched(tmp_path):
     with closing(sqlite3.connect(filled(tmp_path / "newer.db"))) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     with closing(sqlite3.connect(tmp_path / "shop.db")) as database:
         database.execute("CREATE TABLE orders (id)")
     (tmp_path / "events.csv").write_text("title,start\n" * 50)
-    causes = {"newer.db": "format 2.*upgrade", "shop.db": "not an eventspider store", "events.csv": "not a SQLite"}
+    causes = {"newer.db": "format 3.*upgrade", "shop.db": "not an eventspider store", "events.csv": "not a SQLite"}
     for name, cause in causes.items():
         before = (tmp_path / name).read_bytes()
         with pytest.raises(EventspiderError, match=cause):

@@ -79,13 +79,14 @@ def test_a_rule_whose_next_date_moves_on_stays_one_event(crawl):
 
 
 def test_an_event_vanishes_when_every_page_drops_it_and_may_return(crawl, store):
-    _, event = crawl(page(LIST, OTHER, show()), page(GUIDE, OTHER, show()))
-    _, still = crawl(page(LIST, OTHER, night=1))
+    rest = [OTHER, show("Seed Swap", "2027-02-02")]
+    *_, event = crawl(page(LIST, *rest, show()), page(GUIDE, *rest, show()))
+    *_, still = crawl(page(LIST, *rest, night=1))
     assert (still.id, still.sources) == (event.id, [GUIDE])
-    assert titles(crawl(page(GUIDE, OTHER, night=1))) == ["Winter Ceilidh"]
-    _, kept = store.events(Query(vanished=True))
+    assert titles(crawl(page(GUIDE, *rest, night=1))) == titles(rest)
+    *_, kept = store.events(Query(vanished=True))
     assert (kept.id, kept.status) == (event.id, "scheduled")
-    assert crawl(page(GUIDE, OTHER, show(), night=2))[1].id == event.id
+    assert crawl(page(GUIDE, *rest, show(), night=2))[-1].id == event.id
 
 
 def test_an_event_that_has_begun_does_not_vanish(crawl):

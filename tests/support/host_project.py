@@ -23,9 +23,9 @@ class Headings(scrapy.Spider):
 """
 
 
-def run_host_spider(url, folder, settings=None, **env):
+def run_host_spider(url, folder, settings=None, spider=SPIDER, **env):
     """The finished process and the items."""
-    (folder / "headings.py").write_text(SPIDER)
+    (folder / "headings.py").write_text(spider)
     command = [sys.executable, "-m", "scrapy", "runspider", "headings.py", "-a", f"url={url}", "-O", "items.jsonl"]
     command += [f"-s{name}={value}" for name, value in (settings or {}).items()]
     done = subprocess.run(command, cwd=folder, env=environment(**env), capture_output=True, text=True, timeout=180)

@@ -21,3 +21,7 @@ def page(url, *events, night=0, **fields):
     assign_ids(events)
     kind = ["none", "single", "multi"][min(len(events), 2)]
     return PageRecord(url=url, fetched_at=FIRST_NIGHT + timedelta(days=night), kind=kind, events=events, **fields)
+
+
+def gone(url, night):
+    return page(url, night=night, is_gone=True)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -36,7 +37,7 @@ class Site:
     `pages` may be changed between crawls. `fallback(path)` answers for other paths; None means 404.
     """
 
-    def __init__(self, pages=None, fallback=None, host="127.0.0.1"):
+    def __init__(self, pages=None, fallback=None, host="127.0.0.1", tls=None):
         self.pages = dict(pages or {})
         self.fallback = fallback
         self.requests = []  # paths, in order of arrival
@@ -45,7 +46,9 @@ class Site:
         self._server = _Server((host, 0), _Handler)
         self._server.site = self
         self.host = f"{host}:{self._server.server_port}"
-        self.url = f"http://{self.host}"
+        self.url = f"{'https' if tls else 'http'}://{self.host}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
@@ -67,7 +70,7 @@ class _Server(ThreadingHTTPServer):
     request_queue_size = 128
 
     def handle_error(self, request, client_address):
-        if not isinstance(sys.exception(), ConnectionError):  # crawlers do hang up
+        if not isinstance(sys.exception(), ConnectionError | ssl.SSLError):  # crawlers do hang up
             super().handle_error(request, client_address)
 
 
@@ -82,7 +85,8 @@ class _Handler(BaseHTTPRequestHandler):
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         self.send_response(reply.status)
         for name, value in {"Content-Type": reply.content_type, "Content-Length": len(body), **reply.headers}.items():
-            self.send_header(name, str(value))
+            if value is not None:
+                self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
 
@@ -186,6 +190,13 @@ def crawl(url, folder, settings=None, output=None, **arguments):
     result = RunningCrawl(url, folder, settings, output, **arguments).wait()
     assert result.returncode == 0 and "Traceback" not in result.log, result.log
     return result
+
+
+def crawl_command(folder, *arguments, **env):
+    """`eventspider crawl` in `folder`, without delays or a browser, as a finished process."""
+    fast = [part for name, value in FAST.items() for part in ("-s", f"{name}={value}")]
+    command = [sys.executable, "-m", "eventspider", "crawl", *fast, *map(str, arguments)]
+    return subprocess.run(command, cwd=folder, env=environment(**env), capture_output=True, text=True, timeout=180)
 
 
 def environment(**extra):

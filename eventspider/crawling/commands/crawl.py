@@ -11,6 +11,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 
 from eventspider.crawling.running import run_crawl
 from eventspider.errors import EventspiderError
+from eventspider.terminal import harmless
 
 
 class Command(crawl.Command):
@@ -25,5 +26,5 @@ class Command(crawl.Command):
         try:
             run_crawl(self.crawler_process, self._create_crawler(args[0]), **opts.spargs)
         except EventspiderError as error:
-            print(f"eventspider: {error}", file=sys.stderr)
+            print(harmless(f"eventspider: {error}"), file=sys.stderr)
             self.exitcode = 1

@@ -21,6 +21,10 @@ class _Showing(NamedTuple):
     title_column: int
     minutes: int
     time_column: int
+    place_text: int
+    """Equal for equal texts."""
+    place_column: int
+    """-1 without a place."""
 
 
 def without_copies(page: Candidates, drafts: Drafts) -> Drafts:
@@ -32,9 +36,10 @@ def without_copies(page: Candidates, drafts: Drafts) -> Drafts:
     slot = numbered(drafts.date * len(page.starts) + drafts.time)
     leader = group_max(slot, np.where(merit.astype(np.float32) == group_max(slot, merit), columns[drafts.title], -1))
     minutes = np.where(drafts.time >= 0, page.minutes[drafts.time], -1)
-    facts = np.array(
-        [page.days[drafts.date], drafts.title, columns[drafts.title], minutes, columns[drafts.time]]
-    ).T.tolist()
+    places = np.where(drafts.venue >= 0, drafts.venue, drafts.address)
+    when = [minutes, columns[drafts.time]]
+    where = [page.same[places], np.where(places >= 0, columns[places], -1)]
+    facts = np.array([page.days[drafts.date], drafts.title, columns[drafts.title], *when, *where]).T.tolist()
     by_day: dict[int, list[_Showing]] = defaultdict(list)
     drafts.copies, kept = strength.copy(), []
     for row in np.argsort(-merit, kind="stable").tolist():
@@ -50,7 +55,10 @@ def without_copies(page: Candidates, drafts: Drafts) -> Drafts:
 
 
 def _repeats(showing: _Showing, other: _Showing) -> bool:
-    """A true second showing has its time in the same column as the first; a true second event, its title."""
+    """A true second showing has its time or place in the same column as the first; a true second event, its title."""
+    is_same_pattern = showing.title_column == other.title_column and showing.place_column == other.place_column >= 0
+    if is_same_pattern and showing.place_text != other.place_text:
+        return False
     if (
         showing.minutes != other.minutes
         and min(showing.minutes, other.minutes) >= 0

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from eventspider.extraction.details import is_event_title, shorten, split_status
 from eventspider.extraction.reconcile.times import possible_days, read_stamp, settle
 from eventspider.extraction.reconcile.visible import TITLE_JOINT, Visible, alike, squash
-from eventspider.items import Event, Location
+from eventspider.items import Event, Exceptions, Location
 from eventspider.page.dates import read_dates, schedule
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
@@ -113,6 +113,7 @@ def _claim(item: MarkupEvent, document: Document, hints: Hints, visible: Visible
     )
     if location and (location == Location() or (location.name == item.title and not location.address)):
         location = None
+    zone = hints.timezone or item.timezone or zone
     title = _trimmed(title, visible, location, document, hints)
     is_headline = visible.is_headline(title)
     shown, title_at = visible.dates_by(title, possible_days(start), is_headline or alone)
@@ -126,6 +127,7 @@ def _claim(item: MarkupEvent, document: Document, hints: Hints, visible: Visible
         end=times.end,
         doors=times.doors,
         recurrence=times.recurrence,
+        exceptions=Exceptions(skipped=item.skipped) if item.skipped and times.recurrence else None,
         timezone=zone or when.zone,
         status=status if status != "scheduled" else item.status,
         location=location,

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from eventspider.items import Location, Price, Status
 from eventspider.limits import check_count
 from eventspider.page.document import Document
+from eventspider.page.markup.schedules import Schedule, read_schedule
 from eventspider.page.markup.values import Graph, Item, is_event_type, term, types_of
-from eventspider.page.markup.vocabulary import FREQUENCIES, ONLINE_MODES, STATUSES, WEEKDAYS
+from eventspider.page.markup.vocabulary import ONLINE_MODES, STATUSES
 
 MAX_TITLE_CHARACTERS = 300
+_MOST_SCHEDULES = 50
 _AMOUNT = re.compile(r"\d{1,7}(?:[.,]\d{3})*(?:[.,]\d{1,2})?")
 
 
@@ -25,6 +27,9 @@ class MarkupEvent:
     end: str | None = None
     doors: str | None = None
     recurrence: str | None = None
+    skipped: list[str] = field(default_factory=list)
+    """The days on which the rule does not hold."""
+    timezone: str | None = None
     types: tuple[str, ...] = ()
     status: Status = "scheduled"
     location: Location | None = None
@@ -52,64 +57,58 @@ def events_in(roots: list[Any], document: Document) -> list[MarkupEvent]:
         id(part): item for item in items for key in ("subEvent", "subEvents") for part in graph.objects(item, key)
     }
     parents |= {id(item): parent for item in items for parent in graph.objects(item, "superEvent")}
-    events = {id(item): event for item in items if (event := _event(graph, item, parents.get(id(item), {}), document))}
+    events = {id(item): _events(graph, item, parents.get(id(item), {}), document) for item in items}
     for part, parent in parents.items():
-        if part in events and id(parent) in events and part != id(parent):
-            events[part].is_part = events[id(parent)].has_parts = True
-    return list(events.values())
+        if events.get(part) and events.get(id(parent)) and part != id(parent):
+            for event in events[part]:
+                event.is_part = True
+            for event in events[id(parent)]:
+                event.has_parts = True
+    return [event for own in events.values() for event in own]
 
 
-def _event(graph: Graph, item: Item, parent: Item, document: Document) -> MarkupEvent | None:
+def _events(graph: Graph, item: Item, parent: Item, document: Document) -> list[MarkupEvent]:
+    """One for each of the item's schedules, or else one for its own start."""
     title = graph.text(item, "name", "headline", "summary") or graph.text(parent, "name")
-    schedule = next(iter(graph.objects(item, "eventSchedule")), {})
-    start = graph.text(item, "startDate", "startdate") or _scheduled_start(graph, schedule)
-    if not title or not start or len(title) > MAX_TITLE_CHARACTERS:
-        return None
+    if not title or len(title) > MAX_TITLE_CHARACTERS:
+        return []
+    start, end = graph.text(item, "startDate", "startdate"), graph.text(item, "endDate", "enddate")
+    stated = graph.objects(item, "eventSchedule")[:_MOST_SCHEDULES]
+    schedules = [found for one in stated if (found := read_schedule(graph, one, start, document.fetched_at.date()))]
+    if start and len(schedules) <= 1 and not any(schedule.recurrence for schedule in schedules):
+        schedules = [Schedule(start=start, end=end, timezone=schedules[0].timezone if schedules else None)]
     offers = graph.objects(item, "offers")
-    recurrence = _recurrence(graph, schedule)
-    return MarkupEvent(
-        title=title,
-        start=start,
-        end=None if recurrence else graph.text(item, "endDate", "enddate"),
-        doors=graph.text(item, "doorTime"),
-        recurrence=recurrence,
-        types=types_of(item),
-        status=STATUSES.get(graph.term(item, "eventStatus").lower(), "scheduled"),
-        location=_location(graph, item) or _location(graph, parent),
-        description=graph.text(item, "description"),
-        image=document.link(graph.text(item, "image", inner="url") or graph.text(item, "image", inner="contentUrl")),
-        url=document.link(graph.text(item, "url", inner="url")),
-        price=_price(graph, item, offers),
-        ticket_url=next(filter(None, (document.link(graph.text(offer, "url", inner="url")) for offer in offers)), None),
-    )
-
-
-def _scheduled_start(graph: Graph, schedule: Item) -> str | None:
-    day, time = graph.text(schedule, "startDate"), graph.text(schedule, "startTime")
-    return f"{day}T{time}" if day and time and len(day) == 10 else day
-
-
-def _recurrence(graph: Graph, schedule: Item) -> str | None:
-    period = re.fullmatch(r"P([1-9]\d?)([DWMY])", graph.text(schedule, "repeatFrequency") or "")
-    if not period:
-        return None
-    rule = [f"FREQ={FREQUENCIES[period[2]]}"]
-    if period[1] != "1":
-        rule.append(f"INTERVAL={period[1]}")
-    names = (term(day)[:2].upper() for day in graph.values(schedule, "byDay") if isinstance(day, str))
-    week = graph.text(schedule, "byMonthWeek") or ""
-    week = week if period[2] == "M" and week in ("1", "2", "3", "4", "5") else ""
-    if days := [week + name for name in names if name in WEEKDAYS]:
-        rule.append("BYDAY=" + ",".join(days))
-    if until := re.match(r"(\d{4})-(0[1-9]|1[0-2])-([0-2]\d|3[01])", graph.text(schedule, "endDate") or ""):
-        rule.append("UNTIL=" + "".join(until.groups()))
-    elif 1 <= (count := graph.number(schedule, "repeatCount") or 0) <= 10_000:
-        rule.append(f"COUNT={count:.0f}")
-    return ";".join(rule)
+    statuses = graph.terms(item, "eventStatus")
+    return [
+        MarkupEvent(
+            title=title,
+            start=schedule.start,
+            end=schedule.end,
+            doors=graph.text(item, "doorTime"),
+            recurrence=schedule.recurrence,
+            skipped=schedule.skipped,
+            timezone=schedule.timezone,
+            types=types_of(item),
+            status=next((status for name, status in STATUSES.items() if name in statuses), "scheduled"),
+            location=_location(graph, item) or _location(graph, parent),
+            description=graph.text(item, "description"),
+            image=document.link(
+                graph.text(item, "image", inner="url") or graph.text(item, "image", inner="contentUrl")
+            ),
+            url=document.link(graph.text(item, "url", inner="url")),
+            price=_price(graph, item, offers),
+            ticket_url=next(
+                filter(None, (document.link(graph.text(offer, "url", inner="url")) for offer in offers)), None
+            ),
+        )
+        for schedule in schedules
+    ]
 
 
 def _location(graph: Graph, item: Item) -> Location | None:
-    online = graph.term(item, "eventAttendanceMode") in ONLINE_MODES
+    if "eventmovedonline" in graph.terms(item, "eventStatus"):  # its place is where it would have been
+        return Location(online=True)
+    online = not ONLINE_MODES.isdisjoint(graph.terms(item, "eventAttendanceMode"))
     physical = None
     for value in graph.values(item, "location"):
         place = value if isinstance(value, dict) and "@value" not in value else {"name": value}

@@ -14,6 +14,7 @@ from eventspider.page.markup.vocabulary import NOT_GATHERINGS, OTHER_EVENT_TYPES
 Item: TypeAlias = dict[str, Any]
 
 MAX_VALUE_CHARACTERS = 20_000
+_NAMING_KEYS = ("@id", "@type", "@value", "name", "url")
 _BREAKING_TAG = re.compile(r"</?(?:p|br|div|li|ul|ol|h\d|tr|td|table|hr|img|figure|blockquote)\b[^<>]*>|\\[nrt]", re.I)
 _INLINE_TAG = re.compile(
     r"</?(?:a|b|i|u|s|em|strong|span|font|small|su[bp]|mark|o:p)(?:\s[^<>]*)?/?>|</\w+>|<\w+\s[^<>=]*=[^<>]*>|<!--[^<>]*>",
@@ -80,9 +81,16 @@ class Graph:
                     return text
         return None
 
-    def term(self, item: Item, key: str) -> str:
-        """The name of an enumeration's member."""
-        return term(self.text(item, key, inner="@type") or "")
+    def terms(self, item: Item, key: str) -> set[str]:
+        """The members of an enumeration that the property names, in lower case: as text, URL or object."""
+        names: list[Any] = []
+        for value in self.values(item, key):
+            names += (
+                [name for part in _NAMING_KEYS for name in listed(value.get(part))]
+                if isinstance(value, dict)
+                else [value]
+            )
+        return {"".join(filter(str.isalpha, term(name[:200]).lower())) for name in names if isinstance(name, str)}
 
     def number(self, item: Item, key: str) -> float | None:
         try:

@@ -26,11 +26,12 @@ STATUSES: dict[str, Status] = {
     "eventcancelled": "cancelled",
     "eventcanceled": "cancelled",
     "cancelled": "cancelled",
+    "canceled": "cancelled",
     "eventpostponed": "postponed",
     "postponed": "postponed",
 }
 
-ONLINE_MODES = frozenset({"OnlineEventAttendanceMode", "MixedEventAttendanceMode"})
+ONLINE_MODES = frozenset({"onlineeventattendancemode", "mixedeventattendancemode"})
 
 PLACEHOLDERS = frozenset({"", "-", "null", "none", "undefined", "false", "n/a", "tba", "tbd", "tbc"})
 """What templates print for a value that nobody entered."""

@@ -1,9 +1,9 @@
-"""A user's corrections. They are kept apart from the sightings and laid over the event at every consolidation."""
+"""The fields that can be fixed: reading their values, and putting them on an event."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
@@ -34,15 +34,6 @@ def parse_fields(texts: Mapping[str, str]) -> Json:
     return values
 
 
-def fix_for(ids: Iterable[str], fixes: Mapping[str, Json]) -> Json | None:
-    """All that was fixed under any of a cluster's ids; where two fixes differ, the later one holds."""
-    found = sorted((fixes[key] for key in ids if key in fixes), key=lambda fix: fix["at"])
-    if not found:
-        return None
-    fields = {name: value for fix in found for name, value in fix["fields"].items()}
-    return {"hidden": any(fix["hidden"] for fix in found), "fields": fields}
-
-
 def apply_fix(event: Event, fields: Json) -> Event:
     values = event.to_dict()
     for name, value in fields.items():
@@ -55,7 +46,9 @@ def apply_fix(event: Event, fields: Json) -> Event:
         fixed.location.online = bool(fixed.location.online)
         fixed.location = None if fixed.location == Location() else fixed.location
     if "start" in fields:
-        moved: Json = {name: _moved(getattr(event, name), event.start, fixed.start) for name in ("end", "doors")}
+        moved: Json = {
+            name: moved_with_start(getattr(event, name), event.start, fixed.start) for name in ("end", "doors")
+        }
         fixed = replace(fixed, **{name: value for name, value in moved.items() if name not in fields})
     if fields.keys() & {"start", "end", "doors", "timezone"}:
         zoned = {name: _in_zone(getattr(fixed, name), fixed.timezone) for name in ("start", "end", "doors")}
@@ -63,7 +56,7 @@ def apply_fix(event: Event, fields: Json) -> Event:
     return fixed
 
 
-def _moved(moment: str | None, old_start: str, new_start: str) -> str | None:
+def moved_with_start(moment: str | None, old_start: str, new_start: str) -> str | None:
     """An end or doors time goes with the start to its new day, and is dropped if the start's time changes."""
     if not moment or ("T" in moment and old_start[11:16] != new_start[11:16]):
         return None

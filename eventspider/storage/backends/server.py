@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import logging
 import re
+import ssl
 import time
 from base64 import b64encode
 from collections.abc import Container, Iterator
@@ -15,7 +16,7 @@ from urllib.parse import unquote, urlsplit
 
 from eventspider.errors import EventspiderError
 from eventspider.records import Json
-from eventspider.storage.backend import RowRejected, StoreUnavailable
+from eventspider.storage.backends.base import RowRejected, StoreUnavailable
 
 try:
     from elastic_transport import ConnectionTimeout, NodeConfig, TextSerializer, TlsError, Transport, TransportError
@@ -29,6 +30,10 @@ _BULK_BYTES = 4_000_000
 
 # It logs every request, and a traceback for every failed try.
 logging.getLogger("elastic_transport").setLevel(logging.ERROR)
+
+
+class _TooLarge(RowRejected):
+    """The answer 413."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,19 +102,31 @@ class Server:
     def bulk(self, actions: list[bytes]) -> None:
         """Run actions, each given as its NDJSON lines, and check every one's result."""
         for chunk in _chunks(actions):
-            for _ in _tries():
-                headers = {"content-type": "application/x-ndjson"}
-                reply = self.send("POST", "/_bulk?refresh=true&require_alias=true", b"".join(chunk), headers=headers)
-                results = [next(iter(item.values())) for item in (reply or {})["items"]]
-                failed = [(action, result) for action, result in zip(chunk, results, strict=True) if "error" in result]
-                errors = [self._error(result["status"], result, RowRejected) for _, result in failed]
-                if lasting := [error for error in errors if not isinstance(error, StoreUnavailable)]:
-                    raise lasting[0]
-                chunk = [action for action, _ in failed]
-                if not chunk:
-                    break
-            else:
-                raise errors[0]
+            self._bulk_in_parts(chunk)
+
+    def _bulk_in_parts(self, actions: list[bytes]) -> None:
+        """A server or proxy may take less in one request than is usual."""
+        try:
+            self._bulk(actions)
+        except _TooLarge:
+            if len(actions) == 1:
+                raise
+            self._bulk_in_parts(actions[: len(actions) // 2])
+            self._bulk_in_parts(actions[len(actions) // 2 :])
+
+    def _bulk(self, actions: list[bytes]) -> None:
+        for _ in _tries():
+            headers = {"content-type": "application/x-ndjson"}
+            reply = self.send("POST", "/_bulk?refresh=true&require_alias=true", b"".join(actions), headers=headers)
+            results = [next(iter(item.values())) for item in (reply or {})["items"]]
+            failed = [(action, result) for action, result in zip(actions, results, strict=True) if "error" in result]
+            errors = [self._error(result["status"], result, RowRejected) for _, result in failed]
+            if lasting := [error for error in errors if not isinstance(error, StoreUnavailable)]:
+                raise lasting[0]
+            actions = [action for action, _ in failed]
+            if not actions:
+                return
+        raise errors[0]
 
     def send(
         self,
@@ -126,13 +143,13 @@ class Server:
                 meta, reply = self._transport.perform_request(
                     method, path, body=body, headers=headers, request_timeout=_TIMEOUT_SECONDS
                 )
-            except TlsError:
-                raise EventspiderError(
-                    f"no trusted TLS connection to {self.name}: check the scheme, and EVENTSPIDER_STORE_CA_FILE"
-                ) from None
             except ConnectionTimeout:
                 raise StoreUnavailable(f"{self.name} does not answer within {_TIMEOUT_SECONDS} seconds") from None
-            except TransportError:
+            except TransportError as cause:
+                if isinstance(cause, TlsError) and not _was_cut_off(cause):
+                    raise EventspiderError(
+                        f"no trusted TLS connection to {self.name}: check the scheme, and EVENTSPIDER_STORE_CA_FILE"
+                    ) from None
                 error: EventspiderError = StoreUnavailable(f"cannot reach the server at {self.name}")
                 continue
             if meta.status in allow:
@@ -152,6 +169,8 @@ class Server:
         reason = " ".join(str(detail.get("reason") if isinstance(detail, dict) else detail or "").split())[:300]
         if status == 401:
             return EventspiderError(f"{self.name} needs a valid API key, or user and password")
+        if status == 413:
+            return _TooLarge(f"{self.name} answers 413: the request is larger than the server or its proxy takes")
         if status == 429 or status >= 500:
             cause = "the disk is full" if "disk usage" in reason else reason or "it is overloaded or starting"
             return StoreUnavailable(f"{self.name} answers {status}: {cause}")
@@ -159,6 +178,12 @@ class Server:
             return EventspiderError(f"the store at {self.name} is read-only: {reason}")
         kind = bad_request if status == 400 else EventspiderError
         return kind(f"{self.name} answers {status}: {reason or 'it is not the server that was expected'}")
+
+
+def _was_cut_off(error: TlsError) -> bool:
+    """Whether the connection was only closed, as by a server that is restarting behind a proxy."""
+    causes = [error.__cause__, *getattr(error.__cause__, "args", ())]
+    return any(isinstance(cause, ssl.SSLEOFError | ssl.SSLZeroReturnError | ssl.SSLSyscallError) for cause in causes)
 
 
 def _tries() -> Iterator[None]:

@@ -12,13 +12,23 @@ from uuid import uuid4
 
 from eventspider.errors import EventspiderError
 from eventspider.records import Json
-from eventspider.storage.backend import FIELDS, FORMAT, Condition, StoreUnavailable, Table, batches, check_format
-from eventspider.storage.mappings import DEFAULT_PREFIX, index_definition
-from eventspider.storage.server import Address, Server
+from eventspider.storage.backends.base import (
+    FIELDS,
+    FIRST_FORMATS,
+    FORMAT,
+    Condition,
+    StoreUnavailable,
+    Table,
+    batches,
+    check_format,
+)
+from eventspider.storage.backends.mappings import DEFAULT_PREFIX, index_definition, properties
+from eventspider.storage.backends.server import Address, Server
 
 LEASE_SECONDS = 30.0
 """How long the lock outlives a worker that died with it."""
 _PAGE_SIZE = 2_000
+_LAST_MIGRATED: Table = "pages"
 
 
 class ElasticsearchBackend:
@@ -76,28 +86,52 @@ class ElasticsearchBackend:
         with lease.kept() if held else nullcontext():
             yield held
 
+    def read_format(self) -> int:
+        """That of the index which is migrated last."""
+        return self._format_of(_LAST_MIGRATED) or FORMAT
+
+    def add_missing_schema(self) -> None:
+        version = self.read_format()
+        for table in FIELDS:
+            if self._format_of(table):
+                self._server.call("PUT", f"/{self._alias(table)}/_mapping", {"properties": properties(table)})
+            else:
+                self._create(table, version)
+
+    def write_format(self, version: int) -> None:
+        for table in sorted(FIELDS, key=lambda table: table == _LAST_MIGRATED):
+            self._server.call("PUT", f"/{self._alias(table)}/_mapping", {"_meta": {"eventspider_format": version}})
+
     def close(self) -> None:
         self._server.close()
 
     def _prepare(self, create: bool) -> None:
-        if "version" not in self._server.fetch("GET", "/"):
-            raise EventspiderError(f"{self._server.name} is not an Elasticsearch or OpenSearch server")
-        missing = [table for table in FIELDS if not self._exists(table)]
+        """Only the store's own indices are asked, so no cluster privilege is needed."""
+        formats = {table: self._format_of(table) for table in FIELDS}
+        version = min(filter(None, formats.values()), default=FORMAT)
+        missing = [table for table in FIELDS if not formats[table] and FIRST_FORMATS.get(table, 1) <= version]
         if missing and not create:
             raise EventspiderError(f"there is no store at {self.name}: crawl first, or name one with --store")
         for table in missing:
-            alias = self._alias(table)
-            try:
-                self._server.call("PUT", f"/{alias}-v{FORMAT}", index_definition(table, alias))
-            except EventspiderError:
-                if not self._exists(table):  # else another worker made it first
-                    raise
+            self._create(table, version)
 
-    def _exists(self, table: Table) -> bool:
-        indices = self._server.call("GET", f"/{self._alias(table)}/_mapping", allow=[404]) or {}
-        for index in indices.values():
-            check_format(self.name, index["mappings"].get("_meta", {}).get("eventspider_format"))
-        return bool(indices)
+    def _create(self, table: Table, version: int) -> None:
+        alias = self._alias(table)
+        try:
+            self._server.call("PUT", f"/{alias}-v1", index_definition(table, alias, version))
+        except EventspiderError:
+            if not self._format_of(table):  # else another worker made it first
+                raise
+
+    def _format_of(self, table: Table) -> int | None:
+        """None if there is no such index."""
+        indices = self._server.call("GET", f"/{self._alias(table)}/_mapping", allow=[404])
+        if indices is None:
+            return None
+        if not indices or not all(isinstance(index, dict) and "mappings" in index for index in indices.values()):
+            raise EventspiderError(f"{self._server.name} is not an Elasticsearch or OpenSearch server")
+        metas = [index["mappings"].get("_meta", {}) for index in indices.values()]
+        return min(check_format(self.name, meta.get("eventspider_format")) for meta in metas)
 
     def _search(self, table: Table, body: Json) -> Json:
         path = f"/{self._alias(table)}/_search?allow_partial_search_results=false&track_total_hits=false"

@@ -9,19 +9,22 @@ from typing import Any, Literal, Protocol
 from eventspider.errors import EventspiderError
 from eventspider.records import Json
 
-FORMAT = 1
+FORMAT = 2
 """The version of the tables and their rows."""
 
-Table = Literal["pages", "sightings", "events", "notes"]
+Table = Literal["pages", "sightings", "identities", "events", "notes"]
 Condition = tuple[str, Literal["=", "in", ">=", "<=", "contains"], Any]
 
 FIELDS: dict[Table, tuple[str, ...]] = {
     "pages": ("site", "host"),
-    "sightings": ("page", "site", "day", "venue"),
+    "sightings": ("page", "site", "day", "venue", "last_day", "own_page", "missed_in"),
+    "identities": ("event", "site"),
     "events": ("cluster_day", "start", "day", "last_day", "city", "category", "first_seen", "words", "listing"),
     "notes": ("kind", "site"),
 }
 """The fields that conditions may name. They hold text or None. Every row also has a `key`."""
+FIRST_FORMATS: dict[Table, int] = {"identities": 2}
+"""The formats that added tables."""
 
 
 class StoreUnavailable(EventspiderError):
@@ -58,16 +61,25 @@ class Backend(Protocol):
     def lock(self, wait: bool) -> AbstractContextManager[bool]:
         """Hold the store's one lock; gives False if another has it. The death of its holder frees it."""
 
+    def read_format(self) -> int:
+        """The store's format version. The pages, events and notes of an older one can be read as they are."""
+
+    def add_missing_schema(self) -> None:
+        """Add the tables and fields that an older format lacks."""
+
+    def write_format(self, version: int) -> None: ...
+
     def close(self) -> None: ...
 
 
-def check_format(name: str, found: object) -> None:
+def check_format(name: str, found: object) -> int:
     if not isinstance(found, int) or found < 1:
         raise EventspiderError(f"{name} is not an eventspider store: it holds other data")
     if found > FORMAT:
         raise EventspiderError(
             f"{name} has store format {found}, but this eventspider reads {FORMAT}: upgrade eventspider"
         )
+    return found
 
 
 def batches(values: Iterable[Any], size: int) -> Iterator[Sequence[Any]]:

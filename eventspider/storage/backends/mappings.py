@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from eventspider.records import Json
-from eventspider.storage.backend import FIELDS, FORMAT, Table
+from eventspider.storage.backends.base import FIELDS, Table
 
 DEFAULT_PREFIX = "eventspider"
 
@@ -20,13 +20,14 @@ def _keywords(*names: str) -> Json:
 
 _PROPERTIES: dict[Table, Json] = {
     "pages": {**_keywords("url", "kind", "wrapper"), "fetched_at": _DATE, "votes": _OPAQUE},
-    "sightings": {"event": _OPAQUE, "gone": {"type": "boolean"}},
+    "sightings": {"event": _OPAQUE},
+    "identities": {},
     "notes": {"value": _OPAQUE},
     "events": {
         # `start`, `end` and `doors` are wall-clock times; as dates, the server would take them for UTC.
         **_keywords("id", "start", "end", "doors", "recurrence", "timezone", "status", "method"),
         **_keywords("url", "source_url", "ticket_url", "sources"),
-        **dict.fromkeys(("day", "last_day", "start_utc", "first_seen", "last_seen"), _DATE),
+        **dict.fromkeys(("day", "days", "last_day", "start_utc", "first_seen", "last_seen"), _DATE),
         "title": _TEXT,
         "description": _TEXT,
         "words": {"type": "text", "analyzer": "whitespace", "index_options": "docs", "norms": False},
@@ -43,13 +44,11 @@ _PROPERTIES: dict[Table, Json] = {
 }
 
 
-def index_definition(table: Table, alias: str) -> Json:
-    return {
-        "aliases": {alias: {}},
-        "settings": {"number_of_shards": 1, "auto_expand_replicas": "0-1"},
-        "mappings": {
-            "_meta": {"eventspider_format": FORMAT},
-            "dynamic": False,
-            "properties": _keywords("key", *FIELDS[table]) | _PROPERTIES[table],
-        },
-    }
+def properties(table: Table) -> Json:
+    return _keywords("key", *FIELDS[table]) | _PROPERTIES[table]
+
+
+def index_definition(table: Table, alias: str, version: int) -> Json:
+    """Shards and replicas are left to the server: Elasticsearch Serverless refuses those settings."""
+    mappings = {"_meta": {"eventspider_format": version}, "dynamic": False, "properties": properties(table)}
+    return {"aliases": {alias: {}}, "mappings": mappings}

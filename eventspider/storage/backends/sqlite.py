@@ -14,14 +14,23 @@ from filelock import FileLock, Timeout
 
 from eventspider.errors import EventspiderError
 from eventspider.records import Json
-from eventspider.storage.backend import FIELDS, FORMAT, Condition, RowRejected, StoreUnavailable, Table, check_format
+from eventspider.storage.backends.base import (
+    FIELDS,
+    FORMAT,
+    Condition,
+    RowRejected,
+    StoreUnavailable,
+    Table,
+    check_format,
+)
 
 _APPLICATION_ID = int.from_bytes(b"EvSp")
 _BUSY_SECONDS = 60
 _CACHE_KILOBYTES = 8_000
 _INDEXES = {
     "pages": ("site", "host"),
-    "sightings": ("page", "day", "venue, day"),
+    "sightings": ("page", "day", "venue, day", "site, last_day, missed_in", "own_page"),
+    "identities": ("event",),
     "events": ("cluster_day", "start, key"),
     "notes": ("kind, site",),
 }
@@ -74,7 +83,9 @@ class SqliteBackend:
             rest = dict(row)
             values.append([*(rest.pop(column, None) for column in columns), _encode(rest)])
         with self._database() as database, self.transaction():
-            database.executemany(f"REPLACE INTO {table} VALUES ({'?, ' * len(columns)}?)", values)
+            database.executemany(
+                f"REPLACE INTO {table} ({', '.join(columns)}, data) VALUES ({'?, ' * len(columns)}?)", values
+            )
 
     def delete(self, table: Table, keys: Iterable[str]) -> None:
         values = [(key,) for key in keys]
@@ -89,7 +100,9 @@ class SqliteBackend:
         columns = ("key", *FIELDS[table])
         ordering = f"ORDER BY {order}, key" if order else ""
         with self._database() as database:
-            for found in database.execute(f"SELECT * FROM {table} WHERE {tests} {ordering}", values):
+            for found in database.execute(
+                f"SELECT {', '.join(columns)}, data FROM {table} WHERE {tests} {ordering}", values
+            ):
                 row = json.loads(found[-1])
                 row.update(zip(columns, found, strict=False))
                 yield row
@@ -125,6 +138,31 @@ class SqliteBackend:
         finally:
             lock.release()
 
+    def read_format(self) -> int:
+        with self._database() as database:
+            (application,) = database.execute("PRAGMA application_id").fetchone()
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+        return check_format(self.name, version if application == _APPLICATION_ID else None)
+
+    def add_missing_schema(self) -> None:
+        with self._database() as database, self.transaction():
+            for table, fields in FIELDS.items():
+                columns = "".join(f"{field} TEXT, " for field in fields)
+                database.execute(
+                    f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, {columns}data TEXT NOT NULL)"
+                )
+                present = {column[1] for column in database.execute(f"PRAGMA table_info({table})")}
+                for field in fields:
+                    if field not in present:
+                        database.execute(f"ALTER TABLE {table} ADD COLUMN {field} TEXT")
+                for number, indexed in enumerate(_INDEXES[table]):
+                    database.execute(f"CREATE INDEX IF NOT EXISTS {table}_{number} ON {table} ({indexed})")
+
+    def write_format(self, version: int) -> None:
+        with self._database() as database:
+            database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            database.execute(f"PRAGMA user_version = {version}")
+
     def close(self) -> None:
         while self._connections:
             self._connections.pop().close()
@@ -137,10 +175,9 @@ class SqliteBackend:
                     database.execute("PRAGMA journal_mode = WAL")
                     with self.transaction():
                         if self._is_empty(database):
-                            _create_tables(database)
-            (application,) = database.execute("PRAGMA application_id").fetchone()
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            check_format(self.name, version if application == _APPLICATION_ID else None)
+                            self.add_missing_schema()
+                            self.write_format(FORMAT)
+            self.read_format()
             if create:  # a read-only store should fail now, not at the first batch
                 self.delete("notes", [""])
 
@@ -175,16 +212,6 @@ class SqliteBackend:
         connection.execute("PRAGMA synchronous = NORMAL")
         connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         return connection
-
-
-def _create_tables(database: sqlite3.Connection) -> None:
-    for table, fields in FIELDS.items():
-        columns = "".join(f"{field} TEXT, " for field in fields)
-        database.execute(f"CREATE TABLE {table} (key TEXT PRIMARY KEY, {columns}data TEXT NOT NULL)")
-        for number, indexed in enumerate(_INDEXES[table]):
-            database.execute(f"CREATE INDEX {table}_{number} ON {table} ({indexed})")
-    database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-    database.execute(f"PRAGMA user_version = {FORMAT}")
 
 
 def _sql(where: Iterable[Condition]) -> tuple[str, list[str]]:

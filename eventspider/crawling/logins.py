@@ -1,0 +1,38 @@
+"""The logins that start URLs came with."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Self
+from urllib.parse import urlsplit
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from w3lib.http import basic_auth_header
+
+from eventspider.crawling.starts import Start
+
+
+def authorizations(starts: Iterable[Start]) -> dict[str, bytes]:
+    """The `Authorization` header for each origin that has a login."""
+    return {_origin(start.url): basic_auth_header(*start.login, encoding="utf-8") for start in starts if start.login}
+
+
+class LoginMiddleware:
+    """A downloader middleware that sends a login to its own scheme, host and port, and nowhere else."""
+
+    def __init__(self, headers: dict[str, bytes]) -> None:
+        self._headers = headers
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler.spider.authorizations)  # type: ignore[union-attr]
+
+    def process_request(self, request: Request) -> None:
+        if self._headers and (header := self._headers.get(_origin(request.url))):
+            request.headers["Authorization"] = header
+
+
+def _origin(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"

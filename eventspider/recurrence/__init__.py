@@ -1,0 +1,1 @@
+"""Recurring events: their rules, and their occurrences."""

@@ -1,0 +1,89 @@
+"""A sighting as the store keeps it.
+
+Its row records in which crawls it was seen and missed. Whether it counts follows from that, and from which of those
+crawls are in doubt: `doubted` names them for its page, and the site's held crawls for all pages.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Container
+from dataclasses import replace
+
+from eventspider.consolidation.own_pages import own_page_of
+from eventspider.consolidation.sighting import Sighting
+from eventspider.consolidation.succession import Version
+from eventspider.consolidation.venues import venue_of
+from eventspider.items import Event, event_from_dict
+from eventspider.records import Json, PageRecord
+from eventspider.recurrence.occurrences import final_day
+from eventspider.storage.rows import key_of, pack, stamp
+
+
+def sighting_row(record: PageRecord, key: str, event: Event, earlier: Json | None) -> Json:
+    """The row of an event that the record lists. `earlier` is the row that it replaces."""
+    seen = stamp(record.fetched_at)
+    venue = venue_of(event.location, record.site)
+    own_page = own_page_of(event, is_alone=record.kind == "single")
+    return {
+        "key": key,
+        "page": key_of(record.url),
+        "site": record.site,
+        "day": event.start[:10],
+        "last_day": final_day(event),
+        "venue": key_of(venue.name) if venue.name and not venue.address else None,
+        "own_page": own_page and key_of(record.site, own_page),
+        "order": earlier["order"] if earlier else time.time_ns() // 1000,
+        "first_crawl": earlier["first_crawl"] if earlier else record.crawl,
+        "last_crawl": record.crawl,
+        "missed_in": None,
+        "missed_again": False,
+        "doubted": [],
+        "uid": record.uids.get(event.id),
+        "translations": record.translations,
+        "adopted": None,
+        "event": pack(event)
+        | {"id": key, "first_seen": earlier["event"]["first_seen"] if earlier else seen, "last_seen": seen},
+    }
+
+
+def with_adopted_times(row: Json, times: Json | None) -> Json:
+    """The row, to be consolidated at the times of its counterpart in a feed or on its own page, or else its own."""
+    if times == row["adopted"]:
+        return row
+    return row | {"adopted": times, "day": (times or row["event"])["start"][:10]}
+
+
+def is_unconfirmed(row: Json, held: Container[str]) -> bool:
+    """Whether only a crawl that is in doubt has seen it."""
+    return row["first_crawl"] == row["last_crawl"] and _is_in_doubt(row["first_crawl"], row, held)
+
+
+def is_withdrawn(row: Json, held: Container[str]) -> bool:
+    """Whether two crawls in a row missed it, or one that is not in doubt."""
+    return bool(row["missed_in"]) and (row["missed_again"] or not _is_in_doubt(row["missed_in"], row, held))
+
+
+def was_listed_before(row: Json, crawl: str, held: Container[str]) -> bool:
+    """Whether its page stood by it until this crawl."""
+    return row["first_crawl"] != crawl and row["missed_in"] in (None, crawl) and not is_unconfirmed(row, held)
+
+
+def to_sighting(row: Json, held: Container[str]) -> Sighting:
+    event = event_from_dict(row["event"])
+    return Sighting(
+        event=replace(event, **row["adopted"]) if row["adopted"] else event,
+        site=row["site"],
+        order=row["order"],
+        is_missed=bool(row["missed_in"]),
+        is_withdrawn=is_withdrawn(row, held),
+        translations=row["translations"],
+    )
+
+
+def to_version(row: Json) -> Version:
+    return Version(row["key"], event_from_dict(row["event"]), row["uid"])
+
+
+def _is_in_doubt(crawl: str, row: Json, held: Container[str]) -> bool:
+    return crawl in row["doubted"] or crawl in held
