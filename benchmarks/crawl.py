@@ -10,8 +10,8 @@ memory. All spiders run with eventspider's project settings, without delays or a
 - lean: remembers the links it has seen, so it builds each request once. It is about the fastest that Scrapy gets.
 - eventspider: ranks links, extracts, stores in SQLite, learns wrappers and consolidates. It may give up on some links.
 
-CPU time is the whole process's. Wall time runs from the spider's opening to its close, so it too includes loading the
-models and the last consolidation.
+CPU time and peak memory are summed over a crawl's processes. Wall time runs from the spider's opening to its close, so
+it too includes loading the models and the last consolidation.
 """
 
 from __future__ import annotations
@@ -24,8 +24,11 @@ import re
 import subprocess
 import sys
 import tempfile
+import threading
+import time
 import zlib
 from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from math import inf
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -119,6 +122,18 @@ def follow_links(kind: str, sites: str) -> None:
     process.start()
 
 
+def watch_memory(pid: int, peaks: dict[str, int]) -> None:
+    """Keep each of the crawl's processes' peak memory, in kilobytes, until it ends. Needs Linux."""
+    while Path(f"/proc/{pid}").exists():
+        time.sleep(0.2)
+        with suppress(OSError, TypeError):  # a thread or process has just ended
+            children = [
+                child for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split()
+            ]
+            for process in (str(pid), *children):
+                peaks[process] = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[1])
+
+
 def measure(kind: str, ports: list[int]) -> Run:
     if kind == "eventspider":
         command = ["-m", "scrapy", "crawl", "events", "-a", "sites=sites.txt", "-s", "EVENTSPIDER_STORE=events.db"]
@@ -131,6 +146,8 @@ def measure(kind: str, ports: list[int]) -> Run:
         with subprocess.Popen(
             [sys.executable, *command], cwd=folder, env=env, stderr=subprocess.PIPE, text=True
         ) as crawl:
+            peaks: dict[str, int] = {}
+            threading.Thread(target=watch_memory, args=(crawl.pid, peaks), daemon=True).start()
             log = crawl.stderr.read()
             _, status, usage = os.wait4(crawl.pid, 0)
         store_bytes = sum(path.stat().st_size for path in Path(folder).glob("events.db*"))
@@ -141,7 +158,7 @@ def measure(kind: str, ports: list[int]) -> Run:
         pages=int(stats["downloader/response_status_count/200"]),
         seconds=float(stats["elapsed_time_seconds"]),
         cpu_seconds=usage.ru_utime + usage.ru_stime,
-        megabytes=usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024),
+        megabytes=sum(peaks.values()) * 1024 / 1e6,
         events=int(stats.get("item_scraped_count", 0)),
         store_bytes=store_bytes,
     )

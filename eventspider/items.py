@@ -141,7 +141,7 @@ class PageResult:
     skipped: str | None = None
     """Why the page was not read."""
     left_out: dict[str, int] = field(default_factory=dict)
-    """How many of a feed's entries gave no event, by reason."""
+    """What was left out of a feed, and how many of each."""
 
     def to_dict(self) -> dict[str, Any]:
         """The result, ready for JSON."""

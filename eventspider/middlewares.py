@@ -28,6 +28,7 @@ from eventspider.crawling.outcome import Outcome, read_response
 from eventspider.crawling.state import crawl_state
 from eventspider.crawling.urls import site_of
 from eventspider.errors import EventspiderError
+from eventspider.extraction.feeds.entries import FLAWS
 from eventspider.formats.wording import left_out_text
 from eventspider.items import Event, PageResult
 from eventspider.limits import PageSkipped, read_seconds
@@ -166,8 +167,9 @@ class EventsMiddleware:
             stats.inc_value("eventspider/pages/skipped")
             return []
         if result.left_out:
-            logger.info("%s", harmless(f"{response.url}: {left_out_text(result)}"))
-            stats.inc_value("eventspider/entries/left_out", sum(result.left_out.values()))
+            level = logging.INFO if result.left_out.keys().isdisjoint(FLAWS) else logging.WARNING
+            logger.log(level, "%s", harmless(f"{response.url}: {left_out_text(result)}"))
+            stats.inc_value("eventspider/feeds/left_out", sum(result.left_out.values()))
         stats.inc_value(f"eventspider/pages/{result.kind}")
         for event in result.events:
             stats.inc_value(f"eventspider/events/{event.method}")

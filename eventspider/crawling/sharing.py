@@ -36,7 +36,7 @@ def join_crawl(crawler: Crawler, start_urls: list[str]) -> SharedLedger:
     if settings.get("JOBDIR"):
         raise EventspiderError("JOBDIR and EVENTSPIDER_REDIS_URL cannot be used together")
     name = blake2b("\n".join(sorted(start_urls)).encode(), digest_size=8).hexdigest()
-    ledger = SharedLedger(crawler, _connect(settings["EVENTSPIDER_REDIS_URL"]), f"eventspider:{name}")
+    ledger = SharedLedger(crawler, _connect(settings["EVENTSPIDER_REDIS_URL"]), f"eventspider:crawl:{name}")
     scrapy_redis = {
         "REDIS_URL": settings["EVENTSPIDER_REDIS_URL"],
         "SCHEDULER": "scrapy_redis.scheduler.Scheduler",

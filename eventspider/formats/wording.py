@@ -43,10 +43,8 @@ def price_text(price: Price | None) -> str:
 
 
 def left_out_text(result: PageResult) -> str:
-    """Such as `left out 3 entries: private (2), no title (1)`."""
-    count = sum(result.left_out.values())
-    reasons = ", ".join(f"{reason} ({number:,})" for reason, number in result.left_out.items())
-    return f"left out {count:,} {'entry' if count == 1 else 'entries'}: {reasons}"
+    """Such as `left out private entries (2), malformed rules (1)`."""
+    return "left out " + ", ".join(f"{what} ({number:,})" for what, number in result.left_out.items())
 
 
 def web_link(*urls: str | None) -> str | None:

@@ -54,7 +54,6 @@ class EventsSpider(Spider):
     _dispatcher: Dispatcher
     _memory: Memory
     _budget: Budget
-    _run: str
     _sitemaps: dict[str, list[str]]
     """What each site's robots.txt names."""
 
@@ -102,10 +101,10 @@ class EventsSpider(Spider):
         clean_logs()
         self._memory = Memory(self.crawler)
         # A resumed crawl's report counts from its very start, so it is stored under a new id.
-        self._run = self._progress.ledger.crawl
-        self._progress = getattr(self, "state", {}).setdefault("progress", self._progress)  # kept under JOBDIR
         state = crawl_state(self.crawler)
-        state.id, state.sites = self._progress.ledger.crawl, list(self._progress.visits)
+        state.id = self._progress.ledger.crawl
+        self._progress = getattr(self, "state", {}).setdefault("progress", self._progress)  # kept under JOBDIR
+        state.sites = list(self._progress.visits)
         window = self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") + 1  # one more is being read
         self._dispatcher = Dispatcher(self._progress, window, self._request)
         self._dispatcher.begin_sites()
@@ -162,7 +161,7 @@ class EventsSpider(Spider):
     def _store_reports(self, store: Store) -> dict[str, Report | None]:
         """Returns each site's last earlier report with events."""
         for site, report in self.reports.items():
-            store.add_report(site, self._run, asdict(report))
+            store.add_report(site, crawl_state(self.crawler).id, asdict(report))
         return {site: last_with_events(history[1:]) for site, history in store.reports().items()}
 
     async def _offer_known_pages(self, visit: Visit, link: Link) -> None:

@@ -139,7 +139,7 @@ def test_feeds_are_read_from_files_and_archives_and_what_is_left_out_is_counted(
     (tmp_path / "saved" / "crawl.warc").write_bytes(archive([served]))
     events, errors = extract("saved")
     assert [event["title"] for event in events] == ["Frühlingsfest"] * 2
-    assert "hall.ics: left out 1 entry: no usable start (1)" in errors
+    assert "hall.ics: left out entries without a usable start (1)" in errors
 
 
 def test_a_page_that_takes_too_long_is_skipped(extract, monkeypatch):

@@ -47,6 +47,7 @@ def test_a_long_list_is_all_classified():
     assert set(categories([f"Jazz Concert {number}" for number in range(600)])) == {"music"}
 
 
+@pytest.mark.training
 def test_training_follows_the_labels(tmp_path):
     pytest.importorskip("torch", reason="needs the train extra")
     from eventspider.training.category import train

@@ -86,7 +86,7 @@ def test_a_redirect_loop_is_reported(keeper):
 
 def test_a_start_url_that_redirects_to_another_is_reported(keeper):
     site = keeper.serve(CONCERT)
-    keeper.crawl(site.url, keeper.serve({"/": redirect(site.url)}).url)
+    keeper.crawl(site.url, keeper.serve({"/": redirect(f"{site.url}/")}).url)
     assert set(keeper.notes()) == {None, f"redirects to {site.url}/, which was crawled already"}
 
 

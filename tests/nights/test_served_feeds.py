@@ -11,7 +11,7 @@ def test_an_endless_rule_holds_up_nothing(keeper):
     site = keeper.serve(
         {"/": served(entry(1, "Weekly Choir", 20, "RRULE:FREQ=WEEKLY;INTERVAL=0"), entry(2, "Book Fair", 5))}
     )
-    keeper.crawl(site.url)
+    assert "left out malformed rules (1)" in keeper.crawl(site.url).stderr
     assert keeper.titles() == ["Book Fair", "Weekly Choir"]
 
 
@@ -33,7 +33,7 @@ def test_feeds_as_servers_send_them(keeper):
     assert keeper.titles() == sorted(
         ["Frühlingsfest", "春のコンサート", "Bläserabend", "Book Fair", "Kite Day", "Quiz"]
     )
-    assert "/e: left out 1 entry: no usable start (1)" in log and "'eventspider/entries/left_out': 1" in log
+    assert "/e: left out entries without a usable start (1)" in log and "'eventspider/feeds/left_out': 1" in log
 
 
 def test_each_feed_has_its_own_zones(keeper):

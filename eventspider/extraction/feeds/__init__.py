@@ -8,7 +8,7 @@ from datetime import date, datetime
 from functools import partial
 
 from eventspider.extraction.category import categorize
-from eventspider.extraction.feeds.entries import CONFIDENCE, Entry, LeftOut, grouped, to_event
+from eventspider.extraction.feeds.entries import BAD_RULE, CONFIDENCE, NO_START, Entry, LeftOut, grouped, to_event
 from eventspider.extraction.feeds.series import to_series
 from eventspider.extraction.feeds.syntax import Component, decode, parse
 from eventspider.extraction.feeds.times import read_period
@@ -20,6 +20,9 @@ from eventspider.limits import MAX_OCCURRENCES_PER_FEED, MAX_PAGE_BYTES, PageSki
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
 from eventspider.recurrence.occurrences import YEAR, next_occurrences
+from eventspider.recurrence.rules import clean_rule
+
+_TOO_OLD = "entries over a year old"
 
 
 @dataclass(slots=True)
@@ -66,7 +69,7 @@ def _entries(calendar: Component, left_out: Counter[str]) -> list[Entry]:
         if period := read_period(component, zones):
             entries.append(Entry(component, period, zones))
         else:
-            left_out["no usable start"] += 1
+            left_out[NO_START] += 1
     return grouped(entries)
 
 
@@ -79,12 +82,14 @@ def _events(entries: list[Entry], document: Document, hints: Hints, left_out: Co
     for entry in entries:
         try:
             if not entry.repeats and (entry.period.end or entry.period.start).date() < today - YEAR:
-                raise LeftOut("over a year old")
+                raise LeftOut(_TOO_OLD)
             event = to_series(entry, read, today) if entry.repeats else read(entry)
             events[entry] = _if_recent(event, today)
         except LeftOut as reason:
             left_out[str(reason)] += 1
             continue
+        if not all(clean_rule(rule.value) for rule in entry.component.all("RRULE") if rule.value.strip()):
+            left_out[BAD_RULE] += 1
         check_count(len(events), "events")
         dates += len(event.exceptions.added) if event.exceptions else 0
         if dates > MAX_OCCURRENCES_PER_FEED:
@@ -94,5 +99,5 @@ def _events(entries: list[Entry], document: Document, hints: Hints, left_out: Co
 
 def _if_recent(event: Event, today: date) -> Event:
     if not next_occurrences(event, today - YEAR, 1):
-        raise LeftOut("over a year old")
+        raise LeftOut(_TOO_OLD)
     return event

@@ -21,6 +21,9 @@ from eventspider.page.places import locate
 CONFIDENCE = 0.95
 """Not calibrated: a feed is the publisher's own data, and there are no labelled feeds."""
 
+NO_START, NO_TITLE, BAD_RULE = FLAWS = ("entries without a usable start", "entries without a title", "malformed rules")
+"""The reasons to leave something out that are the feed's fault."""
+
 _COORDINATES = re.compile(r"([+-]?\d{1,2}(?:\.\d+)?)\s*[;,]\s*([+-]?\d{1,3}(?:\.\d+)?)")
 _INHERITED = ("SUMMARY", "LOCATION", "GEO", "DESCRIPTION", "URL", "CLASS", "STATUS")
 
@@ -77,11 +80,11 @@ def to_event(entry: Entry, document: Document, hints: Hints) -> Event:
     component = entry.component
     title, status = split_status(plain(component.text("SUMMARY")))
     if component.value("CLASS").upper() in ("PRIVATE", "CONFIDENTIAL"):
-        raise LeftOut("private")
+        raise LeftOut("private entries")
     if not title:
-        raise LeftOut("no title")
+        raise LeftOut(NO_TITLE)
     if not is_event_title(title):
-        raise LeftOut("not an event")
+        raise LeftOut("closures and notices")
     location, place_zone = _place(component, document, hints)
     clock = entry.period.start.tzinfo
     own_zone = clock.key if isinstance(clock, ZoneInfo) else None

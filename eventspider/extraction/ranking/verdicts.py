@@ -69,8 +69,8 @@ def describe_drafts(ranking: Ranking) -> Array:
         ranking.scored.relation(drafts.title, drafts.date, np.arange(len(drafts)))[:, :28],
         *(strength - best_rival(group, strength, 0) for group in groups),
         *(group_mean(pattern, score) for score in (strength, scores[:, 0], scores[:, 1], scores[:, -1])),
-        weight / weight.max(), strength - np.append(0, strength[:-1]) * (np.diff(titles, prepend=-9) < 3),
-        strength - np.append(strength[1:], 0) * (np.diff(titles, append=10**9) < 3),
+        weight / weight.max(), strength - np.concatenate([[0], strength[:-1]]) * (np.diff(titles, prepend=-9) < 3),
+        strength - np.concatenate([strength[1:], [0]]) * (np.diff(titles, append=10**9) < 3),
         ranking.scored.chances[:, PLACE].max(),
         damped(drafts.copies, *(np.minimum(count, _MANY) for count in counts)),
     )  # fmt: skip
