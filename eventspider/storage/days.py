@@ -11,7 +11,7 @@ from eventspider.consolidation.voting import merge_cluster
 from eventspider.records import Json, day_of_crawl
 from eventspider.storage.backends.base import Backend, Condition
 from eventspider.storage.fixes.records import Fix, delete_fixes, inherited_fix, load_fixes, save_fixes
-from eventspider.storage.lifecycle.identities import Identified, identify
+from eventspider.storage.lifecycle.identities import Identified, identify, is_superseded
 from eventspider.storage.lifecycle.losses import HeldCrawls, held_crawls, review_losses
 from eventspider.storage.lifecycle.moves import find_successors, follow_moves
 from eventspider.storage.lifecycle.sightings import is_unconfirmed, to_sighting
@@ -110,9 +110,7 @@ class _Rebuilder:
         return found
 
     def _counts(self, row: Json, identity: Json | None) -> bool:
-        """A sighting that its event has left behind, and its page too, is not a vanished event of its own."""
-        is_superseded = bool(row["missed_in"] and identity and identity["is_detached"])
-        return not is_superseded and not is_unconfirmed(row, self._held[row["site"]])
+        return not is_superseded(row, identity) and not is_unconfirmed(row, self._held[row["site"]])
 
     def _event_row(self, found: Identified, day: str) -> Json:
         event = replace(merge_cluster(found.sightings), id=found.id, first_seen=found.first_seen)

@@ -40,7 +40,7 @@ class Marks:
 DAYS = Marks("changed", "redoing")
 """Days whose sightings or fixes changed."""
 MOVES = Marks("moved", "following")
-"""Keys of sightings that went to another day."""
+"""Keys of sightings that went to another day or time."""
 VISITS = Marks("revised", "reviewing")
 """A crawl's id and a site, with a space between them, if the crawl added or missed sightings there."""
 

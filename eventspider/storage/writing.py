@@ -12,7 +12,7 @@ from eventspider.records import Json, PageRecord, host_of
 from eventspider.recurrence.occurrences import final_day
 from eventspider.storage.backends.base import Backend
 from eventspider.storage.lifecycle.revision import revise
-from eventspider.storage.lifecycle.sightings import with_adopted_times
+from eventspider.storage.lifecycle.sightings import start_of, with_adopted_times
 from eventspider.storage.marks import DAYS, MOVES, VISITS, marked
 from eventspider.storage.rows import key_of, note, stamp
 
@@ -67,7 +67,7 @@ def _agree_with_own_pages(backend: Backend, before: dict[str, Json], after: dict
 
 
 def _marks(changed: list[Json], before: dict[str, Json]) -> list[Json]:
-    moved = [row["key"] for row in changed if row["day"] != before.get(row["key"], row)["day"]]
+    moved = [row["key"] for row in changed if start_of(row) != start_of(before.get(row["key"], row))]
     return MOVES.on(moved) + DAYS.on({row["day"] for row in changed}.union(before[key]["day"] for key in moved))
 
 

@@ -159,6 +159,17 @@ def test_the_id_goes_with_the_source_that_moves_and_a_stale_copy_keeps_the_fixes
     assert [(event.id, event.category) for event in everything(store)] == [(before.id, None)]
 
 
+@pytest.mark.parametrize("start", [LATER, "2027-03-06T21:00:00"])
+def test_a_move_outdates_the_site_s_other_pages_until_they_are_read_again(crawl, start):
+    own = f"{HOME}/e/1"
+    (before,) = crawl(page(own, show(url=own)), page(LIST, show(url=own)))
+    (moved,) = crawl(page(LIST, show(url=own, start=start), night=1))
+    assert (moved.id, moved.start, moved.sources) == (before.id, start, [LIST])
+    assert [event.start for event in crawl(page(own, show(url=own), night=2))] == [before.start, start]
+    (agreed,) = crawl(page(own, show(url=own, start=start), night=3))
+    assert (agreed.id, len(agreed.sources)) == (before.id, 2)
+
+
 def feed_page(url, *entries, night=0):
     record = page(url, *(replace(event, method="feed") for event in entries), night=night)
     return replace(record, uids={event.id: f"uid-{number}" for number, event in enumerate(record.events)})

@@ -207,7 +207,9 @@ class SqliteBackend:
         # Reading in WAL mode makes files beside the database, unless SQLite is told that nobody is writing.
         frozen = self._path.exists() and not writable and not Path(f"{self._path}-wal").exists()
         uri = self._path.as_uri() + ("?immutable=1" if frozen else "")
-        connection = sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+        connection = sqlite3.connect(
+            uri, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        )
         self._connections.append(connection)
         connection.execute("PRAGMA synchronous = NORMAL")
         connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")

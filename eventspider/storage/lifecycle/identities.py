@@ -36,9 +36,23 @@ class Identified:
 
 
 def identity_row(key: str, site: str, event: str, order: int, first_seen: str) -> Json:
-    """`merged` is set on a successor that had an id of its own, until its day is rebuilt."""
-    values = {"order": order, "first_seen": first_seen, "is_detached": False, "merged": None}
-    return {"key": key, "site": site, "event": event, **values}
+    return {
+        "key": key,
+        "site": site,
+        "event": event,
+        "order": order,
+        "first_seen": first_seen,
+        "is_detached": False,
+        "outdated_in": None,  # the crawl in which its own site moved the event
+        "merged": None,  # of a successor, the id that it had by itself, until its day is rebuilt
+    }
+
+
+def is_superseded(row: Json, identity: Json | None) -> bool:
+    """Whether the event has left this sighting behind, and its page has not stood by it since."""
+    if identity is None or not identity["is_detached"]:
+        return False
+    return bool(row["missed_in"]) or row["last_crawl"] < (identity["outdated_in"] or "")
 
 
 def identify(backend: Backend, clusters: list[list[Sighting]], identities: dict[str, Json]) -> list[Identified]:

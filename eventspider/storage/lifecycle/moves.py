@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 
 from eventspider.consolidation.succession import Succession, Version
 from eventspider.records import Json
 from eventspider.storage.backends.base import Backend, batches
-from eventspider.storage.lifecycle.sightings import is_unconfirmed, to_version
+from eventspider.storage.lifecycle.sightings import is_unconfirmed, start_of, to_version
 from eventspider.storage.marks import DAYS, MOVES, marked
 
 _MOVES_AT_ONCE = 1_000
@@ -51,21 +50,27 @@ def find_successors(backend: Backend, rows: list[Json], held: set[str], today: d
 
 
 def follow_moves(backend: Backend, keys: Iterable[str]) -> None:
-    """The id goes with a sighting that moved. Those that stay behind on another day are detached from the event."""
+    """The id goes with a sighting that moved. Those that stay behind at another time are detached from the event."""
     for some in batches(sorted(keys), _MOVES_AT_ONCE):
-        movers = [identity for identity in backend.get("identities", some).values() if not identity["is_detached"]]
-        members: dict[str, list[Json]] = defaultdict(list)
-        for identity in backend.find("identities", ("event", "in", {mover["event"] for mover in movers})):
-            if not identity["is_detached"]:
-                members[identity["event"]].append(identity)
-        rows = backend.get("sightings", (identity["key"] for group in members.values() for identity in group))
-        days = {key: row["day"] for key, row in rows.items()}
-        new_days = {mover["event"]: days[mover["key"]] for mover in movers if mover["key"] in days}
-        behind: list[Json] = [
-            identity | {"is_detached": True}
-            for event, day in new_days.items()
-            for identity in members[event]
-            if days.get(identity["key"], day) != day
+        movers = {one["event"]: key for key, one in backend.get("identities", some).items() if not one["is_detached"]}
+        members = [one for one in backend.find("identities", ("event", "in", list(movers))) if not one["is_detached"]]
+        rows = backend.get("sightings", [member["key"] for member in members])
+        pairs = [(member, rows.get(member["key"]), rows.get(movers[member["event"]])) for member in members]
+        behind = [
+            _detached(member, row, mover) for member, row, mover in pairs if row and mover and _is_behind(row, mover)
         ]
-        with backend.transaction(), marked(backend, DAYS.on({days[identity["key"]] for identity in behind})):
+        with backend.transaction(), marked(backend, DAYS.on({rows[identity["key"]]["day"] for identity in behind})):
             backend.put("identities", behind)
+
+
+def _is_behind(row: Json, mover: Json) -> bool:
+    starts = start_of(row), start_of(mover)
+    return not (starts[0].startswith(starts[1]) or starts[1].startswith(starts[0]))
+
+
+def _detached(identity: Json, row: Json, mover: Json) -> Json:
+    """What a site says now outdates its pages that have not been read since."""
+    return identity | {
+        "is_detached": True,
+        "outdated_in": mover["last_crawl"] if row["site"] == mover["site"] else None,
+    }

@@ -54,6 +54,11 @@ def with_adopted_times(row: Json, times: Json | None) -> Json:
     return row | {"adopted": times, "day": (times or row["event"])["start"][:10]}
 
 
+def start_of(row: Json) -> str:
+    """The day, or the minute, at which it is consolidated."""
+    return (row["adopted"] or row["event"])["start"][:16]
+
+
 def is_unconfirmed(row: Json, held: Container[str]) -> bool:
     """Whether only a crawl that is in doubt has seen it."""
     return row["first_crawl"] == row["last_crawl"] and _is_in_doubt(row["first_crawl"], row, held)
