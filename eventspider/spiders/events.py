@@ -132,11 +132,8 @@ class EventsSpider(Spider):
         link: Link = request.meta[META_KEY]
         visit, error = self._progress.visits[link.site], failure.value
         try:
-            if (
-                request.url == link.url
-                and is_without_https(error)
-                and visit.fall_back_to_http(link, self._progress.ledger)
-            ):
+            lacks_https = request.url == link.url and is_without_https(error)
+            if lacks_https and visit.fall_back_to_http(link, self._progress.ledger):
                 return
             self._take_failure(visit, link, request.url, error)
             if link.role == "start" and isinstance(error, HttpError) and error.response.status in GONE_STATUSES:

@@ -97,9 +97,8 @@ class _Rebuilder:
         sightings = [to_sighting(row, self._held[row["site"]]) for row in counted]
         found = identify(self._backend, cluster(sightings, self._venues), identities)
         before = {row["key"]: identities[row["key"]] for row in counted if row["key"] in identities}
-        after = {
-            key: identity | {"is_detached": True} for key, identity in before.items()
-        }  # unless they are in `found`
+        # A sighting that is in none of the events only repeated one of them.
+        after = {key: identity | {"is_detached": True} for key, identity in before.items()}
         after |= {identity["key"]: identity for one in found for identity in one.identities()}
         claimed = {name for one in before.values() if not one["is_detached"] for name in (one["event"], one["merged"])}
         batch = self._batch

@@ -36,9 +36,8 @@ def to_series(entry: Entry, read: Callable[[Entry], Event], today: date) -> Even
         skipped.add(event.start[:16])
     if event.recurrence:  # such an RDATE would be listed twice
         skipped.update(period.at_venue(event.timezone)[0][:16] for period, _ in extra)
-    added = [
-        fields for period, source in extra if cancelled.isdisjoint(_keys(fields := _fields(period, source, event)))
-    ]
+    dates = (_fields(period, source, event) for period, source in extra)
+    added = [fields for fields in dates if cancelled.isdisjoint((fields["start"][:10], fields["start"][:16]))]
     added += [_fields(override.period, found, event) for override in entry.overrides if (found := _try(read, override))]
     return _with_exceptions(event, skipped, added, today)
 
@@ -133,10 +132,6 @@ def _fields(period: Period, source: Event, series: Event) -> dict[str, Any]:
     if changed.get("location"):
         changed["location"] = asdict(changed["location"])
     return {"start": start, "end": end, **changed}
-
-
-def _keys(fields: dict[str, Any]) -> tuple[str, str]:
-    return fields["start"][:10], fields["start"][:16]
 
 
 def _try(read: Callable[[Entry], Event], override: Entry) -> Event | None:

@@ -43,9 +43,8 @@ def revise(record: PageRecord, stored: dict[str, Json], page: Json) -> Revision:
         succession.pair_by_likeness(new)
     earlier = {version: stored[predecessor.key] for version, predecessor in succession.predecessors.items()}
     continued = set(succession.predecessors.values())
-    missing = [
-        stored[version.key] for version in old if version not in continued and _is_missed(version, stored, record)
-    ]
+    absent = [version for version in old if version not in continued]
+    missing = [stored[version.key] for version in absent if _is_missed(version.event, stored[version.key], record)]
     is_doubted = _is_doubted(record, old, stored, missing, page)
     rows = [_missed_row(row, record.crawl, is_doubted) for row in missing]
     for version in new:
@@ -102,18 +101,17 @@ def _is_doubted(
 def _missed_row(row: Json, crawl: str, is_doubted: bool) -> Json:
     if row["missed_in"] not in (None, crawl):
         return row | {"missed_again": True}
-    doubted = (
-        set(row["doubted"]) | {crawl} if is_doubted or row["first_crawl"] == crawl else set(row["doubted"]) - {crawl}
-    )
+    doubted = set(row["doubted"]) - {crawl}
+    if is_doubted or row["first_crawl"] == crawl:  # what one crawl found and then missed is never listed
+        doubted.add(crawl)
     return row | {"missed_in": crawl, "doubted": sorted(doubted)}
 
 
-def _is_missed(version: Version, stored: dict[str, Json], record: PageRecord) -> bool:
-    """Whether the absence of a stored sighting says anything."""
-    row = stored[version.key]
-    return (
-        record.complete and not row["missed_again"] and (bool(row["missed_in"]) or _is_expected(version.event, record))
-    )
+def _is_missed(event: Event, row: Json, record: PageRecord) -> bool:
+    """Whether the absence of a stored sighting says anything new."""
+    if not record.complete or row["missed_again"]:
+        return False
+    return bool(row["missed_in"]) or _is_expected(event, record)
 
 
 def _is_expected(event: Event, record: PageRecord) -> bool:
