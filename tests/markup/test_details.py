@@ -129,6 +129,8 @@ def test_policies_conditions_and_hidden_badges_do_not(rest):
         "Ward Office Closed for Labor Day", "No meeting", "No class - spring break", "Export to iCalendar",
         "Geschlossene Gesellschaft", "Ruhetag", "Wir verwenden Cookies", "Fermé", "Soirée privée", "Relâche", "Cerrado",
         "Evento privado", "休館日", "貸切", "当サイトはCookieを使用しています",
+        "Scheduled maintenance", "Our site is down for maintenance", "Wartungsarbeiten", "Site en maintenance",
+        "En mantenimiento", "メンテナンス中",
     ],
 )  # fmt: skip
 def test_closures_private_bookings_and_banners_are_not_events(title):
@@ -142,6 +144,7 @@ def test_closures_private_bookings_and_banners_are_not_events(title):
         "Closed Session",
         "Private Lives",
         "Cookie Decorating",
+        "Bike Maintenance",
         "Closure in Moscow",
         "1984",
         "夏休み工作",

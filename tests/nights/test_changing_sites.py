@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from support.feeds import entry, served
-from support.hall import LINKED, NEXT, ROWS, in_words, listing, names, page, with_pages
+from support.hall import LINKED, NEXT, ROWS, in_words, listing, names, page, single, with_pages
 from support.site import Reply, in_days, redirect
 
 NOTICE = page("Scheduled maintenance", f"<p>Our box office is being upgraded.</p><p>{in_words(1)}, 1:00am - 6:00am</p>")
@@ -76,6 +76,12 @@ def test_one_bad_night_changes_nothing_and_is_flagged(keeper, bad):
     assert keeper.titles() == names(ROWS)
     assert f"{site.host}: had 8, now " in summary and keeper.notes()[0].startswith("had 8, now ")
     assert {path: path.read_bytes() for path in files} == files and not list(Path().glob(".*.part"))
+
+
+def test_a_notice_does_not_take_the_place_of_a_page_s_only_event(keeper):
+    keeper.save(single("Marlow Quartet", 9), "https://hall.example/marlow")
+    keeper.save(NOTICE, "https://hall.example/marlow")
+    assert keeper.titles() == ["Marlow Quartet"]
 
 
 def test_404_for_everything_takes_two_nights(keeper):

@@ -95,6 +95,11 @@ NOT_EVENTS = (
     "relâche", "(?:soirée|[ée]v[ée]nement) privée?", "privatisation", "aucun [ée]v[ée]nement",
     r"cerrad[oa](?: (?:por|al público)\b.*| ?[-–—:(].*)?", "(?:evento|fiesta) privad[oa]", "no hay eventos",
     "(?:臨時|本日)?(?:休館|休業|定休|休演|店休)日?", "お?休み", "(?:ホール|終日)?貸し?切り?(?:営業|公演|イベント)?",
+    r"(?:(?:scheduled|planned|routine|emergency|(?:web)?site|system|server) )*maintenance"
+    r"(?: (?:mode|notice|window|in progress))?",
+    r".{0,40}\b(?:(?:under|undergoing|down for) (?:scheduled )?maintenance|temporarily unavailable)\b.*",
+    r"(?:geplante )?wartungs(?:arbeiten|modus)", r"(?:site en )?maintenance(?: (?:en cours|programmée|planifiée))?",
+    r"(?:(?:sitio |web )?en )?mantenimiento(?: programado)?", "(?:システム|サーバー)?メンテナンス(?:中|のお知らせ)?",
     r".{0,60}\b(?:uses?|using|verwende[nt]|nutz(?:en|t)|benutz(?:en|t)|utilis(?:e|ons)|utiliza(?:mos)?|usa(?:mos)?)"
     r" (?:des |de )?cookies\b.*",
     r"(?:accept|allow|reject|manage|accepter|aceptar|gérer|gestionar)"
