@@ -11,7 +11,6 @@ from weakref import WeakKeyDictionary
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse, Response
 from scrapy.http.request import NO_CALLBACK
 from scrapy.signals import engine_started, engine_stopped, request_dropped
@@ -21,7 +20,7 @@ from twisted.internet.defer import DeferredSemaphore
 
 from eventspider import signals
 from eventspider.crawling.config import reading_options
-from eventspider.crawling.failures import NotSent
+from eventspider.crawling.failures import is_ruled_out
 from eventspider.crawling.link import link_of
 from eventspider.crawling.memory import Memory
 from eventspider.crawling.outcome import Outcome, read_response
@@ -86,7 +85,7 @@ class ReadingMiddleware:
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         """A redirect to where the crawl may not go has still left its page."""
-        if isinstance(exception, IgnoreRequest) and not isinstance(exception, NotSent):
+        if is_ruled_out(exception):
             self._report_gone(request, still_there=request.url)
 
     def _dropped(self, request: Request) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
+from hashlib import blake2b
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -50,6 +51,11 @@ class PageRecord:
         self.fetched_at = self.fetched_at if self.fetched_at.tzinfo else self.fetched_at.replace(tzinfo=UTC)
         self.site = self.site or host_of(self.url)
         self.crawl = self.crawl or self.fetched_at.astimezone(UTC).date().isoformat()
+
+
+def id_of(*parts: str | None) -> str:
+    key = "\n".join(part or "" for part in parts)
+    return blake2b(key.encode("utf-8", "replace"), digest_size=10).hexdigest()
 
 
 def crawl_id(day: date | None = None, started_ns: int | None = None) -> str:

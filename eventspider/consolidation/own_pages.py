@@ -36,7 +36,10 @@ def adopted_times(linked: Iterable[tuple[str, Event]]) -> dict[str, dict[str, An
         if is_one_date and len({page.start[:16] for page in pages}) == 1:
             for entry in entries:
                 leader = _believed(entry, pages[0])
-                for follower in [] if leader is None else pages if leader is entry else [entry]:
+                if leader is None:
+                    continue
+                followers = pages if leader is entry else [entry]
+                for follower in followers:
                     adopted[follower.id] = {name: getattr(leader, name) for name in _TIME_FIELDS}
     return adopted
 

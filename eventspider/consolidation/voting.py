@@ -55,7 +55,8 @@ def merge_cluster(cluster: list[Sighting]) -> Event:
         first_seen=min((sighting.event.first_seen for sighting in cluster if sighting.event.first_seen), default=None),
         last_seen=max((sighting.event.last_seen for sighting in cluster if sighting.event.last_seen), default=None),
     )
-    return event if event.status == _status(voters) else _with_first_date(event, _status(voters))
+    first_status = _status(voters)
+    return event if event.status == first_status else _with_first_date(event, first_status)
 
 
 def _with_first_date(series: Event, status: Status) -> Event:

@@ -59,6 +59,11 @@ def explain(error: BaseException | None) -> tuple[Problem, str]:
     return "unreachable", f"unreachable ({_certificate_fault(error) or _network_fault(error)})"
 
 
+def is_ruled_out(error: BaseException) -> bool:
+    """Whether the request was dropped for where it leads, and not for how its site is just now."""
+    return isinstance(error, exceptions.IgnoreRequest) and not isinstance(error, NotSent)
+
+
 def is_without_https(error: BaseException | None) -> bool:
     """Whether no TLS server answered. A bad certificate is no reason to go on without one."""
     cause = error.cause if isinstance(error, RobotsUnreachable) else error

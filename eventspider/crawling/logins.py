@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Self
-from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from w3lib.http import basic_auth_header
 
 from eventspider.crawling.starts import Start
+from eventspider.crawling.urls import origin_of
 
 
 def authorizations(starts: Iterable[Start]) -> dict[str, bytes]:
     """The `Authorization` header for each origin that has a login."""
-    return {_origin(start.url): basic_auth_header(*start.login, encoding="utf-8") for start in starts if start.login}
+    return {origin_of(start.url): basic_auth_header(*start.login, encoding="utf-8") for start in starts if start.login}
 
 
 class LoginMiddleware:
@@ -29,10 +29,5 @@ class LoginMiddleware:
         return cls(crawler.spider.authorizations)  # type: ignore[union-attr]
 
     def process_request(self, request: Request) -> None:
-        if self._headers and (header := self._headers.get(_origin(request.url))):
+        if self._headers and (header := self._headers.get(origin_of(request.url))):
             request.headers["Authorization"] = header
-
-
-def _origin(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc}"

@@ -5,15 +5,14 @@ from __future__ import annotations
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
-from scrapy.exceptions import IgnoreRequest
 from scrapy.http.request import NO_CALLBACK
 from scrapy.robotstxt import RobotParser
 from scrapy.utils.defer import maybe_deferred_to_future
-from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.misc import build_from_crawler
 from twisted.internet.defer import DeferredLock
 
-from eventspider.crawling.failures import NotSent, RobotsUnreachable
+from eventspider.crawling.failures import RobotsUnreachable, is_ruled_out
+from eventspider.crawling.urls import origin_of
 
 _MOST_BYTES = 512_000
 
@@ -29,8 +28,7 @@ class RobotsMiddleware(RobotsTxtMiddleware):
 
     async def robot_parser(self, request: Request) -> RobotParser | None:
         """Raises `RobotsUnreachable`."""
-        parts = urlparse_cached(request)
-        origin = f"{parts.scheme}://{parts.netloc}"
+        origin = origin_of(request.url)
         if origin not in self._rules:
             lock = self._locks.setdefault(origin, DeferredLock())
             await maybe_deferred_to_future(lock.acquire())
@@ -51,8 +49,7 @@ class RobotsMiddleware(RobotsTxtMiddleware):
         try:
             response = await self.crawler.engine.download_async(asking)
         except Exception as error:
-            is_bad_redirect = isinstance(error, IgnoreRequest) and not isinstance(error, NotSent)
-            return None if is_bad_redirect else error
+            return None if is_ruled_out(error) else error  # a redirect to where the crawl may not go
         self._stats.inc_value("robotstxt/response_count")
         self._stats.inc_value(f"robotstxt/response_status_count/{response.status}")
         if response.status >= 300:

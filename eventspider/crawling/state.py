@@ -18,7 +18,7 @@ _states: WeakKeyDictionary[Crawler, CrawlState] = WeakKeyDictionary()
 @dataclass(eq=False)
 class CrawlState:
     keeps_translations: bool
-    """Only an output file that is merged without a store needs them."""
+    """Only a crawl with output files can need them, to merge its events."""
     id: str = field(default_factory=crawl_id)
     sites: list[str] = field(default_factory=list)
     """Those that the events spider was given; none for any other spider."""

@@ -28,6 +28,12 @@ def site_of(url: str) -> str:
     return host if parts.port in (None, 80, 443) else f"{host}:{parts.port}"
 
 
+def origin_of(url: str) -> str:
+    """The URL's scheme, host and port."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
 def tidy(url: str) -> str | None:
     """The URL as it is requested, without login, fragment and tracking parameters; None unless it is sound http(s)."""
     if len(url) > MAX_URL_LENGTH:

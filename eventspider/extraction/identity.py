@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from hashlib import blake2b
 
 from eventspider.items import Event
+from eventspider.records import id_of
 
 
 def assign_ids(events: list[Event], uids: Sequence[str | None] | None = None) -> dict[str, str]:
@@ -27,8 +27,3 @@ def assign_ids(events: list[Event], uids: Sequence[str | None] | None = None) ->
             place = (event.location.name or event.location.address) if event.location else None
             event.id = id_of(event.source_url, event.url, event.title.casefold(), event.start[:16], place)
     return used
-
-
-def id_of(*parts: str | None) -> str:
-    key = "\n".join(part or "" for part in parts)
-    return blake2b(key.encode("utf-8", "replace"), digest_size=10).hexdigest()

@@ -13,7 +13,6 @@ from dateutil.rrule import YEARLY, rrule, weekday
 
 _FIRST_YEAR = 1970
 _LAST_YEAR = 9000
-_WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _STEP = timedelta(minutes=15)
 
 
@@ -78,7 +77,7 @@ def _yearly(change: _Change, rank: int) -> icalendar.Component:
     since = datetime(_FIRST_YEAR, 1, 1, change.hour, change.minute)
     first = rrule(YEARLY, since, bymonth=change.month, byweekday=weekday(change.weekday, rank))[0]
     observance = _observance(first, change.before, change.after, change.name)
-    observance.add("rrule", {"freq": "YEARLY", "bymonth": change.month, "byday": f"{rank}{_WEEKDAYS[change.weekday]}"})
+    observance.add("rrule", {"freq": "YEARLY", "bymonth": change.month, "byday": f"{rank}{weekday(change.weekday)}"})
     return observance
 
 

@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime, timedelta, tzinfo
-from hashlib import blake2b
 from heapq import merge
 from itertools import chain, islice
 from zoneinfo import ZoneInfo
 
 from eventspider.items import Event, Exceptions, with_fields
+from eventspider.records import id_of
 from eventspider.recurrence.rules import follow, has_end
 
 MAX_OCCURRENCES = 1_000
@@ -68,7 +68,7 @@ def spelled_out(event: Event, today: date) -> list[Event]:
     if event.recurrence and all(_day(start) < today for start in changed):
         return [replace(event, exceptions=None)]
     return [
-        replace(occurrence, id=_occurrence_id(occurrence), recurrence=None, exceptions=None)
+        replace(occurrence, id=id_of(occurrence.id, occurrence.start[:16]), recurrence=None, exceptions=None)
         for occurrence in occurrences(event, today, _later(max(today, _day(event.start)), YEAR), today)
     ]
 
@@ -117,10 +117,6 @@ def _moved(event: Event, start: datetime) -> Event:
     if not shift:
         return event
     return replace(event, start=move(event.start) or event.start, end=move(event.end), doors=move(event.doors))
-
-
-def _occurrence_id(occurrence: Event) -> str:
-    return blake2b(f"{occurrence.id}\n{occurrence.start[:16]}".encode(), digest_size=10).hexdigest()
 
 
 def _later(day: date, by: timedelta) -> date:

@@ -42,7 +42,7 @@ DAYS = Marks("changed", "redoing")
 MOVES = Marks("moved", "following")
 """Keys of sightings that went to another day or time."""
 VISITS = Marks("revised", "reviewing")
-"""A crawl's id and a site, with a space between them, if the crawl added or missed sightings there."""
+"""A crawl's id and a site, with a space between them, if the crawl changed sightings there."""
 
 
 @contextmanager

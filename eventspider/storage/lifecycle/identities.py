@@ -11,8 +11,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from eventspider.consolidation.sighting import Sighting
-from eventspider.extraction.identity import id_of
-from eventspider.records import Json
+from eventspider.records import Json, id_of
 from eventspider.storage.backends.base import Backend
 
 

@@ -7,9 +7,9 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from eventspider.consolidation.succession import Succession, Version
-from eventspider.extraction.identity import assign_ids, id_of
+from eventspider.extraction.identity import assign_ids
 from eventspider.items import Event
-from eventspider.records import Json, PageRecord
+from eventspider.records import Json, PageRecord, id_of
 from eventspider.recurrence.occurrences import final_day, next_occurrences
 from eventspider.storage.lifecycle.sightings import sighting_row, to_version, was_listed_before
 from eventspider.storage.rows import stamp
