@@ -14,10 +14,10 @@ from pathlib import Path
 from statistics import fmean
 from unittest.mock import patch
 
-from eventspider.extraction import finder
-from eventspider.extraction.features import BLOCK_GROUPS, PIECE_GROUPS, describe
 from eventspider.extraction.options import DEFAULT_MIN_CONFIDENCE, Options
 from eventspider.extraction.reader import read_html
+from eventspider.model import predict
+from eventspider.model.features import BLOCK_GROUPS, PIECE_GROUPS, describe
 from eventspider.training.folds import unseen_models
 from eventspider.training.measure import Tally, judge
 from eventspider.training.records import fetch_time, read_records, strip_markup
@@ -37,7 +37,7 @@ def read(page, folds, zeroed=None):
         return candidates
 
     options = Options(min_confidence=0, models=folds.get(page["site"]))
-    with patch.object(finder, "describe", described):
+    with patch.object(predict, "describe", described):
         return read_html(page["html"], page["url"], fetch_time(page), options).result.to_dict()
 
 

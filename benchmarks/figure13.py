@@ -18,10 +18,11 @@ from eventspider.consolidation import clusters_of
 from eventspider.consolidation.voting import merge_cluster
 from eventspider.extraction.options import Options
 from eventspider.extraction.reader import read_html
-from eventspider.extraction.wrappers.applying import apply
-from eventspider.extraction.wrappers.election import Voter, elect
-from eventspider.extraction.wrappers.template import fingerprint, url_shape
-from eventspider.extraction.wrappers.voting import vote
+from eventspider.site.wrappers.applying import apply
+from eventspider.site.wrappers.election import Voter, elect
+from eventspider.site.wrappers.template import fingerprint
+from eventspider.site.wrappers.voting import vote
+from eventspider.text.urls import url_shape
 from eventspider.training.folds import unseen_models
 from eventspider.training.measure import judge
 from eventspider.training.records import fetch_time, read_records, strip_markup

@@ -20,10 +20,10 @@ from statistics import median
 from parsel import Selector
 
 import eventspider
-from eventspider.consolidation.induction import learn_wrappers
 from eventspider.extraction.options import Options
-from eventspider.extraction.wrappers import WrapperReader
 from eventspider.records import PageRecord
+from eventspider.site.wrappers import WrapperReader
+from eventspider.site.wrappers.learning import learn_wrappers
 from eventspider.storage import Writer, open_store
 from eventspider.training.records import fetch_time, read_records
 

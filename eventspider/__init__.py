@@ -23,7 +23,7 @@ def extract(html: str | bytes, url: str | None = None, fetched_at: datetime | No
     and dates without a year.
     """
     from eventspider.extraction.options import Options
-    from eventspider.reading import Task, read, without_exceptions
+    from eventspider.site.recording import Task, read, without_exceptions
 
     fetched_at = fetched_at or datetime.now(UTC)
     reading = read(Task(body=html, url=url, fetched_at=fetched_at, options=Options()))

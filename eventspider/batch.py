@@ -14,8 +14,9 @@ from eventspider.extraction.identity import assign_ids
 from eventspider.extraction.options import Options
 from eventspider.items import PageResult
 from eventspider.limits import PageSkipped
-from eventspider.records import Json, PageRecord, crawl_id, host_of
-from eventspider.sources import SourcePage
+from eventspider.records import Json, PageRecord, crawl_id
+from eventspider.saved import SourcePage
+from eventspider.text.urls import site_of
 from eventspider.worker import Worker
 
 _PAGES_PER_JOB = 128  # results come in order, so the other jobs need work for as long as one slow page takes
@@ -73,7 +74,7 @@ def read_all(jobs: Iterable[Job], processes: int, seconds: float) -> Iterator[Do
 
 
 def read_one(job: Job) -> Done:
-    from eventspider.reading import Task, read, without_exceptions  # only the workers need the models' code
+    from eventspider.site.recording import Task, read, without_exceptions  # only the workers need the models' code
 
     page = job.page
     fetched_at = page.fetched_at or datetime.now(UTC)
@@ -88,7 +89,7 @@ def read_one(job: Job) -> Done:
         url=page.url,
         fetched_at=fetched_at,
         options=job.options,
-        site=host_of(page.url),
+        site=site_of(page.url),
         crawl=crawl,
         wrappers=job.wrappers,
     )

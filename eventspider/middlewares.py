@@ -25,20 +25,20 @@ from eventspider.crawling.link import link_of
 from eventspider.crawling.memory import Memory
 from eventspider.crawling.outcome import Outcome, read_response
 from eventspider.crawling.state import crawl_state
-from eventspider.crawling.urls import site_of
 from eventspider.errors import EventspiderError
-from eventspider.extraction.feeds.entries import FLAWS
+from eventspider.extraction.sources.feed.entries import FLAWS
 from eventspider.formats.wording import left_out_text
 from eventspider.items import Event, PageResult
 from eventspider.limits import PageSkipped, read_seconds
 from eventspider.page.calendars import is_feed
-from eventspider.reading import Task
 from eventspider.records import GONE_STATUSES, Json, PageRecord
+from eventspider.site.recording import Task
 from eventspider.terminal import harmless
+from eventspider.text.urls import site_of
 from eventspider.worker import Worker
 
 if TYPE_CHECKING:
-    from eventspider.consolidation.induction import Learned
+    from eventspider.site.wrappers.learning import Learned
 
 logger = logging.getLogger(__name__)
 

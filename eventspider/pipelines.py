@@ -14,7 +14,6 @@ from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import run_in_thread
 from scrapy.utils.defer import deferred_from_coro
 
-from eventspider.consolidation.induction import Learned, learn_wrappers
 from eventspider.crawling.background import Background
 from eventspider.crawling.collating import Collator
 from eventspider.crawling.memory import crawl_store
@@ -23,6 +22,7 @@ from eventspider.errors import EventspiderError
 from eventspider.items import Event
 from eventspider.records import PageRecord
 from eventspider.signals import page_gone, page_read, wrappers_learned
+from eventspider.site.wrappers.learning import Learned, learn_wrappers
 from eventspider.storage import Store, Writer
 
 logger = logging.getLogger(__name__)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from hashlib import blake2b
 from typing import Any
-from urllib.parse import urlsplit
 
 from eventspider.items import Event, Kind
+from eventspider.text.urls import site_of
 
 Json = dict[str, Any]
 
@@ -24,7 +24,7 @@ class PageRecord:
     fetched_at: datetime
     """Taken as UTC if it has no zone."""
     site: str = ""
-    """The site it was crawled for; by default `host_of(url)`."""
+    """The site it was crawled for; by default `site_of(url)`."""
     crawl: str = ""
     """The `crawl_id` of the crawl that read it; by default, one for all pages of its day."""
     kind: Kind = "none"
@@ -49,7 +49,7 @@ class PageRecord:
 
     def __post_init__(self) -> None:
         self.fetched_at = self.fetched_at if self.fetched_at.tzinfo else self.fetched_at.replace(tzinfo=UTC)
-        self.site = self.site or host_of(self.url)
+        self.site = self.site or site_of(self.url)
         self.crawl = self.crawl or self.fetched_at.astimezone(UTC).date().isoformat()
 
 
@@ -65,22 +65,3 @@ def crawl_id(day: date | None = None, started_ns: int | None = None) -> str:
 
 def day_of_crawl(crawl: str) -> date:
     return date.fromisoformat(crawl[:10])
-
-
-def host_of(url: str | None) -> str:
-    """The URL's host without `www.`; empty for a file."""
-    try:
-        return (urlsplit(url or "").hostname or "").removeprefix("www.")
-    except ValueError:
-        return ""
-
-
-def plain_url(url: str | None) -> str:
-    """The URL as it is compared: without scheme, `www.` and a closing slash."""
-    return (url or "").partition("://")[2].removeprefix("www.").rstrip("/")
-
-
-def is_within(host: str, domain: str) -> bool:
-    """Whether the host, with or without a port, is the domain or one of its subdomains."""
-    name = host_of(f"//{host}")
-    return name == domain or name.endswith(f".{domain}")

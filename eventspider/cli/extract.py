@@ -18,7 +18,7 @@ from eventspider.errors import EventspiderError
 from eventspider.formats import standard_output, write_events
 from eventspider.formats.wording import left_out_text
 from eventspider.limits import read_seconds
-from eventspider.sources import SourcePage, find_sources
+from eventspider.saved import SourcePage, find_sources
 from eventspider.terminal import without_passwords
 
 if TYPE_CHECKING:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
-from eventspider.consolidation.induction import learn_wrappers
-from eventspider.records import Json, PageRecord, host_of
+from eventspider.records import Json, PageRecord
+from eventspider.site.wrappers.learning import learn_wrappers
 from eventspider.storage import Loss, Store, StoreUnavailable, Writer
+from eventspider.text.urls import site_of
 
 _BATCH = 50
 _MOST_SITES = 10_000
@@ -57,7 +58,7 @@ class Storing:
             self._flush(final=len(self._sites) > _MOST_SITES)
 
     def wrappers_for(self, url: str) -> list[Json]:
-        return self._wrappers(host_of(url))
+        return self._wrappers(site_of(url))
 
     def pages_to_reread(self) -> frozenset[str]:
         """The URLs of pages that the models missed or got wrong, and that a wrapper now fits."""

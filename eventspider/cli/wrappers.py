@@ -9,11 +9,11 @@ from collections import Counter
 
 from eventspider.cli.store_option import add_store_option, store_from
 from eventspider.errors import EventspiderError
-from eventspider.extraction.wrappers.rules import Rule
-from eventspider.extraction.wrappers.wrapper import FIELDS, Wrapper, in_use
 from eventspider.formats import standard_output
 from eventspider.formats.table import write_rows
 from eventspider.records import Json
+from eventspider.site.wrappers.rules import Rule
+from eventspider.site.wrappers.wrapper import FIELDS, Wrapper, in_use
 from eventspider.storage import Store
 
 _EXAMPLES = 3

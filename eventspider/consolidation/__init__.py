@@ -12,7 +12,7 @@ from eventspider.consolidation.sighting import Sighting
 from eventspider.consolidation.venues import Venues, venue_of
 from eventspider.consolidation.voting import merge_cluster
 from eventspider.items import Event
-from eventspider.records import host_of
+from eventspider.text.urls import host_of
 
 
 def merge(sightings: Iterable[Event], translations: Mapping[str, Sequence[str]] | None = None) -> list[Event]:

@@ -11,7 +11,7 @@ from eventspider.consolidation.titles import SIMILAR, billing_words, similarity,
 from eventspider.consolidation.translations import link_translations
 from eventspider.consolidation.venues import Match, Place, Venues, city_key, compare_names, compare_places
 from eventspider.consolidation.vocabulary import FRAMING_WORDS, KINDS_OF_EVENT
-from eventspider.records import plain_url
+from eventspider.text.urls import plain_url
 
 APART = -1.0
 """The weight between sightings that cannot be one event, whatever else links them."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from eventspider.consolidation.titles import SIMILAR, similarity, title_words
 from eventspider.items import Event
-from eventspider.records import plain_url
+from eventspider.text.urls import plain_url
 
 _TIME_FIELDS = ("start", "end", "doors", "timezone")
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from difflib import SequenceMatcher
 
-from eventspider.consolidation.text import tokens
 from eventspider.consolidation.vocabulary import (
     AFTER_PROMOTER,
     BEFORE_GUESTS,
@@ -13,6 +12,7 @@ from eventspider.consolidation.vocabulary import (
     SIDE_EVENTS,
     TITLE_FILLERS,
 )
+from eventspider.text.normalize import tokens
 
 Title = frozenset[str]
 

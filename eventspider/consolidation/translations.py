@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
-from eventspider.records import plain_url
+from eventspider.text.urls import plain_url
 
 if TYPE_CHECKING:
     from eventspider.consolidation.edges import Node

@@ -8,9 +8,9 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from eventspider.consolidation.text import fold, tokens
 from eventspider.consolidation.vocabulary import COMMON_PLACE_WORDS, FUNCTION_WORDS, SPELLINGS, STREET_WORDS, UNIT_WORDS
 from eventspider.items import Location
+from eventspider.text.normalize import tokens, words
 
 _GLUED_STREET = re.compile(r"(?<=\w)(?:strasse|str)\b")
 _SHORT_STREET_WORDS = frozenset(STREET_WORDS.values())
@@ -114,7 +114,7 @@ def _compare_addresses(one: frozenset[str], other: frozenset[str]) -> Match:
 
 @lru_cache(_CACHED)
 def city_key(city: str | None) -> str:
-    return " ".join(SPELLINGS.get(word, word) for word in fold(city or ""))
+    return " ".join(SPELLINGS.get(word, word) for word in words(city or ""))
 
 
 @lru_cache(_CACHED)
@@ -124,12 +124,12 @@ def _name_key(name: str | None) -> str:
 
 @lru_cache(_CACHED)
 def _address_key(address: str | None) -> str:
-    words: set[str] = set()
+    kept: set[str] = set()
     for word in tokens(_GLUED_STREET.sub(" st", (address or "").casefold())):
-        if word in UNIT_WORDS and len(words) > 1:
+        if word in UNIT_WORDS and len(kept) > 1:
             break
-        words.add(STREET_WORDS.get(word, word))
-    return " ".join(sorted(words))
+        kept.add(STREET_WORDS.get(word, word))
+    return " ".join(sorted(kept))
 
 
 @lru_cache(_CACHED)

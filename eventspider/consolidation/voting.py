@@ -11,9 +11,9 @@ from operator import attrgetter
 from typing import Any
 
 from eventspider.consolidation.sighting import Sighting
-from eventspider.consolidation.text import fold
 from eventspider.consolidation.venues import city_key
 from eventspider.items import Event, Exceptions, Location, Status
+from eventspider.text.normalize import words
 
 _Ballots = list[tuple[Event, float]]
 
@@ -32,7 +32,7 @@ def merge_cluster(cluster: list[Sighting]) -> Event:
     series = [sighting for sighting in voters if sighting.event.is_series]
     event = Event(
         id=cluster[0].event.id,
-        title=(_winner(ballots, lambda event: tuple(fold(event.title))) or best).title,
+        title=(_winner(ballots, lambda event: tuple(words(event.title))) or best).title,
         start=when.start,
         end=_vote(agreeing, "end"),
         doors=_vote(agreeing, "doors"),

@@ -14,8 +14,7 @@ from eventspider.crawling.addresses import AddressRule
 from eventspider.crawling.failures import Refused
 from eventspider.crawling.link import link_of
 from eventspider.crawling.memory import Memory
-from eventspider.crawling.urls import site_of
-from eventspider.records import is_within
+from eventspider.text.urls import is_within, site_of
 
 _MAY_LEAVE_HOST = ("start", "embed", "feed", "sitemap")
 

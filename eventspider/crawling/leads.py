@@ -14,8 +14,9 @@ from eventspider.crawling import vocabulary
 from eventspider.crawling.anchors import Anchor
 from eventspider.crawling.link import Lead, Role
 from eventspider.crawling.outcome import Outcome
-from eventspider.crawling.urls import month_shown, site_of, tidy
+from eventspider.crawling.urls import month_shown, tidy
 from eventspider.items import Event
+from eventspider.text.urls import site_of
 
 PROMISE: dict[Role, int] = {
     "start": 1000, "known": 500, "feed": 60, "embed": 60, "paging": 58, "row": 55, "likely": 30, "sitemap": 35,

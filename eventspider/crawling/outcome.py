@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from eventspider.crawling.anchors import Anchor, find_anchors
 from eventspider.crawling.shells import waits_for_scripts
 from eventspider.items import PageResult
-from eventspider.reading import Task, read
 from eventspider.records import PageRecord
+from eventspider.site.recording import Task, read
 
 
 @dataclass(slots=True)

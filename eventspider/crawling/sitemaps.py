@@ -11,7 +11,8 @@ from scrapy.utils.sitemap import Sitemap
 
 from eventspider.crawling.leads import PROMISE, Scope, rank_url, word_score
 from eventspider.crawling.link import Lead
-from eventspider.crawling.urls import site_of, tidy
+from eventspider.crawling.urls import tidy
+from eventspider.text.urls import site_of
 
 MAX_SITEMAP_BYTES = 20_000_000
 MAX_SITEMAP_URLS = 50_000

@@ -18,7 +18,7 @@ from w3lib.encoding import html_to_unicode
 from eventspider.crawling.urls import tidy
 from eventspider.errors import EventspiderError
 from eventspider.page.hints import Hints
-from eventspider.page.layout import clean
+from eventspider.text.normalize import clean
 
 _HEADINGS = {
     "url": "url", "urls": "url", "starturl": "url", "website": "url", "site": "url", "link": "url",

@@ -20,14 +20,6 @@ _YEAR_PARAMETERS = ("year", "y", "yr", "jahr", "annee", "ano")
 _MONTH_PARAMETERS = ("month", "m", "mo", "monat", "mois", "mes")
 
 
-def site_of(url: str) -> str:
-    """The URL's host without `www.`, with its port if that is not the usual one."""
-    parts = urlsplit(url)
-    host = (parts.hostname or "").removeprefix("www.")
-    host = f"[{host}]" if ":" in host else host
-    return host if parts.port in (None, 80, 443) else f"{host}:{parts.port}"
-
-
 def origin_of(url: str) -> str:
     """The URL's scheme, host and port."""
     parts = urlsplit(url)

@@ -14,9 +14,9 @@ from eventspider.crawling.ledger import Ledger
 from eventspider.crawling.link import Lead, Link
 from eventspider.crawling.report import Problem, Report
 from eventspider.crawling.starts import Start
-from eventspider.crawling.urls import site_of
 from eventspider.items import Event, PageResult
 from eventspider.page.hints import Hints
+from eventspider.text.urls import site_of
 
 _FAILURES_IN_A_ROW = 10
 _PART_OF_A_LIST = ("row", "paging", "feed", "embed")

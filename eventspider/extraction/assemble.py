@@ -5,13 +5,13 @@ from __future__ import annotations
 from copy import copy
 from dataclasses import replace
 
-from eventspider.extraction.category import categorize
 from eventspider.extraction.details import add_details, is_event_title, split_status
 from eventspider.extraction.identity import assign_ids
 from eventspider.extraction.options import Options
 from eventspider.extraction.picks import Pick
 from eventspider.items import Event
 from eventspider.limits import check_count
+from eventspider.model.category import categorize
 from eventspider.page.dates import Mention, schedule
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints

@@ -7,22 +7,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from eventspider.extraction.arrays import sigmoid
-from eventspider.extraction.features import Candidates, describe
-from eventspider.extraction.network import EVENT_PAGE, NETWORK_FILE, network_inputs
 from eventspider.extraction.picks import Pick
-from eventspider.extraction.ranking import STEPS, Drafts, Ranking, Step
-from eventspider.extraction.runtime import Array, run
-from eventspider.extraction.words import load_words
 from eventspider.items import Kind
+from eventspider.model.predict import predict
+from eventspider.model.runtime import Array
 from eventspider.page.dates import Mention
 from eventspider.page.document import Document
-from eventspider.page.layout import Layout, Node, Span
+from eventspider.page.layout import Layout, Node
 
-HOPELESS_PAGE = -4.5
-"""The page network's logit below which the steps are not run."""
-_EVENT_PAGE, _MULTIPLE = 0.5, 0.0
-"""The classifiers' logits from which a page holds events, and several."""
 _ROW_BLOCKS = 60
 _PROSE_CHARACTERS = 600
 
@@ -36,68 +28,27 @@ class Found:
     """At any confidence."""
 
 
-def score_page(document: Document, mentions: list[Mention], models: str | None) -> Ranking | None:
-    """The page as the page network scores it, or None if it names no day."""
-    if not any(mention.day for mention in mentions):
-        return None
-    page = describe(document, mentions, load_words(models))
-    logits, (page_logits,) = run(NETWORK_FILE, network_inputs(page), models)
-    return Ranking(page, logits, page_logits)
-
-
-def take_step(ranking: Ranking, step: Step, models: str | None) -> None:
-    step.choose(ranking, run(f"{step.name}.onnx", {"x": step.propose(ranking)}, models)[0][:, 0])
-
-
 def find_events(document: Document, mentions: list[Mention], models: str | None) -> Found:
-    ranking = score_page(document, mentions, models)
-    if not ranking or not worth_ranking(ranking.page, ranking.page_logits):
-        return Found()
-    for step in STEPS:
-        take_step(ranking, step, models)
-    kind, drafts = decide(ranking)
-    return Found(kind, float(sigmoid(np.array(ranking.event_page))), _picks(document.layout, ranking, drafts))
-
-
-def worth_ranking(page: Candidates, page_logits: Array) -> bool:
-    return bool(page_logits[EVENT_PAGE] > HOPELESS_PAGE and page.wording.any())
-
-
-def decide(ranking: Ranking) -> tuple[Kind, Drafts]:
-    """The page's kind, and the drafts that go with it."""
-    drafts = ranking.drafts
-    if ranking.event_page < _EVENT_PAGE:
-        return "none", drafts.take(np.arange(0))
-    if ranking.multiple < _MULTIPLE:
-        return "single", drafts.take(np.array([drafts.confidence.argmax()]))
-    if not ranking.scored.listing:
-        return "multi", drafts.take(drafts.title == drafts.title[drafts.confidence.argmax()])
-    return "multi", drafts
-
-
-def _picks(layout: Layout, ranking: Ranking, drafts: Drafts) -> list[Pick]:
-    page = ranking.page
-
-    def span(piece: int) -> Span | None:
-        return Span(int(page.starts[piece]), int(page.ends[piece])) if piece >= 0 else None
-
+    found = predict(document, mentions, models)
+    layout = document.layout
     scopes = _scopes(
         layout,
-        page.block[drafts.title].tolist(),
-        page.block[drafts.date].tolist(),
-        drafts.confidence > 0.1,
-        ranking.multiple < _MULTIPLE,
+        [layout.block_at(s.start) for s in found.titles],
+        [layout.block_at(m.span.start) for m in found.dates],
+        np.array(found.confidences, np.float32) > 0.1,
+        found.kind == "single",
     )
-    parts = (drafts.title, drafts.date, drafts.time, drafts.venue, drafts.address, drafts.confidence)
-    columns = [part.tolist() for part in parts]
-    return [
-        Pick(
-            title=Span(int(page.starts[title]), int(page.ends[title])), date=page.mention(date),
-            time=page.mention(time) if time >= 0 else None, venue=span(venue), address=span(address), scope=scope,
-            confidence=round(confidence, 3),
-        )
-        for scope, title, date, time, venue, address, confidence in zip(scopes, *columns, strict=True)
-    ]  # fmt: skip
+    parts = zip(
+        scopes, found.titles, found.dates, found.times, found.venues, found.addresses, found.confidences, strict=True
+    )
+    return Found(
+        found.kind,
+        found.event_page,
+        [
+            Pick(title=t, date=d, time=c, venue=v, address=a, scope=s, confidence=round(p, 3))
+            for s, t, d, c, v, a, p in parts
+        ],
+    )
 
 
 def _scopes(layout: Layout, titles: list[int], dates: list[int], credible: Array, single: bool) -> list[Node]:

@@ -6,16 +6,12 @@ from collections import defaultdict
 from html import escape
 from itertools import pairwise
 
-from eventspider.extraction.finder import score_page, take_step
-from eventspider.extraction.network import DATE, PLACE, TIME, TITLE
 from eventspider.extraction.options import Options
-from eventspider.extraction.ranking import STEPS
-from eventspider.extraction.ranking.scored import Scored
 from eventspider.extraction.reader import Reading
-from eventspider.page.document import Document
+from eventspider.model.predict import rank_spans
 from eventspider.page.layout import INLINE_TAGS, Layout, Node, Span
 
-_FIELDS = {"title": TITLE, "date": DATE, "time": TIME, "place": PLACE}
+_FIELDS = ("title", "date", "time", "place")
 _RUNNERS_UP = 5
 _KEPT_TAGS = (INLINE_TAGS - {"font"}) | {
     "address", "blockquote", "caption", "dd", "dl", "dt", "h1", "h2", "h3", "h4", "h5", "h6", "li", "ol", "p", "table",
@@ -38,7 +34,6 @@ Mark = tuple[Span, str, str]
 def explain(reading: Reading, options: Options) -> str:
     """Only text and bare tags are copied, so nothing in the copy can run or be fetched."""
     assert reading.document is not None
-    scored = _scores(reading.document, reading, options)
     chosen: dict[str, list[Span]] = defaultdict(list)
     for pick in reading.picks:
         if pick.confidence >= options.min_confidence:
@@ -47,9 +42,8 @@ def explain(reading: Reading, options: Options) -> str:
                 chosen[name] += [span] if span else []
     marks: list[Mark] = [(span, name, name) for name, spans in chosen.items() for span in spans]
     panel = [_summary(reading, options)]
-    for name, field in _FIELDS.items() if scored else ():
-        assert scored is not None
-        ranked = _ranked(scored, field, chosen[name])
+    for name, spans_by_chance in rank_spans(reading.document, reading.mentions, options.models).items():
+        ranked = _shortlist(spans_by_chance, chosen[name])
         marks += [
             (span, f"{name} runner-up", f"{name} {chance:.2f}") for span, chance in ranked if span not in chosen[name]
         ]
@@ -59,14 +53,6 @@ def explain(reading: Reading, options: Options) -> str:
         ]
         panel.append(f'<h2 class="{name}">{name.capitalize()}s</h2>{_table(rows)}')
     return f"{_HEAD}<aside>{''.join(panel)}</aside><main>{_copy(reading.document.layout, marks)}</main>\n"
-
-
-def _scores(document: Document, reading: Reading, options: Options) -> Scored | None:
-    ranking = score_page(document, reading.mentions, options.models)
-    if not ranking:
-        return None
-    take_step(ranking, STEPS[0], options.models)
-    return ranking.scored
 
 
 def _summary(reading: Reading, options: Options) -> str:
@@ -84,16 +70,11 @@ def _summary(reading: Reading, options: Options) -> str:
     )
 
 
-def _ranked(scored: Scored, field: int, chosen: list[Span]) -> list[tuple[Span, float]]:
-    """The chosen pieces and the best others, best first."""
-    page, ranked, others = scored.page, {}, 0
-    allowed = {DATE: page.days > 0, TIME: page.minutes >= 0}.get(field, page.wording)
-    for piece in scored.likely(field, 0, 0, allowed).tolist():
-        span = Span(int(page.starts[piece]), int(page.ends[piece]))
-        others += span not in chosen
-        if span in chosen or others <= _RUNNERS_UP:
-            ranked[span] = float(scored.chances[piece, field])
-    return list(ranked.items())
+def _shortlist(ranked: list[tuple[Span, float]], chosen: list[Span]) -> list[tuple[Span, float]]:
+    """The chosen spans and the best others, best first."""
+    others = [span for span, _ in ranked if span not in chosen][:_RUNNERS_UP]
+    shown = {*chosen, *others}
+    return [(span, chance) for span, chance in ranked if span in shown]
 
 
 def _table(rows: list[tuple[str, str]]) -> str:

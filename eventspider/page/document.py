@@ -11,8 +11,9 @@ from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from eventspider.limits import MAX_NESTING, MAX_PAGE_BYTES, MAX_TAGS, PageSkipped
-from eventspider.page.layout import Element, Layout, clean
-from eventspider.records import plain_url
+from eventspider.page.layout import Element, Layout
+from eventspider.text.normalize import clean
+from eventspider.text.urls import plain_url
 
 _LISTED_TAGS = ("abbr", "address", "base", "footer", "h1", "link", "meta", "script", "time", "title")
 _HEAD_TAGS = frozenset({"base", "link", "meta", "noscript", "script", "style", "template", "title"})

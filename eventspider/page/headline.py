@@ -8,7 +8,8 @@ from functools import lru_cache
 from itertools import chain, islice
 
 from eventspider.page.document import Document
-from eventspider.page.layout import Element, clean
+from eventspider.page.layout import Element
+from eventspider.text.normalize import clean
 
 LONGEST_HEADLINE = 300
 MOST_HEADINGS = 30

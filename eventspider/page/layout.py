@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from typing import NamedTuple, TypeAlias
 
 from lxml import etree
 
 from eventspider.limits import MAX_TEXT_CHARACTERS, MAX_TEXT_NODES, PageSkipped
+from eventspider.text.normalize import clean
 
 Element: TypeAlias = etree._Element
 
@@ -17,14 +17,7 @@ INLINE_TAGS = frozenset(
     {"a", "abbr", "b", "bdi", "big", "cite", "code", "data", "del", "em", "font", "i", "ins", "label", "mark", "nobr",
      "q", "s", "small", "span", "strike", "strong", "sub", "sup", "time", "u", "wbr"}
 )  # fmt: skip
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
 _new = tuple.__new__  # three times as fast as calling a NamedTuple's class
-
-
-def clean(text: str) -> str:
-    """`text` on one line, without control and zero-width characters."""
-    text = " ".join(text.split())
-    return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
 
 
 class Span(NamedTuple):

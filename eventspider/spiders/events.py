@@ -32,11 +32,11 @@ from eventspider.crawling.sitemaps import read_sitemap, sitemap_lead
 from eventspider.crawling.starts import Start, read_starts
 from eventspider.crawling.state import crawl_state
 from eventspider.crawling.summary import summarize
-from eventspider.crawling.urls import site_of
 from eventspider.crawling.visit import Budget, Visit
 from eventspider.middlewares import outcome_of
 from eventspider.records import GONE_STATUSES
 from eventspider.storage import Store
+from eventspider.text.urls import site_of
 
 
 class EventsSpider(Spider):

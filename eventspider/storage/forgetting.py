@@ -6,11 +6,11 @@ import re
 from contextlib import suppress
 
 from eventspider.errors import EventspiderError
-from eventspider.records import host_of, is_within
 from eventspider.storage.backends.base import Backend, batches
 from eventspider.storage.fixes.records import delete_fixes
 from eventspider.storage.marks import DAYS, marked
 from eventspider.storage.writing import days_naming
+from eventspider.text.urls import host_of, is_within
 
 _PAGES_AT_ONCE = 200
 _SIGHTINGS_AT_ONCE = 2_000

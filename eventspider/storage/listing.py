@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
-from eventspider.consolidation.text import fold
 from eventspider.consolidation.venues import city_key
 from eventspider.items import Event, Location
 from eventspider.records import Json
 from eventspider.recurrence.occurrences import YEAR, final_day, occurrences
 from eventspider.storage.backends.base import Condition
 from eventspider.storage.rows import pack, stamp
+from eventspider.text.normalize import words as words_of
 
 Listing = Literal["listed", "vanished", "hidden"]
 
@@ -39,7 +39,7 @@ class Query:
 
     def conditions(self) -> list[Condition]:
         listings = ["listed"] * self.listed + ["hidden"] * self.hidden + ["vanished"] * self.vanished
-        words = fold(self.search or "")
+        words = words_of(self.search or "")
         wanted: list[Condition] = [
             ("listing", "in", listings),
             ("last_day", ">=", self.start and self.start.isoformat()),
@@ -68,7 +68,7 @@ def event_row(event: Event, cluster_day: str, sightings: list[str], listing: Lis
         last_day=final_day(event),
         start_utc=_start_utc(event.start),
         city=city_key(place.city) or None,
-        words=" ".join(dict.fromkeys(fold(" ".join(filter(None, searched))))),
+        words=" ".join(dict.fromkeys(words_of(" ".join(filter(None, searched))))),
     )
     if place.lat is not None and place.lon is not None and abs(place.lat) <= 90 and abs(place.lon) <= 180:
         row["point"] = {"lat": place.lat, "lon": place.lon}

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from eventspider.errors import EventspiderError
 from eventspider.items import Event
-from eventspider.records import Json, PageRecord, day_of_crawl, host_of, is_within
+from eventspider.records import Json, PageRecord, day_of_crawl
 from eventspider.storage import days
 from eventspider.storage.backends.base import FORMAT, Backend, Condition, batches
 from eventspider.storage.fixes.fields import apply_fix, parse_fields
@@ -24,6 +24,7 @@ from eventspider.storage.migration import migrate
 from eventspider.storage.reports import KEPT_CRAWLS, by_crawl, summed
 from eventspider.storage.rows import note, page_record, unpack
 from eventspider.storage.writing import write_pages
+from eventspider.text.urls import host_of, is_within
 
 _PAGES_AT_ONCE = 500
 _MOST_MERGES = 5

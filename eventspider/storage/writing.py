@@ -8,13 +8,14 @@ from collections.abc import Iterable
 from eventspider.consolidation.own_pages import adopted_times
 from eventspider.consolidation.venues import venue_of
 from eventspider.items import event_from_dict
-from eventspider.records import Json, PageRecord, host_of
+from eventspider.records import Json, PageRecord
 from eventspider.recurrence.occurrences import final_day
 from eventspider.storage.backends.base import Backend
 from eventspider.storage.lifecycle.revision import revise
 from eventspider.storage.lifecycle.sightings import start_of, with_adopted_times
 from eventspider.storage.marks import DAYS, MOVES, VISITS, marked
 from eventspider.storage.rows import key_of, note, stamp
+from eventspider.text.urls import host_of
 
 
 def write_pages(backend: Backend, records: list[PageRecord]) -> None:

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from eventspider.extraction.arrays import group_rank, neighbours, numbered
-from eventspider.extraction.cues import ELEMENT_CUES
-from eventspider.extraction.network import DATE, OWN, ROW, TITLE, network_inputs
-from eventspider.extraction.runtime import Array
+from eventspider.model.arrays import group_rank, neighbours, numbered
+from eventspider.model.cues import ELEMENT_CUES
+from eventspider.model.network import DATE, OWN, ROW, TITLE, network_inputs
+from eventspider.model.runtime import Array
 from eventspider.training.examples import Example
 
 _COLUMN_SAMPLE = 8

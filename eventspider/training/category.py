@@ -15,7 +15,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from eventspider.extraction.category import (
+from eventspider.extraction.details import add_details
+from eventspider.items import CATEGORIES, Event, Location
+from eventspider.limits import PageSkipped
+from eventspider.model.category import (
     FIELDS,
     LEXICON_FILE,
     NETWORK_FILE,
@@ -24,12 +27,9 @@ from eventspider.extraction.category import (
     features,
     page_texts,
 )
-from eventspider.extraction.details import add_details
-from eventspider.extraction.runtime import Array
-from eventspider.extraction.tokens import Tokens, hash_words, look_up
-from eventspider.extraction.words import Words, load_words
-from eventspider.items import CATEGORIES, Event, Location
-from eventspider.limits import PageSkipped
+from eventspider.model.runtime import Array
+from eventspider.model.tokens import Tokens, hash_words, look_up
+from eventspider.model.words import Words, load_words
 from eventspider.page.document import Document
 from eventspider.page.layout import Element
 from eventspider.training.export import export_dense

@@ -12,7 +12,7 @@ from eventspider.extraction.reconcile import labels_from_markup
 from eventspider.limits import MAX_PAGE_BYTES, PageSkipped
 from eventspider.page.calendars import is_feed
 from eventspider.page.document import Document
-from eventspider.sources import read_pages
+from eventspider.saved import read_pages
 from eventspider.training.records import Record, with_defaults
 
 

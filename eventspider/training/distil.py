@@ -17,9 +17,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from eventspider.extraction.runtime import Array
-from eventspider.extraction.tokens import Tokens, hash_words
-from eventspider.extraction.words import TRAIT_SCALE, VECTOR_SCALE, WORDS_FILE
+from eventspider.model.runtime import Array
+from eventspider.model.tokens import Tokens, hash_words
+from eventspider.model.words import TRAIT_SCALE, VECTOR_SCALE, WORDS_FILE
 from eventspider.page.document import Document
 from eventspider.training.records import Record, read_records
 

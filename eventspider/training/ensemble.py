@@ -11,7 +11,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from eventspider.extraction.runtime import Array
+from eventspider.model.runtime import Array
 from eventspider.training.export import Layers, export_ensemble
 
 NETWORK_SHARE = 0.5

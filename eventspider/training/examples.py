@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eventspider.extraction.features import Candidates, describe
-from eventspider.extraction.words import load_words
 from eventspider.limits import PageSkipped
+from eventspider.model.features import Candidates, describe
+from eventspider.model.words import load_words
 from eventspider.page.document import Document
 from eventspider.page.facts import read_facts
 from eventspider.page.hints import Hints

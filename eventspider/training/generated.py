@@ -8,8 +8,8 @@ from datetime import date, time, timedelta
 from html import escape
 from random import Random
 
-from eventspider.extraction.cues import ELEMENT_CUES, element_bits
-from eventspider.extraction.network import DATE, PLACE, TIME, TITLE
+from eventspider.model.cues import ELEMENT_CUES, element_bits
+from eventspider.model.network import DATE, PLACE, TIME, TITLE
 from eventspider.training.parts import Column, Parts
 from eventspider.training.records import Record, with_defaults
 

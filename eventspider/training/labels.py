@@ -8,11 +8,11 @@ from datetime import date
 
 import numpy as np
 
-from eventspider.extraction.cues import element_bits
-from eventspider.extraction.features import Candidates
-from eventspider.extraction.network import DATE, PLACE, TIME, TITLE
-from eventspider.extraction.pieces import MAX_PIECE, Cut
-from eventspider.extraction.runtime import Array
+from eventspider.model.cues import element_bits
+from eventspider.model.features import Candidates
+from eventspider.model.network import DATE, PLACE, TIME, TITLE
+from eventspider.model.runtime import Array
+from eventspider.model.spans import MAX_PIECE, Cut
 from eventspider.page.places import is_online
 from eventspider.training.matching import ADDRESS_SLACK, NAME_SLACK, names_online, place_match, title_match
 from eventspider.training.records import Record

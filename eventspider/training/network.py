@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from eventspider.extraction.network import network_inputs
-from eventspider.extraction.runtime import Array
+from eventspider.model.network import network_inputs
+from eventspider.model.runtime import Array
 from eventspider.training.batches import Lesson, augmented, join, make_lesson
 from eventspider.training.examples import Example
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eventspider.extraction.cues import element_bits
-from eventspider.extraction.network import DATE, PLACE, TIME, TITLE
-from eventspider.extraction.pieces import Cut
+from eventspider.model.cues import element_bits
+from eventspider.model.network import DATE, PLACE, TIME, TITLE
+from eventspider.model.spans import Cut
 from eventspider.training.examples import Example
 
 _MENU = element_bits("<nav>", "menu")

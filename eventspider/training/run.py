@@ -9,9 +9,9 @@ from pathlib import Path
 import torch
 
 from eventspider.errors import EventspiderError
-from eventspider.extraction.finder import worth_ranking
-from eventspider.extraction.network import NETWORK_FILE
-from eventspider.extraction.ranking import STEPS, Ranking
+from eventspider.model.network import NETWORK_FILE
+from eventspider.model.predict import worth_ranking
+from eventspider.model.ranking import STEPS, Ranking
 from eventspider.training import category, created
 from eventspider.training.examples import Example, make_example, prepare
 from eventspider.training.folds import FOLDS, make_folders

@@ -7,8 +7,8 @@ import logging
 import numpy as np
 import torch
 
-from eventspider.extraction.ranking import Ranking, Step
-from eventspider.extraction.runtime import Array, run
+from eventspider.model.ranking import Ranking, Step
+from eventspider.model.runtime import Array, run
 from eventspider.training.ensemble import Ensemble, fit_ensemble
 from eventspider.training.examples import Example
 from eventspider.training.folds import FOLDS

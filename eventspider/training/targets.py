@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from eventspider.extraction.arrays import group_max, group_size, numbered
-from eventspider.extraction.network import PLACE, TIME, TITLE
-from eventspider.extraction.ranking import Ranking
-from eventspider.extraction.runtime import Array
+from eventspider.model.arrays import group_max, group_size, numbered
+from eventspider.model.network import PLACE, TIME, TITLE
+from eventspider.model.ranking import Ranking
+from eventspider.model.runtime import Array
 from eventspider.training.examples import Example
 from eventspider.training.labels import day_of, minute_of
 

@@ -10,7 +10,7 @@ from w3lib.encoding import html_to_unicode
 
 from eventspider.errors import EventspiderError
 from eventspider.limits import MAX_PAGE_BYTES
-from eventspider.sources import read_pages
+from eventspider.saved import read_pages
 
 PAGES = [(f"https://hall.example/{number}", f"<p>Page {number} {'words ' * number}</p>") for number in range(3)]
 

@@ -27,7 +27,7 @@ class Probe:
         middlewares.read_response = read_oddly
 """
 TEACHER = """
-from eventspider.consolidation.induction import Learned
+from eventspider.site.wrappers.learning import Learned
 from eventspider.signals import page_read, wrappers_learned
 
 class Probe:

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from support.feeds import feed
 
 import eventspider
-from eventspider.extraction.feeds import read_feed
 from eventspider.extraction.options import Options
+from eventspider.extraction.sources.feed import read_feed
 from eventspider.formats.listing import listing
 from eventspider.page.calendars import is_feed
 from eventspider.page.hints import Hints

@@ -1,7 +1,7 @@
 import pytest
 
-from eventspider.extraction.category import categorize
 from eventspider.items import Event
+from eventspider.model.category import categorize
 from eventspider.page.document import Document
 
 MIXED = {

@@ -3,11 +3,11 @@ from itertools import count, islice
 
 import pytest
 
-from eventspider.extraction.wrappers.ballot import Ballot
-from eventspider.extraction.wrappers.election import Voter, elect
-from eventspider.extraction.wrappers.rules import Rule
-from eventspider.extraction.wrappers.template import url_shape
-from eventspider.extraction.wrappers.wrapper import Wrapper
+from eventspider.site.wrappers.ballot import Ballot
+from eventspider.site.wrappers.election import Voter, elect
+from eventspider.site.wrappers.rules import Rule
+from eventspider.site.wrappers.wrapper import Wrapper
+from eventspider.text.urls import url_shape
 
 SERIAL = count()
 

@@ -7,11 +7,11 @@ import pytest
 from theatre import article, detail, news, programme, show, written
 
 from eventspider.cli import main
-from eventspider.consolidation.induction import learn_wrappers
 from eventspider.extraction.options import Options
-from eventspider.extraction.wrappers import WrapperReader
-from eventspider.extraction.wrappers.ballot import POSTED, Ballot
 from eventspider.records import PageRecord
+from eventspider.site.wrappers import WrapperReader
+from eventspider.site.wrappers.ballot import POSTED, Ballot
+from eventspider.site.wrappers.learning import learn_wrappers
 from eventspider.storage import open_store
 
 SITE = "lantern.example"

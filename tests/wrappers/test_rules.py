@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eventspider.extraction.wrappers.candidates import rules_for
-from eventspider.extraction.wrappers.rules import Finder, Rule
 from eventspider.page.document import Document
 from eventspider.page.layout import Span
+from eventspider.site.wrappers.candidates import rules_for
+from eventspider.site.wrappers.rules import Finder, Rule
 
 
 def working_rules(html, value):

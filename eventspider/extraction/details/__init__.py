@@ -8,7 +8,8 @@ from eventspider.extraction.details.scope import Scope
 from eventspider.extraction.details.status import is_event_title, may_state_status, split_status, stated_status
 from eventspider.items import Event, Status
 from eventspider.page.document import Document
-from eventspider.page.layout import Element, clean
+from eventspider.page.layout import Element
+from eventspider.text.normalize import clean
 
 __all__ = ["add_details", "is_event_title", "shorten", "split_status"]
 

@@ -12,7 +12,8 @@ from itertools import islice, takewhile
 from eventspider.extraction.reconcile.times import Shown, covers, with_year_of
 from eventspider.page.dates import Mention
 from eventspider.page.document import Document
-from eventspider.page.layout import Span, clean
+from eventspider.page.layout import Span
+from eventspider.text.normalize import clean
 
 _MAX_OCCURRENCES = 200
 _MAX_DATES = 30

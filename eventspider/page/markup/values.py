@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from math import isfinite
 from typing import Any, TypeAlias
 
-from eventspider.page.layout import clean
 from eventspider.page.markup.vocabulary import NOT_GATHERINGS, OTHER_EVENT_TYPES, PLACEHOLDERS
+from eventspider.text.normalize import clean
 
 Item: TypeAlias = dict[str, Any]
 

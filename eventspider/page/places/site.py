@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
-from eventspider.page.layout import UNREAD_TAGS, Element, clean
+from eventspider.page.layout import UNREAD_TAGS, Element
 from eventspider.page.places import gazetteer
 from eventspider.page.places.locality import Locality, read_locality
 from eventspider.page.places.regions import COUNTRIES_BY_LANGUAGE, COUNTRY_BY_ENDING, GENERIC_ENDINGS
 from eventspider.page.places.streets import read_addresses
 from eventspider.page.places.vocabulary import VENUE_WORDS
+from eventspider.text.normalize import clean
 
 FOOTER_PIECES = 120
 _CAPITALISED = re.compile(r"\b[A-Z][^\W\d_]{3,}")

@@ -10,10 +10,10 @@ from functools import reduce
 from typing import Any
 
 from eventspider.consolidation.sighting import Sighting
-from eventspider.consolidation.text import fold
 from eventspider.items import Event
 from eventspider.records import Json
 from eventspider.storage.rows import key_of
+from eventspider.text.normalize import words
 
 _TIMES = ("start", "end", "doors")
 
@@ -53,4 +53,4 @@ def _digest(event: Event, field: str) -> str:
         return ""
     if field in _TIMES:  # the start of a series moves on by itself
         return key_of(f"{event.recurrence} {value[11:16]}" if event.recurrence else value[:16])
-    return key_of(*fold(str(value)))
+    return key_of(*words(str(value)))

@@ -1,0 +1,1 @@
+"""Where event candidates come from: feeds, markup, wrappers and the models."""

@@ -1,5 +1,0 @@
-"""Wrappers: a site's own XPaths, learned from what the models chose on its pages."""
-
-from eventspider.extraction.wrappers.reader import Outcome, WrapperReader
-
-__all__ = ["Outcome", "WrapperReader"]

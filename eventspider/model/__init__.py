@@ -1,0 +1,1 @@
+"""The trained models: from a page's spans, through features, to scores."""

@@ -1,0 +1,113 @@
+"""A text's characters and words as arrays, so that features of all its spans come from a few array operations."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+import numpy as np
+
+from eventspider.model.runtime import Array
+
+_BASE = 0x9E3779B97F4A7C15
+_INVERSE = pow(_BASE, -1, 2**64)
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+
+LOWER, UPPER, UNSPACED, DIGIT, SPACE, OTHER = range(6)
+
+
+def _kind(character: str) -> int:
+    if character.isalpha():
+        return UNSPACED if _UNSPACED.match(character) else UPPER if character.isupper() else LOWER
+    return DIGIT if character.isdigit() else SPACE if character.isspace() else OTHER
+
+
+def _tables() -> tuple[Array, Array]:
+    """Each 16-bit code's kind and lower case. Cased scripts all lie below U+2000."""
+    kinds = np.full(0x10000, OTHER, np.uint8)
+    lower = np.arange(0x10000, dtype=np.uint64)
+    characters = [chr(code) for code in range(0x2000)]
+    kinds[:0x2000] = [_kind(character) for character in characters]
+    lower[:0x2000] = [ord(character.lower()[0]) for character in characters]
+    kinds[0x3041:0x3100] = kinds[0x3400:0xA000] = kinds[0xAC00:0xD7A4] = UNSPACED
+    kinds[0xFF10:0xFF1A] = DIGIT
+    return kinds, lower
+
+
+def _powers(base: int, count: int) -> Array:
+    return np.cumprod(np.full(count, base, np.uint64))
+
+
+_KINDS, _LOWER_CASE = _tables()
+_POWERS, _INVERSES = _powers(_BASE, 1 << 16), _powers(_INVERSE, 1 << 16)
+
+
+class Tokens:
+    """Words are runs of letters; in scripts without spaces, every character starts a word of up to two."""
+
+    def __init__(self, text: str) -> None:
+        points = np.frombuffer(f"{text}\n".encode("utf-32-le", "replace"), np.uint32)
+        self.codes = np.minimum(points, 0xFFFF)
+        self.kinds = _KINDS.take(self.codes)
+        size = len(points)
+        short = size <= len(_POWERS)
+        self._inverses = _INVERSES if short else _powers(_INVERSE, size)
+        self._sums = np.zeros(size + 1, np.uint64)
+        np.cumsum(
+            _LOWER_CASE.take(self.codes) * (_POWERS[:size] if short else _powers(_BASE, size)), out=self._sums[1:]
+        )
+        self.starts, self.ends = self._cut()
+        self.hashes = self.hash(self.starts, self.ends)
+
+    def hash(self, starts: Array, ends: Array) -> Array:
+        """A case-blind 64-bit hash of each span."""
+        return (self._sums[ends] - self._sums[starts]) * self._inverses[starts]
+
+    def within(self, starts: Array, ends: Array) -> tuple[Array, Array]:
+        """For each span, the range of the words that start in it."""
+        return self._words_before[starts], self._words_before[ends]
+
+    @cached_property
+    def _words_before(self) -> Array:
+        steps = np.diff(self.starts, prepend=-1, append=len(self.codes))
+        return np.repeat(np.arange(len(steps)), steps)
+
+    def _cut(self) -> tuple[Array, Array]:
+        letter = np.concatenate([[False], self.kinds <= UPPER])
+        edges = np.flatnonzero(letter[1:] != letter[:-1])
+        starts, ends = edges[::2], edges[1::2]
+        unspaced = np.flatnonzero(self.kinds == UNSPACED)
+        if len(unspaced):
+            starts = np.concatenate([starts, unspaced])
+            ends = np.concatenate([ends, unspaced + 1 + (self.kinds[unspaced + 1] == UNSPACED)])
+            order = starts.argsort(kind="stable")
+            return starts[order], ends[order]
+        return starts, ends
+
+
+def joined(texts: list[str]) -> tuple[Tokens, Array, Array]:
+    """The tokens of several texts at once, with where each text starts and ends."""
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    ends = np.cumsum(lengths + 1) - 1
+    return Tokens("\n".join(texts)), ends - lengths, ends
+
+
+def hash_words(words: list[str]) -> Array:
+    """The hash that `Tokens` gives each of `words`."""
+    tokens, starts, ends = joined(words)
+    return tokens.hash(starts, ends)
+
+
+def running(values: Array) -> Array:
+    """Running totals along the first axis, from zero: `values[a:b].sum(0)` is `totals[b] - totals[a]`."""
+    totals = np.zeros((len(values) + 1, *values.shape[1:]), np.float32)
+    np.cumsum(values, axis=0, dtype=np.float32, out=totals[1:])
+    return totals
+
+
+def look_up(table: Array, hashes: Array) -> Array:
+    """The index of each hash in the sorted `table`, or -1."""
+    if not len(table):
+        return np.full(len(hashes), -1)
+    found = np.minimum(table.searchsorted(hashes), len(table) - 1)
+    return np.where(table[found] == hashes, found, -1)

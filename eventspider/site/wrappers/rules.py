@@ -1,0 +1,135 @@
+"""A rule finds one field: an XPath to an element, and a cut within its text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from eventspider.extraction.assemble import NEARBY_CHARACTERS
+from eventspider.page.layout import INLINE_TAGS, UNREAD_TAGS, Element, Layout
+from eventspider.text.normalize import clean
+
+LONGEST_VALUE = 300
+
+
+class Rule(NamedTuple):
+    xpath: str
+    """Relative to the row of a list, or else to the page's root. It must have exactly one match."""
+    line: int = 0
+    """How many lines of the text to pass over."""
+    before: str = ""
+    """The label or separator that the value follows."""
+    after: str = ""
+    """What ends the value, if not the end of its line. Empty: it runs to the end of the element."""
+
+    def cut(self, text: str) -> tuple[int, int] | None:
+        """Where the value stands in the element's text."""
+        start = 0
+        for mark in [*"\n" * self.line, self.before]:
+            if (start := text.find(mark, start)) < 0:
+                return None
+            start += len(mark)
+        ends = (text.find(mark, start) for mark in (self.after, "\n") if self.after)
+        end = min((end for end in ends if end >= 0), default=len(text))
+        return (start, end) if 0 < end - start <= LONGEST_VALUE else None
+
+
+class Value(NamedTuple):
+    """What a rule found."""
+
+    text: str
+    element: Element
+    rest: str
+    """What follows it within the element."""
+
+    @property
+    def line(self) -> str:
+        return self.text.replace("\n", " ")
+
+    @property
+    def in_head(self) -> bool:
+        return self.element.tag in ("title", "meta")
+
+    def nearby(self) -> str:
+        """The text that follows it on the page."""
+        text = self.rest
+        for piece in () if self.in_head else _text_after(self.element):
+            if len(text) >= NEARBY_CHARACTERS:
+                break
+            if piece != "\n":
+                text += f"{' ' * (piece[0].isspace() or piece[0].isalnum())}{words}" if (words := clean(piece)) else ""
+            elif not text.endswith("\n"):
+                text += "\n"
+        return text.replace("\n ", "\n")[:NEARBY_CHARACTERS]
+
+
+class Finder:
+    """Applies rules to one page. Rules share paths and elements, so each is followed or read once."""
+
+    def __init__(self) -> None:
+        self._only = cache(only)
+        self._texts: dict[Element, str] = {}
+
+    def find(self, rule: Rule, context: Element) -> Value | None:
+        found = self._only(rule.xpath, context)
+        if found is None:
+            return None
+        is_attribute = not etree.iselement(found)
+        element, text = (found.getparent(), clean(found)) if is_attribute else (found, self.text_of(found))
+        span = rule.cut(text)
+        return span and Value(text[span[0] : span[1]], element, text[span[1] :])
+
+    def text_of(self, element: Element) -> str:
+        """As the models see it."""
+        if element not in self._texts:
+            self._texts[element] = Layout(element, []).text if len(element) else clean(element.text or "")
+        return self._texts[element]
+
+
+def select(xpath: str, context: Element) -> list[Any]:
+    """Elements, or the values of attributes."""
+    return _compiled(xpath)(context)
+
+
+def only(xpath: str, context: Element) -> Any:
+    """The one match; None if there are several."""
+    found = select(xpath, context)
+    return found[0] if len(found) == 1 else None
+
+
+@lru_cache(maxsize=2048)
+def _compiled(xpath: str) -> Any:
+    return etree.XPath(xpath, regexp=False)
+
+
+def _text_after(element: Element) -> Iterator[str]:
+    """Text nodes, and a newline where a line ends."""
+    for outer in (element, *element.iterancestors()):
+        yield from _closing(outer)
+        for sibling in outer.itersiblings():
+            yield from _text_in(sibling)
+
+
+def _text_in(element: Element) -> Iterator[str]:
+    walk = etree.iterwalk(element, ("start", "end"))
+    for step, inner in walk:
+        if step == "end":
+            yield from _closing(inner)
+        elif inner.tag in UNREAD_TAGS:
+            walk.skip_subtree()
+        else:
+            yield from _pieces(inner, inner.text)
+
+
+def _closing(element: Element) -> Iterator[str]:
+    return _pieces(element, element.tail)
+
+
+def _pieces(element: Element, text: str | None) -> Iterator[str]:
+    if element.tag not in INLINE_TAGS and element.tag not in UNREAD_TAGS and element.tag != "img":
+        yield "\n"
+    if text:
+        yield text.replace("\n", " ")

@@ -1,0 +1,34 @@
+"""What tells a site's kinds of page apart: the names in the DOM, and the shape of the URL."""
+
+from __future__ import annotations
+
+import re
+from itertools import filterfalse
+from typing import Any
+from zlib import crc32
+
+from lxml import etree
+
+from eventspider.page.document import Document
+
+_BITS = 2048
+_CLASSES: Any = etree.XPath("descendant::*/@class", smart_strings=False)
+_IDS: Any = etree.XPath("descendant::*/@id", smart_strings=False)
+_NUMBERED = re.compile(r"\d{3}")
+
+
+def fingerprint(document: Document) -> int:
+    """A set of bits, one for each class and id in the page. Those that number a record are left out."""
+    names = set(" ".join({*_CLASSES(document.root), *_IDS(document.root)}).split())
+    stable = filterfalse(_NUMBERED.search, names)
+    return sum(1 << bit for bit in {crc32(name.encode("utf-8", "replace")) % _BITS for name in stable})
+
+
+def is_stable(name: str) -> bool:
+    """Whether other pages of the template are likely to have this class or id."""
+    return not _NUMBERED.search(name)
+
+
+def similarity(one: int, other: int) -> float:
+    """The share of their names that two fingerprints have in common."""
+    return ((one & other).bit_count() + 1) / ((one | other).bit_count() + 1)
