@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field, replace
+from datetime import date
 from typing import Any, Literal
 
 Kind = Literal["single", "multi", "none"]
@@ -10,9 +11,20 @@ Method = Literal["markup", "feed", "model", "pattern", "wrapper"]
 Status = Literal["scheduled", "cancelled", "postponed"]
 
 CATEGORIES = (
-    "music", "education", "social", "exhibition", "sports", "business", "food", "theater", "comedy", "dance",
-    "film", "civic", "other",
-)  # fmt: skip
+    "music",
+    "education",
+    "social",
+    "exhibition",
+    "sports",
+    "business",
+    "food",
+    "theater",
+    "comedy",
+    "dance",
+    "film",
+    "civic",
+    "other",
+)
 
 
 @dataclass(kw_only=True, slots=True)
@@ -34,6 +46,11 @@ class Location:
     """The page's own coordinates, or else the city's."""
     online: bool = False
     """Whether one can attend over the internet."""
+
+    @property
+    def label(self) -> str | None:
+        """What to call the place: its name, or else its address."""
+        return self.name or self.address
 
 
 @dataclass(kw_only=True, slots=True)
@@ -102,12 +119,64 @@ class Event:
         """Whether it is a series, or an occurrence of one."""
         return bool(self.recurrence or self.exceptions)
 
+    @property
+    def first_day(self) -> date:
+        return date_of(self.start)
+
+    @property
+    def last_day(self) -> date:
+        """The day of `end`, or else of `start`. Of a series, that of its first occurrence."""
+        return date_of(max(self.start, self.end or ""))
+
+    @property
+    def start_time(self) -> str:
+        """Such as `19:30`; empty if only the day is known."""
+        return time_of(self.start)
+
+    @property
+    def start_minute(self) -> str:
+        """`start` as it is compared: such as `2027-03-06T19:30`, or the day alone."""
+        return minute_of(self.start)
+
+    @property
+    def place_name(self) -> str | None:
+        return self.location.label if self.location else None
+
     def to_dict(self) -> dict[str, Any]:
         """The event, ready for JSON. It has `exceptions` only if there are any."""
         values = asdict(self)
         if self.exceptions in (None, Exceptions()):
             del values["exceptions"]
         return values
+
+
+# The parts of a value such as `2027-03-06T19:30:00+01:00`. A part that it lacks is empty.
+
+
+def day_of(value: str | None) -> str:
+    return (value or "")[:10]
+
+
+def time_of(value: str | None) -> str:
+    """The hour and minute."""
+    return (value or "")[11:16]
+
+
+def minute_of(value: str | None) -> str:
+    """The day, hour and minute."""
+    return (value or "")[:16]
+
+
+def offset_of(value: str) -> str:
+    return value[19:]
+
+
+def without_offset(value: str) -> str:
+    return value[:19]
+
+
+def date_of(value: str) -> date:
+    return date.fromisoformat(day_of(value))
 
 
 _NESTED: dict[str, type] = {"location": Location, "price": Price, "exceptions": Exceptions}
