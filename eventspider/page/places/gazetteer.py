@@ -9,7 +9,6 @@ import io
 import json
 import re
 import threading
-import unicodedata
 import zipfile
 import zlib
 from functools import cache, lru_cache
@@ -17,11 +16,13 @@ from importlib import resources
 from typing import Any, NamedTuple
 
 from eventspider.page.places.regions import REGIONS
+from eventspider.text import normalize
 
 FILE = "gazetteer.zip"
 SHARDS = 128
 _READING = threading.Lock()
-_ACCENTS = re.compile("[\u0300-\u036f.'’]")
+_FOLDED_RUN = re.compile("[^‘`\u200d]+")
+"""The keys keep these marks, which are part of a name's spelling, as in `Kapa‘a`."""
 _ABBREVIATED = {"saint": "st", "sankt": "st", "sainte": "ste", "fort": "ft", "mount": "mt"}
 
 
@@ -47,12 +48,11 @@ class Region(NamedTuple):
     name: str
 
 
+@lru_cache(maxsize=8192)
 def fold(name: str) -> str:
-    """`name` without the case, accents and punctuation by which its spellings differ."""
-    name = name.casefold()
-    if not name.isascii():
-        name = unicodedata.normalize("NFKD", name)
-    return " ".join([_ABBREVIATED.get(word, word) for word in _ACCENTS.sub("", name).replace("-", " ").split()])
+    """The key of `name`: without the case, accents, punctuation and abbreviations by which its spellings differ."""
+    folded = _FOLDED_RUN.sub(lambda run: normalize.fold(run[0]), name)
+    return " ".join([_ABBREVIATED.get(word, word) for word in folded.replace(".", "").replace("-", " ").split()])
 
 
 def shard_of(key: str) -> str:
