@@ -1,8 +1,13 @@
-"""A page's text as one string, cut into blocks that know where they sit in the tree."""
+"""The visible text of a tree. No other module walks a tree for its text.
+
+`Layout` holds a page's text as one string, cut into blocks that know where they sit in the tree. `iter_text` is for
+readers that need only some of the text and no positions: it builds nothing, and stops when they do.
+"""
 
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from lxml import etree
@@ -11,12 +16,16 @@ from eventspider.limits import MAX_TEXT_CHARACTERS, MAX_TEXT_NODES, PageSkipped
 from eventspider.text.normalize import clean
 
 Element: TypeAlias = etree._Element
+GapRule: TypeAlias = Callable[[Element], str | None]
+"""Gives what sets an element's text apart from the text round it, or None to leave the element out."""
 
 UNREAD_TAGS = frozenset({"head", "script", "style", "template", "svg", "select", "textarea", "iframe", "title"})
-INLINE_TAGS = frozenset(
-    {"a", "abbr", "b", "bdi", "big", "cite", "code", "data", "del", "em", "font", "i", "ins", "label", "mark", "nobr",
-     "q", "s", "small", "span", "strike", "strong", "sub", "sup", "time", "u", "wbr"}
-)  # fmt: skip
+INLINE_TAGS = frozenset().union(
+    ("a", "abbr", "b", "bdi", "big", "cite", "code", "data", "del", "em", "font", "i", "ins", "label", "mark", "nobr"),
+    ("q", "s", "small", "span", "strike", "strong", "sub", "sup", "time", "u", "wbr"),
+)
+LINE_END = "\0"
+"""Marks the end of a line in `iter_text`. Text nodes can hold newlines, but never this."""
 _new = tuple.__new__  # three times as fast as calling a NamedTuple's class
 
 
@@ -134,6 +143,76 @@ class Layout:
         pieces += (gap, text)
         self.blocks.append(_new(Block, (text, start, end, self._line, node)))
         self._gap = " " if raw[-1].isspace() else ""
+
+
+def text_of(element: Element) -> str:
+    """The text in `element`, as `Layout` gives it. Raises `PageSkipped`."""
+    return Layout(element, []).text if len(element) else clean(element.text or "")
+
+
+def line_of(element: Element, joint: str = "") -> str:
+    """The text in `element` on one line, without alt texts. `joint` goes between text nodes that touch."""
+    text = joint.join(iter_text(element)).replace(LINE_END, " ") if len(element) else element.text
+    return clean(text or "")
+
+
+def text_after(element: Element, limit: int) -> str:
+    """The first `limit` characters that follow `element`, with newlines as in `Layout` but without alt texts."""
+    text = ""
+    for piece in _following(element):
+        if len(text) >= limit:
+            break
+        starts_line = text.endswith("\n")
+        if piece == LINE_END:
+            text += "" if starts_line else "\n"
+        elif words := clean(piece):
+            is_apart = not starts_line and (piece[0].isspace() or piece[0].isalnum())
+            text += f" {words}" if is_apart else words
+    return text[:limit]
+
+
+def gap_around(element: Element) -> str | None:
+    """The usual `GapRule`."""
+    tag = element.tag
+    return "" if tag in INLINE_TAGS else None if tag in UNREAD_TAGS else LINE_END
+
+
+def iter_text(element: Element, gap_rule: GapRule = gap_around, backwards: bool = False) -> Iterator[str]:
+    """The text nodes in `element` as they are, and the gaps between them. `gap_rule` meets each descendant in turn."""
+    parts: list[Element | str | None] = [element.text]
+    for child in element:
+        parts += (child, child.tail)
+    return _iter_parts(parts, gap_rule, backwards)
+
+
+def _iter_parts(parts: list[Element | str | None], gap_rule: GapRule, backwards: bool = False) -> Iterator[str]:
+    stack = parts if backwards else parts[::-1]
+    while stack:
+        part = stack.pop()
+        if isinstance(part, str):
+            yield part
+        elif part is not None and (gap := gap_rule(part)) is not None:
+            yield gap
+            if backwards or not len(part):
+                stack += (gap, part.text)
+                for child in part:
+                    stack += (child, child.tail)
+            else:
+                stack.append(gap)
+                for child in reversed(part):
+                    stack += (child.tail, child)
+                stack.append(part.text)
+
+
+def _following(element: Element) -> Iterator[str]:
+    for outer in (element, *element.iterancestors()):
+        yield from filter(None, (_gap_unless_image(outer), outer.tail))
+        for sibling in outer.itersiblings():
+            yield from _iter_parts([sibling, sibling.tail], _gap_unless_image)
+
+
+def _gap_unless_image(element: Element) -> str | None:
+    return None if element.tag == "img" else gap_around(element)
 
 
 def _continues(before: str, after: str) -> bool:

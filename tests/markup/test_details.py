@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eventspider.extraction.details import MAX_DESCRIPTION, add_details, is_event_title, split_status
+from eventspider.extraction.details import MAX_DESCRIPTION, add_details, clean_title, is_event_title, split_status
 from eventspider.extraction.details.price import find_price
 from eventspider.items import Event, Location, Price
 from eventspider.page.document import Document
@@ -16,6 +16,7 @@ def details(body, *, single=False, head="", url=URL, title="Spring Fair", **fiel
     scope = document.root.find("body") if single else document.root.find("body")[0]
     event = Event(title=title, start="2027-03-06", **fields)
     add_details(event, document, scope, next(scope.iter("h1", "h3"), None), single)
+    assert "layout" not in vars(document)
     return event
 
 
@@ -124,17 +125,48 @@ def test_policies_conditions_and_hidden_badges_do_not(rest):
 @pytest.mark.parametrize(
     "title",
     [
-        "Closed", "CLOSED for Christmas", "Library closed", "Thanksgiving - Closed", "Private event", "Private Party",
-        "This website uses cookies", "Cookie settings", "Accept all cookies", "No events scheduled", "Cancelled", "—",
-        "Ward Office Closed for Labor Day", "No meeting", "No class - spring break", "Export to iCalendar",
-        "Geschlossene Gesellschaft", "Ruhetag", "Wir verwenden Cookies", "Fermé", "Soirée privée", "Relâche", "Cerrado",
-        "Evento privado", "休館日", "貸切", "当サイトはCookieを使用しています",
-        "Scheduled maintenance", "Our site is down for maintenance", "Wartungsarbeiten", "Site en maintenance",
-        "En mantenimiento", "メンテナンス中",
+        "Closed",
+        "CLOSED for Christmas",
+        "Library closed",
+        "Thanksgiving - Closed",
+        "Private event",
+        "Private Party",
+        "This website uses cookies",
+        "Cookie settings",
+        "Accept all cookies",
+        "No events scheduled",
+        "Cancelled",
+        "—",
+        "Ward Office Closed for Labor Day",
+        "No meeting",
+        "No class - spring break",
+        "Export to iCalendar",
+        "Geschlossene Gesellschaft",
+        "Ruhetag",
+        "Wir verwenden Cookies",
+        "Fermé",
+        "Soirée privée",
+        "Relâche",
+        "Cerrado",
+        "Evento privado",
+        "休館日",
+        "貸切",
+        "当サイトはCookieを使用しています",
+        "Scheduled maintenance",
+        "Our site is down for maintenance",
+        "Wartungsarbeiten",
+        "Site en maintenance",
+        "En mantenimiento",
+        "メンテナンス中",
     ],
-)  # fmt: skip
+)
 def test_closures_private_bookings_and_banners_are_not_events(title):
     assert not is_event_title(title)
+
+
+def test_a_title_is_judged_without_its_notice():
+    assert clean_title("CANCELLED: Spring Fair") == ("Spring Fair", "cancelled")
+    assert clean_title("CANCELLED: Private event") is None
 
 
 @pytest.mark.parametrize(
@@ -189,11 +221,21 @@ def test_prices(text, low, high, currency):
 @pytest.mark.parametrize(
     "text",
     [
-        "8PM", "21+", "Room 15", "Free parking", "Gluten-free menu", "Feel free to come", "Smoke-free event",
-        "Free admission for members", "Win $500", "A $5 million plan", "Contract: $118,378.65", "Europe 2027",
+        "8PM",
+        "21+",
+        "Room 15",
+        "Free parking",
+        "Gluten-free menu",
+        "Feel free to come",
+        "Smoke-free event",
+        "Free admission for members",
+        "Win $500",
+        "A $5 million plan",
+        "Contract: $118,378.65",
+        "Europe 2027",
         "The society was founded a century ago by nine neighbours who each put $20 into a biscuit tin.",
     ],
-)  # fmt: skip
+)
 def test_what_is_no_price(text):
     assert row(f"<p>{text}</p>").price is None
 

@@ -297,10 +297,37 @@ def test_deeply_nested_microdata_costs_only_itself():
 
 
 KEYS = st.sampled_from(
-    ["@type", "@id", "@value", "name", "startDate", "endDate", "doorTime", "location", "address", "geo", "latitude",
-     "offers", "price", "url", "image", "subEvent", "superEvent", "eventSchedule", "eventStatus", "description",
-     "byDay", "byMonthDay", "repeatFrequency", "exceptDate", "startTime", "endTime", "scheduleTimezone", "duration"]
-)  # fmt: skip
+    [
+        "@type",
+        "@id",
+        "@value",
+        "name",
+        "startDate",
+        "endDate",
+        "doorTime",
+        "location",
+        "address",
+        "geo",
+        "latitude",
+        "offers",
+        "price",
+        "url",
+        "image",
+        "subEvent",
+        "superEvent",
+        "eventSchedule",
+        "eventStatus",
+        "description",
+        "byDay",
+        "byMonthDay",
+        "repeatFrequency",
+        "exceptDate",
+        "startTime",
+        "endTime",
+        "scheduleTimezone",
+        "duration",
+    ]
+)
 ODD = [
     "Event",
     "#a",

@@ -3,10 +3,27 @@
 from support.site import event_page, in_days, links, list_page, page
 
 ACTS = [
-    "Winter Ceilidh", "Organ Recital", "Seed Swap", "Poetry Slam", "Brass Band Gala", "Repair Cafe", "Salsa Social",
-    "Chess Tournament", "Lantern Parade", "Fossil Hunt", "Cider Tasting", "Puppet Theatre", "Star Party",
-    "Life Drawing", "Vinyl Fair", "Gospel Choir", "Bat Walk", "Improv Jam", "Kite Festival", "Silent Film Night",
-]  # fmt: skip
+    "Winter Ceilidh",
+    "Organ Recital",
+    "Seed Swap",
+    "Poetry Slam",
+    "Brass Band Gala",
+    "Repair Cafe",
+    "Salsa Social",
+    "Chess Tournament",
+    "Lantern Parade",
+    "Fossil Hunt",
+    "Cider Tasting",
+    "Puppet Theatre",
+    "Star Party",
+    "Life Drawing",
+    "Vinyl Fair",
+    "Gospel Choir",
+    "Bat Walk",
+    "Improv Jam",
+    "Kite Festival",
+    "Silent Film Night",
+]
 
 
 def venue(titles, listing="/whats-on"):

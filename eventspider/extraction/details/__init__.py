@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+from eventspider.extraction.details.content import EventContent
 from eventspider.extraction.details.links import first_image, page_url, row_url, shared_image, ticket_url
 from eventspider.extraction.details.price import find_price
-from eventspider.extraction.details.scope import Scope
-from eventspider.extraction.details.status import is_event_title, may_state_status, split_status, stated_status
+from eventspider.extraction.details.status import (
+    clean_title,
+    is_event_title,
+    may_state_status,
+    split_status,
+    stated_status,
+)
 from eventspider.items import Event, Status
 from eventspider.page.document import Document
-from eventspider.page.layout import Element
+from eventspider.page.layout import LINE_END, Element
 from eventspider.text.normalize import clean
 
-__all__ = ["add_details", "is_event_title", "shorten", "split_status"]
+__all__ = ["add_details", "clean_title", "is_event_title", "shorten", "split_status"]
 
 MAX_DESCRIPTION = 1000
 _SHORTEST_PROSE = 50
@@ -22,7 +28,7 @@ _PIECES_BEFORE_TITLE, _PIECES_AFTER_TITLE = 40, 200
 
 def add_details(event: Event, document: Document, scope: Element, title: Element | None, single: bool) -> None:
     """Fill in what `event` lacks from `scope`, the element that holds it alone. `single`: the page is the event's."""
-    content = Scope(scope, title, single)
+    content = EventContent(scope, title, single)
     lines = content.lines(content.title_at if single else 0)
     if event.status == "scheduled":
         event.status = _status(content, scope, event.title, single)
@@ -49,14 +55,14 @@ def shorten(text: str) -> str:
     return text[: space if space > 0 else MAX_DESCRIPTION - 1] + "…"
 
 
-def _status(content: Scope, scope: Element, title: str, single: bool) -> Status:
+def _status(content: EventContent, scope: Element, title: str, single: bool) -> Status:
     pieces = content.pieces
     if single:
         pieces = pieces[max(content.title_at - _PIECES_BEFORE_TITLE, 0) : content.title_at + _PIECES_AFTER_TITLE]
     text, classes = " ".join("".join(pieces).split()), scope.get("class", "")
     if not may_state_status((text + classes).lower()):
         return "scheduled"
-    lines = [clean(line) for line in text.split("\0")]
+    lines = [clean(line) for line in text.split(LINE_END)]
     prose = " ".join(filter(_is_prose, lines))
     badges = [
         badge for badge in map(clean, dict.fromkeys(pieces)) if may_state_status(badge.lower()) and badge not in prose

@@ -1,4 +1,4 @@
-"""One walk over the element that holds an event."""
+"""The text, links and images in the element that holds an event."""
 
 from __future__ import annotations
 
@@ -7,21 +7,20 @@ from functools import lru_cache
 
 from eventspider.extraction.details import words
 from eventspider.extraction.details.patterns import either
-from eventspider.page.layout import INLINE_TAGS, UNREAD_TAGS, Element
+from eventspider.page.layout import INLINE_TAGS, LINE_END, UNREAD_TAGS, Element, iter_text
 
 _MAX_ELEMENTS = 3000
-_MAX_DEPTH = 200
 _SKIPPED_TAGS = UNREAD_TAGS | {"del", "s", "strike"}
 _SKIPPED_ON_DETAIL_PAGES = _SKIPPED_TAGS | {"nav", "footer"}
 _ASIDE = re.compile(either(words.ASIDE_NAMES))
 
 
-class Scope:
+class EventContent:
     """The visible text, links and images in an element. On a detail page, menus and related events are left out."""
 
     def __init__(self, element: Element, title: Element | None, single: bool) -> None:
         self.pieces: list[str] = []
-        """Text nodes as they are, and a NUL wherever a line ends."""
+        """Text nodes as they are, and the gaps between them."""
         self.links: list[Element] = []
         self.images: list[Element] = []
         self.title_at = 0
@@ -34,43 +33,38 @@ class Scope:
         self._left = _MAX_ELEMENTS
         if element.tag == "a":
             self.links.append(element)
-        self._walk(element, 0)
+            self.links_before_title = int(element is title)
+        for piece in iter_text(element, self._enter):
+            self.pieces.append(piece)
 
     def lines(self, start: int = 0) -> list[str]:
         """The lines from piece `start` on."""
         text = " ".join("".join(self.pieces[start:]).split())
-        return [line for part in text.split("\0") if (line := part.strip())]
+        return [line for part in text.split(LINE_END) if (line := part.strip())]
 
-    def _walk(self, element: Element, depth: int) -> None:
-        pieces = self.pieces
+    def _enter(self, element: Element) -> str | None:
+        """The walk's `GapRule`, which also notes the title, links and images that it passes."""
+        self._left -= 1
+        tag, style = element.tag, element.get("style", "")
+        is_shown = self._left > 0 and tag not in self._skipped and not _is_hidden(element, style, self._single)
+        if not is_shown and element not in self._kept:
+            return None
+        if tag == "a":
+            self.links.append(element)
+        if tag == "img" or "url(" in style:
+            self.images.append(element)
         if element is self._title:
-            self.title_at, self.links_before_title = len(pieces), len(self.links)
+            self.title_at = len(self.pieces) + 1  # past its gap
+            self.links_before_title = len(self.links)
             self.images_before_title = len(self.images)
             self._left = _MAX_ELEMENTS
-        if text := element.text:
-            pieces.append(text)
-        for child in element:
-            self._left -= 1
-            tag, style = child.tag, child.get("style", "")
-            is_shown = self._left > 0 and tag not in self._skipped and not self._is_hidden(child, style)
-            if (is_shown or child in self._kept) and depth < _MAX_DEPTH:
-                if tag == "a":
-                    self.links.append(child)
-                if tag == "img" or "url(" in style:
-                    self.images.append(child)
-                gap = "\0" if tag not in INLINE_TAGS else " " if tag == "span" else ""
-                pieces.append(gap)
-                self._walk(child, depth + 1)
-                pieces.append(gap)
-            if text := child.tail:
-                pieces.append(text)
+        return LINE_END if tag not in INLINE_TAGS else " " if tag == "span" else ""
 
-    def _is_hidden(self, element: Element, style: str) -> bool:
-        return (
-            _class_hides(element.get("class", ""), self._single)
-            or element.get("hidden") is not None
-            or "display:none" in style.replace(" ", "")
-        )
+
+def _is_hidden(element: Element, style: str, single: bool) -> bool:
+    if (names := element.get("class")) and _class_hides(names, single):
+        return True
+    return element.get("hidden") is not None or ("none" in style and "display:none" in style.replace(" ", ""))
 
 
 @lru_cache(maxsize=4096)

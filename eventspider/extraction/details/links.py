@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from eventspider.extraction.details import words
 from eventspider.extraction.details.patterns import Pattern, either, word
 from eventspider.page.document import Document
-from eventspider.page.layout import Element
+from eventspider.page.layout import Element, line_of
 
 _MAX_LABEL = 40
 _SMALLEST_IMAGE = 50
@@ -98,8 +98,7 @@ def _is_title(link: Element, title: Element | None) -> bool:
 
 
 def _label(link: Element) -> str:
-    text = " ".join(map(str, link.itertext())) if len(link) else link.text or ""
-    return " ".join(text.split()).lower()
+    return line_of(link, " ").lower()
 
 
 def _page(document: Document, link: Element) -> str | None:

@@ -38,6 +38,12 @@ _CONDITION = Pattern(word(words.CONDITIONS))
 _NOT_EVENT = Pattern(either(words.NOT_EVENTS))
 
 
+def clean_title(text: str) -> tuple[str, Status] | None:
+    """The title without its notices, and the status that they give; None if it is no event's title."""
+    title, status = split_status(text)
+    return (title, status) if is_event_title(title) else None
+
+
 @lru_cache(maxsize=4096)
 def split_status(title: str) -> tuple[str, Status]:
     """The title without notices such as "CANCELLED:" or "(sold out)", and the status that they give."""

@@ -12,7 +12,7 @@ from typing import Any, cast
 from lxml import etree
 
 from eventspider.page.document import Document
-from eventspider.page.layout import INLINE_TAGS, UNREAD_TAGS, Element
+from eventspider.page.layout import Element, line_of
 from eventspider.page.markup.values import Item, is_event_type, listed, term
 from eventspider.page.markup.vocabulary import (
     CLASSIC_PROPERTIES,
@@ -120,21 +120,13 @@ def _microdata_extractor() -> Any:
                 if value := node.get("content") or node.get("datetime"):
                     return value
                 if node.tag == "time" or (node.tag == "a" and node.get("itemprop") in _TEXT_PROPERTIES):
-                    return _text(node)
+                    return line_of(node)
             return super()._extract_property_value(node, *args, **kwargs)
 
         def _extract_textContent(self, node: Element) -> str:
-            return _text(node)
+            return line_of(node)
 
     return Extractor()
-
-
-def _text(element: Element) -> str:
-    pieces = [element.text or ""]
-    for child in element:
-        gap = "" if child.tag in INLINE_TAGS else " "
-        pieces += (gap, "" if child.tag in UNREAD_TAGS else _text(child), gap, child.tail or "")
-    return "".join(pieces)
 
 
 def _from_microdata(value: Any) -> Any:

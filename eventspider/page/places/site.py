@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 import weakref
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
-from eventspider.page.layout import UNREAD_TAGS, Element
+from eventspider.page.layout import LINE_END, Element, iter_text
 from eventspider.page.places import gazetteer
 from eventspider.page.places.locality import Locality, read_locality
 from eventspider.page.places.regions import COUNTRIES_BY_LANGUAGE, COUNTRY_BY_ENDING, GENERIC_ENDINGS
@@ -20,6 +19,7 @@ from eventspider.page.places.vocabulary import VENUE_WORDS
 from eventspider.text.normalize import clean
 
 FOOTER_PIECES = 120
+_LONGEST_PIECE = 300
 _CAPITALISED = re.compile(r"\b[A-Z][^\W\d_]{3,}")
 _PHONE = re.compile(r"(?<![\w+])\+ ?\(?([2-9][\d ()./-]{8,})")
 
@@ -66,7 +66,7 @@ class Site:
         """The text of the last <address> and <footer>, or else the end of the page."""
         tags = self._document.tags
         parts = [*tags["address"][-1:], *tags["footer"][-1:]] or [self._document.root]
-        return "\n".join("\n".join(list(islice(_backwards(part), FOOTER_PIECES))[::-1]) for part in parts)
+        return "\n".join(map(_ending, parts))
 
 
 def letters(text: str) -> str:
@@ -133,14 +133,7 @@ def _home(text: str) -> Home | None:
     return Home(text[start:end], locality, letters(text[max(start - 80, 0) : start]))
 
 
-def _backwards(top: Element) -> Iterator[str]:
-    stack: list[Element | str | None] = [top]
-    while stack:
-        item = stack.pop()
-        if isinstance(item, str):
-            if not item.isspace() and (text := clean(item[-300:])):
-                yield text
-        elif item is not None and item.tag not in UNREAD_TAGS:
-            stack.append(item.text)
-            for child in list(item)[-FOOTER_PIECES:]:
-                stack += (child, child.tail)
+def _ending(element: Element) -> str:
+    """The last text nodes in `element`, each on a line."""
+    texts = (clean(piece[-_LONGEST_PIECE:]) for piece in iter_text(element, backwards=True) if piece != LINE_END)
+    return "\n".join(reversed(list(islice(filter(None, texts), FOOTER_PIECES))))
