@@ -14,8 +14,9 @@ from pathlib import Path
 from statistics import fmean
 from unittest.mock import patch
 
+from eventspider.extraction.inputs import Context, RawResponse
 from eventspider.extraction.options import DEFAULT_MIN_CONFIDENCE, Options
-from eventspider.extraction.reader import read_html
+from eventspider.extraction.read import read
 from eventspider.model import predict
 from eventspider.model.features import BLOCK_GROUPS, PIECE_GROUPS, describe
 from eventspider.training.folds import unseen_models
@@ -27,7 +28,7 @@ BANDS = (DEFAULT_MIN_CONFIDENCE, 0.5, 0.7, 0.9, 1.0)
 COLUMNS = ("title precision", "date precision", "place precision", "event precision", "event recall")
 
 
-def read(page, folds, zeroed=None):
+def result_of(page, folds, zeroed=None):
     """The page's result at any confidence, with one group of features set to zero."""
 
     def described(*arguments):
@@ -38,7 +39,7 @@ def read(page, folds, zeroed=None):
 
     options = Options(min_confidence=0, models=folds.get(page["site"]))
     with patch.object(predict, "describe", described):
-        return read_html(page["html"], page["url"], fetch_time(page), options).result.to_dict()
+        return read(RawResponse(page["html"], page["url"], fetch_time(page)), Context(options)).result.to_dict()
 
 
 def above(result, threshold):
@@ -108,7 +109,7 @@ def main():
     if not args.as_served:
         pages = [page | {"html": strip_markup(page["html"])} for page in pages]
     with ProcessPoolExecutor() as pool:
-        results = list(pool.map(partial(read, folds=folds), pages, chunksize=16))
+        results = list(pool.map(partial(result_of, folds=folds), pages, chunksize=16))
         print_figures("minimum confidence", {least: figures(results, pages, least) for least in THRESHOLDS})
         print_calibration(results, pages)
         if args.plot:
@@ -116,7 +117,7 @@ def main():
         if args.features:
             pages, rows = [page for page in pages if page["labelled_by"] != "benchmark"], {}
             for group in (*BLOCK_GROUPS, *PIECE_GROUPS, "words"):
-                results = list(pool.map(partial(read, folds=folds, zeroed=group), pages, chunksize=16))
+                results = list(pool.map(partial(result_of, folds=folds, zeroed=group), pages, chunksize=16))
                 rows[group] = figures(results, pages, DEFAULT_MIN_CONFIDENCE)
             print_figures("without", rows)
 

@@ -16,12 +16,11 @@ from statistics import fmean
 
 from eventspider.consolidation import clusters_of
 from eventspider.consolidation.voting import merge_cluster
+from eventspider.extraction.inputs import Context, RawResponse
 from eventspider.extraction.options import Options
-from eventspider.extraction.reader import read_html
-from eventspider.site.wrappers.applying import apply
-from eventspider.site.wrappers.election import Voter, elect
-from eventspider.site.wrappers.template import fingerprint
-from eventspider.site.wrappers.voting import vote
+from eventspider.extraction.read import read
+from eventspider.site.wrappers.induce.induction import VotingPage, induce_wrappers
+from eventspider.site.wrappers.induce.voting import cast_votes
 from eventspider.text.urls import url_shape
 from eventspider.training.folds import unseen_models
 from eventspider.training.measure import judge
@@ -55,7 +54,9 @@ class Row:
 def measure_site(pages, models):
     options, rows = Options(models=models), defaultdict(Row)
     random.Random(0).shuffle(pages)
-    readings = [read_html(strip_markup(page["html"]), page["url"], fetch_time(page), options) for page in pages]
+    readings = [
+        read(RawResponse(strip_markup(page["html"]), page["url"], fetch_time(page)), Context(options)) for page in pages
+    ]
     raw = [reading.result.events for reading in readings]
     by_wrappers = wrapped_events(pages[0]["site"], readings, options)
     for page, events, confirmed, wrapped in zip(pages, raw, confirmed_events(raw), by_wrappers, strict=True):
@@ -71,7 +72,7 @@ def measure_site(pages, models):
 def marked_events(page, options):
     if "Event" not in page["html"] or strip_markup(page["html"]) == page["html"]:
         return []
-    events = read_html(page["html"], page["url"], fetch_time(page), options).result.events
+    events = read(RawResponse(page["html"], page["url"], fetch_time(page)), Context(options)).result.events
     return [event for event in events if event.method == "markup"]
 
 
@@ -85,18 +86,18 @@ def confirmed_events(pages_events):
 
 
 def wrapped_events(site, readings, options):
-    """For each page, what the wrappers elected by all the site's pages read there, unchecked."""
-    voters = {}
+    """For each page, what the wrappers induced from all the site's pages read there, unchecked."""
+    voters = []
     for index, reading in enumerate(readings):
-        if document := reading.document:
-            ballot = replace(vote(reading, document, options), at=index)  # as if fetched in this order
-            voters[index] = Voter(document.url, url_shape(document.url), fingerprint(document), ballot)
-    wrappers = sorted(elect(site, list(voters.values())), key=lambda wrapper: -wrapper.votes)
-    for index, reading in enumerate(readings):
-        voter = voters.get(index)
-        fitting = [wrapper for wrapper in wrappers if voter and wrapper.covers(voter.shape, voter.fingerprint)]
-        results = (apply(wrapper, reading.document, options, reading.picks.copy) for wrapper in fitting)
-        yield next((result.events for result in results if result), [])
+        if page := reading.page:
+            votes = replace(cast_votes(reading, page), at=index)  # as if fetched in this order
+            voters.append(VotingPage(page.document.url, url_shape(page.document.url), page.template, votes))
+    wrappers = sorted(induce_wrappers(site, voters), key=lambda wrapper: -wrapper.votes)
+    for reading in readings:
+        if page := reading.page:
+            document = page.document
+            reading = read(RawResponse(document.html, document.url, document.fetched_at), Context(options, wrappers))
+        yield reading.result.events if reading.wrapper else []
 
 
 def large_sites(path):

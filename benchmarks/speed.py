@@ -13,7 +13,9 @@ import sys
 import tempfile
 import time
 import warnings
+from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -21,8 +23,8 @@ from parsel import Selector
 
 import eventspider
 from eventspider.extraction.options import Options
-from eventspider.records import PageRecord
-from eventspider.site.wrappers import WrapperReader
+from eventspider.extraction.sources.wrapper import WrapperChecks
+from eventspider.site.recording import Task, read
 from eventspider.site.wrappers.learning import learn_wrappers
 from eventspider.storage import Writer, open_store
 from eventspider.training.records import fetch_time, read_records
@@ -40,8 +42,18 @@ def by_models(page):
     return eventspider.extract(page["html"], page["url"], fetch_time(page))
 
 
-def by_wrappers(reader, page):
-    return reader.read_html(page["html"], page["url"], fetch_time(page), Options(), page["site"])
+def by_wrappers(wrappers, checks, page):
+    """The page's record for a store."""
+    site = page["site"]
+    task = Task(
+        body=page["html"],
+        url=page["url"],
+        fetched_at=fetch_time(page),
+        options=Options(),
+        site=site,
+        wrappers=wrappers.get(site, []),
+    )
+    return read(task, checks).record
 
 
 def assembled_stack(page):
@@ -60,14 +72,14 @@ def race(pages, *contenders):
     forget_texts()
     laps = [[] for _ in contenders]
     for at in range(0, len(pages), TURN):
-        for lap, read in zip(laps, contenders, strict=True):
-            lap += [timed(read, page) for page in pages[at : at + TURN]]
+        for lap, contender in zip(laps, contenders, strict=True):
+            lap += [timed(contender, page) for page in pages[at : at + TURN]]
     return laps
 
 
-def timed(read, page):
+def timed(contender, page):
     began = time.process_time()
-    result = read(page)
+    result = contender(page)
     return 1000 * (time.process_time() - began), result
 
 
@@ -84,22 +96,10 @@ def forget_texts():
 def learned_wrappers(pages):
     """By site, the wrappers that one crawl of `pages` leaves in a store."""
     with tempfile.TemporaryDirectory() as folder, open_store(str(Path(folder, "events.db")), create=True) as store:
-        reader, writer = WrapperReader(), Writer(store)
-        outcomes = (by_wrappers(reader, page) for page in pages)
-        writer.write([
-            PageRecord(url=page["url"], fetched_at=fetch_time(page), site=page["site"], kind=outcome.result.kind,
-                       template=outcome.template, votes=outcome.votes)
-            for page, outcome in zip(pages, outcomes, strict=True)
-        ])  # fmt: skip
+        writer = Writer(store)
+        writer.write([replace(by_wrappers({}, WrapperChecks(), page), events=[]) for page in pages])
         writer.close()
         return {learned.site: learned.wrappers for learned in learn_wrappers(store, {page["site"] for page in pages})}
-
-
-def reader_with(wrappers):
-    reader = WrapperReader()
-    for site, learned in wrappers.items():
-        reader.use(site, learned)
-    return reader
 
 
 def print_row(name, floors, laps, wanted=lambda result: True):
@@ -116,10 +116,9 @@ def compare_extraction(pages):
     print_row("`extract()`, all pages", floors, modelled)
     for kind, name in (("single", "one event"), ("multi", "a list"), ("none", "no event")):
         print_row(f"… that give {name}", floors, modelled, lambda result, kind=kind: result.kind == kind)
-    reader = reader_with(wrappers)
-    covered = [page for page in pages if wrappers[page["site"]] and by_wrappers(reader, page).wrapper]
-    reader = reader_with(wrappers)
-    floors, wrapped = race(covered, floor, lambda page: by_wrappers(reader, page))
+    checks = WrapperChecks()
+    covered = [page for page in pages if wrappers[page["site"]] and by_wrappers(wrappers, checks, page).wrapper]
+    floors, wrapped = race(covered, floor, partial(by_wrappers, wrappers, WrapperChecks()))
     print_row("a wrapped page", floors, wrapped, lambda outcome: outcome.votes is None)
     print_row("… with those that the models read too", floors, wrapped)
     print_row("… all of these by `extract()`", *race(covered, floor, by_models))

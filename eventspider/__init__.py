@@ -22,11 +22,12 @@ def extract(html: str | bytes, url: str | None = None, fetched_at: datetime | No
     `url` makes links absolute and hints at country and year. `fetched_at`, by default now, anchors "tomorrow"
     and dates without a year.
     """
-    from eventspider.extraction.options import Options
-    from eventspider.site.recording import Task, read, without_exceptions
+    from eventspider.extraction.inputs import Context, RawResponse
+    from eventspider.extraction.read import read
+    from eventspider.extraction.series import without_exceptions
 
     fetched_at = fetched_at or datetime.now(UTC)
-    reading = read(Task(body=html, url=url, fetched_at=fetched_at, options=Options()))
+    reading = read(RawResponse(html, url, fetched_at), Context())
     return without_exceptions(reading.result, fetched_at.date())
 
 

@@ -12,6 +12,7 @@ from queue import SimpleQueue
 
 from eventspider.extraction.identity import assign_ids
 from eventspider.extraction.options import Options
+from eventspider.extraction.series import without_exceptions
 from eventspider.items import PageResult
 from eventspider.limits import PageSkipped
 from eventspider.records import Json, PageRecord, crawl_id
@@ -74,7 +75,7 @@ def read_all(jobs: Iterable[Job], processes: int, seconds: float) -> Iterator[Do
 
 
 def read_one(job: Job) -> Done:
-    from eventspider.site.recording import Task, read, without_exceptions  # only the workers need the models' code
+    from eventspider.site.recording import Task, read  # only the workers need the models' code
 
     page = job.page
     fetched_at = page.fetched_at or datetime.now(UTC)

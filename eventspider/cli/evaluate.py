@@ -10,7 +10,8 @@ from pathlib import Path
 
 from eventspider.cli.reading_options import add_reading_options, reading_options
 from eventspider.errors import EventspiderError
-from eventspider.extraction.reader import read_html
+from eventspider.extraction.inputs import Context, RawResponse
+from eventspider.extraction.read import read
 from eventspider.training.folds import unseen_models
 from eventspider.training.measure import Tally
 from eventspider.training.records import fetch_time, read_records, strip_markup
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> None:
                 continue
             html = strip_markup(record.pop("html")) if args.blind else record.pop("html")
             chosen = replace(options, models=models.get(record["site"], options.models))
-            result = read_html(html, record["url"], fetch_time(record), chosen).result.to_dict()
+            result = read(RawResponse(html, record["url"], fetch_time(record)), Context(chosen)).result.to_dict()
             if wrong := tally.add(result, record):
                 print(json.dumps({**record, "wrong": wrong, "extracted": result}, ensure_ascii=False), file=errors)
     if not tally.figures():

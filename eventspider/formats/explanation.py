@@ -6,17 +6,16 @@ from collections import defaultdict
 from html import escape
 from itertools import pairwise
 
-from eventspider.extraction.options import Options
-from eventspider.extraction.reader import Reading
+from eventspider.extraction.parsed import ParsedPage
+from eventspider.extraction.read import Reading
 from eventspider.model.predict import rank_spans
 from eventspider.page.layout import INLINE_TAGS, Layout, Node, Span
 
-_FIELDS = ("title", "date", "time", "place")
 _RUNNERS_UP = 5
-_KEPT_TAGS = (INLINE_TAGS - {"font"}) | {
-    "address", "blockquote", "caption", "dd", "dl", "dt", "h1", "h2", "h3", "h4", "h5", "h6", "li", "ol", "p", "table",
-    "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
-}  # fmt: skip
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+_LIST_TAGS = {"dd", "dl", "dt", "li", "ol", "ul"}
+_TABLE_TAGS = {"caption", "table", "tbody", "td", "tfoot", "th", "thead", "tr"}
+_KEPT_TAGS = (INLINE_TAGS - {"font"}) | _HEADINGS | _LIST_TAGS | _TABLE_TAGS | {"address", "blockquote", "p"}
 _HEAD = """<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>eventspider explain</title><style>
@@ -31,41 +30,38 @@ Mark = tuple[Span, str, str]
 """Where, the CSS classes and the tooltip."""
 
 
-def explain(reading: Reading, options: Options) -> str:
+def explain(reading: Reading, page: ParsedPage) -> str:
     """Only text and bare tags are copied, so nothing in the copy can run or be fetched."""
-    assert reading.document is not None
+    document, options = page.document, page.options
     chosen: dict[str, list[Span]] = defaultdict(list)
-    for pick in reading.picks:
-        if pick.confidence >= options.min_confidence:
-            spans = (pick.title, pick.date.span, pick.time.span if pick.time else None, pick.venue, pick.address)
-            for name, span in zip((*_FIELDS, "place"), spans, strict=True):
-                chosen[name] += [span] if span else []
+    for candidate in reading.found:
+        if candidate.confidence >= options.min_confidence:
+            for name, span in candidate.spans.items():
+                chosen["place" if name in ("venue", "address") else name].append(span)
     marks: list[Mark] = [(span, name, name) for name, spans in chosen.items() for span in spans]
-    panel = [_summary(reading, options)]
-    for name, spans_by_chance in rank_spans(reading.document, reading.mentions, options.models).items():
+    panel = [_summary(reading, page)]
+    for name, spans_by_chance in rank_spans(document, page.facts.mentions, options.models).items():
         ranked = _shortlist(spans_by_chance, chosen[name])
         marks += [
             (span, f"{name} runner-up", f"{name} {chance:.2f}") for span, chance in ranked if span not in chosen[name]
         ]
-        rows = [
-            (f"{chance:.2f}{' ✓' * (span in chosen[name])}", reading.document.layout.read(span))
-            for span, chance in ranked
-        ]
+        rows = [(f"{chance:.2f}{' ✓' * (span in chosen[name])}", document.layout.read(span)) for span, chance in ranked]
         panel.append(f'<h2 class="{name}">{name.capitalize()}s</h2>{_table(rows)}')
-    return f"{_HEAD}<aside>{''.join(panel)}</aside><main>{_copy(reading.document.layout, marks)}</main>\n"
+    return f"{_HEAD}<aside>{''.join(panel)}</aside><main>{_copy(document.layout, marks)}</main>\n"
 
 
-def _summary(reading: Reading, options: Options) -> str:
-    result = reading.result
+def _summary(reading: Reading, page: ParsedPage) -> str:
+    result, least = reading.result, page.options.min_confidence
     rows = [
         (f"{event.confidence:.2f}", f"{event.title} · {event.start} · {place or 'no place'} ({event.method})")
         for event in result.events
         for place in [event.location and (event.location.name or event.location.address)]
     ]
-    dropped = sum(pick.confidence < options.min_confidence for pick in reading.picks)
+    dropped = sum(candidate.confidence < least for candidate in reading.found)
     return (
-        f"<h2>Kind: {result.kind}</h2><p>Event page: {reading.event_page:.2f}. Created: {result.created or 'unknown'}. "
-        f"Candidates below the minimum confidence of {options.min_confidence}: {dropped}.</p>{_table(rows)}"
+        f"<h2>Kind: {result.kind}</h2><p>Event page: {page.prediction.event_page:.2f}. "
+        f"Created: {result.created or 'unknown'}. "
+        f"Candidates below the minimum confidence of {least}: {dropped}.</p>{_table(rows)}"
         "<p>Below are the page network's scores. Later models make the choice (✓, solid outline) among them.</p>"
     )
 

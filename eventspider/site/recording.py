@@ -1,28 +1,27 @@
-"""From a response's body, be it a page or a feed, to its result and its record for the store."""
+"""Reading a response for a store: with its site's wrappers, and with the record that the store keeps of it."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from datetime import date, datetime
+from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
-from itertools import islice
 
-from w3lib.encoding import html_to_unicode
-
+from eventspider.extraction.inputs import Context, RawResponse
 from eventspider.extraction.options import Options
-from eventspider.extraction.reader import read_html
-from eventspider.extraction.sources.feed import read_feed
+from eventspider.extraction.read import Reading
+from eventspider.extraction.read import read as read_response
+from eventspider.extraction.sources.wrapper import WrapperChecks
 from eventspider.items import PageResult
-from eventspider.limits import MAX_OCCURRENCES_PER_FEED, MAX_PAGE_BYTES
-from eventspider.page.calendars import is_feed
 from eventspider.page.document import Document
 from eventspider.records import Json, PageRecord
-from eventspider.recurrence.occurrences import spelled_out
-from eventspider.site.wrappers import Outcome, WrapperReader
+from eventspider.site.wrappers.induce.voting import cast_votes
+from eventspider.site.wrappers.wrapper import in_use
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Task:
+    """All that a reading process is sent for one response."""
+
     body: bytes | str
     content_type: str | None = None
     url: str | None
@@ -35,53 +34,44 @@ class Task:
 
 
 @dataclass(slots=True)
-class Reading:
+class Recorded:
     result: PageResult
     record: PageRecord
     """Of no use if the result says that the page was skipped."""
-    document: Document | None = None
+    document: Document | None
     """None for a feed."""
 
 
-def read(task: Task) -> Reading:
-    record = PageRecord(url=task.url or "", fetched_at=task.fetched_at, site=task.site, crawl=task.crawl)
-    if is_feed(task.body):
-        feed = read_feed(task.body, task.url, task.fetched_at, task.options, task.content_type)
-        reading = Reading(feed.result, replace(record, uids=feed.uids, is_closed=feed.is_closed))
-    else:
-        page = _read_page(task)
-        record = replace(record, template=page.template, votes=page.votes, wrapper=page.wrapper)
-        if page.document:
-            record.translations, record.is_closed = page.document.translations, page.document.is_closed
-        reading = Reading(page.result, record, page.document)
-    reading.record.kind, reading.record.events = reading.result.kind, reading.result.events
-    return reading
+def read(task: Task, checks: WrapperChecks | None = None) -> Recorded:
+    """By default, all pages that a process reads share their `checks`."""
+    response = RawResponse(task.body, task.url, task.fetched_at, task.content_type)
+    reading = read_response(response, Context(task.options, in_use(task.wrappers or []), checks or _process_checks()))
+    return Recorded(reading.result, _record(reading, task), reading.page.document if reading.page else None)
 
 
-def without_exceptions(result: PageResult, today: date) -> PageResult:
-    """The result with each series that has exceptions ahead spelt out as its occurrences."""
-    if not any(event.exceptions for event in result.events):
-        return result
-    occurrences = (occurrence for event in result.events for occurrence in spelled_out(event, today))
-    events = list(islice(occurrences, MAX_OCCURRENCES_PER_FEED + 1))
-    if len(events) > MAX_OCCURRENCES_PER_FEED:
-        return PageResult(skipped=f"the series have more than {MAX_OCCURRENCES_PER_FEED:,} dates")
-    return replace(result, events=events, kind="multi" if len(events) > 1 else result.kind)
-
-
-def _read_page(task: Task) -> Outcome:
-    html = task.body
-    if isinstance(html, bytes) and len(html) <= MAX_PAGE_BYTES:
-        html = html_to_unicode(task.content_type, html)[1]
-    if task.wrappers is None:
-        reading = read_html(html, task.url, task.fetched_at, task.options)
-        return Outcome(reading.result, reading.document)
-    reader = _wrapper_reader()
-    reader.use(task.site, task.wrappers)
-    return reader.read_html(html, task.url, task.fetched_at, task.options, task.site)
+def _record(reading: Reading, task: Task) -> PageRecord:
+    page = reading.page
+    record = PageRecord(
+        url=task.url or "",
+        fetched_at=task.fetched_at,
+        site=task.site,
+        crawl=task.crawl,
+        kind=reading.result.kind,
+        events=reading.result.events,
+        is_closed=reading.is_closed,
+        uids=reading.uids,
+        translations=page.document.translations if page else [],
+        wrapper=reading.wrapper,
+    )
+    if page and task.wrappers is not None:
+        record.template = f"{page.template:x}"
+        if by_models := reading.by_models if reading.wrapper else reading:
+            votes = cast_votes(by_models, page)
+            votes.misfits = reading.misfits
+            record.votes = votes.to_json()
+    return record
 
 
 @cache
-def _wrapper_reader() -> WrapperReader:
-    """One for each process, as it counts a wrapper's pages to know which to check."""
-    return WrapperReader()
+def _process_checks() -> WrapperChecks:
+    return WrapperChecks()

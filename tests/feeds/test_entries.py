@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from support.feeds import feed
 
 import eventspider
+from eventspider.extraction.inputs import Context, RawResponse
 from eventspider.extraction.options import Options
-from eventspider.extraction.sources.feed import read_feed
+from eventspider.extraction.read import read as read_response
 from eventspider.formats.listing import listing
 from eventspider.page.calendars import is_feed
 from eventspider.page.hints import Hints
@@ -18,7 +19,7 @@ CHOIR = "UID:c\nSUMMARY:Choir\nDTSTART;TZID=Europe/Berlin:20270316T190000\nRRULE
 
 
 def read(body, content_type=None, **hints):
-    return read_feed(body, URL, FETCHED, Options(hints=Hints(**hints)), content_type).result
+    return read_response(RawResponse(body, URL, FETCHED, content_type), Context(Options(hints=Hints(**hints)))).result
 
 
 def test_an_entry_becomes_an_event():

@@ -9,8 +9,9 @@ import pytest
 from support import layouts
 from support.layouts import FETCHED, detail, framed, listing, programme
 
+from eventspider.extraction.inputs import Context, RawResponse
 from eventspider.extraction.options import Options
-from eventspider.extraction.reader import read_html
+from eventspider.extraction.read import read
 
 pytestmark = pytest.mark.skipif(not find_spec("torch"), reason="needs the `train` extra")
 POST = framed("News", "<h1>Roof repaired</h1><p>Posted on 3 December 2026</p><p>The trustees thanked the builders.</p>")
@@ -37,7 +38,7 @@ def write_labelled(path, sites):
 
 
 def first_title(html, models):
-    reading = read_html(html, "https://new.example/", FETCHED, Options(models=str(models)))
+    reading = read(RawResponse(html, "https://new.example/", FETCHED), Context(Options(models=str(models))))
     return reading.document.layout.read(max(reading.picks, key=lambda pick: pick.confidence).title)
 
 

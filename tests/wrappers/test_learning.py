@@ -8,9 +8,9 @@ from theatre import article, detail, news, programme, show, written
 
 from eventspider.cli import main
 from eventspider.extraction.options import Options
-from eventspider.records import PageRecord
-from eventspider.site.wrappers import WrapperReader
-from eventspider.site.wrappers.ballot import POSTED, Ballot
+from eventspider.extraction.sources.wrapper import WrapperChecks
+from eventspider.site.recording import Task, read
+from eventspider.site.wrappers.induce.votes import POSTED, PageVotes
 from eventspider.site.wrappers.learning import learn_wrappers
 from eventspider.storage import open_store
 
@@ -19,23 +19,22 @@ SITE = "lantern.example"
 
 class Visitor:
     def __init__(self, store):
-        self.store, self.reader = store, WrapperReader()
+        self.store, self.wrappers, self.checks = store, [], WrapperChecks()
 
     def read(self, path, html, days_later=0):
         url, now = f"https://{SITE}{path}", datetime.now(UTC) + timedelta(days=days_later)
-        outcome = self.reader.read_html(html, url, now, Options(), SITE)
-        kept = {name: getattr(outcome, name) for name in ("template", "votes", "wrapper")}
-        self.store.write(
-            [PageRecord(url=url, fetched_at=now, kind=outcome.result.kind, events=outcome.result.events, **kept)]
-        )
-        return outcome
+        task = Task(body=html, url=url, fetched_at=now, options=Options(), wrappers=self.wrappers)
+        recorded = read(task, self.checks)
+        record, self.last_document = recorded.record, recorded.document
+        self.store.write([record])
+        return record
 
     def shows(self, numbers, **design):
         return [self.read(f"/events/{number}", detail(number, **design)) for number in numbers]
 
     def learn(self):
         (learned,) = learn_wrappers(self.store, [SITE])
-        self.reader.use(SITE, learned.wrappers)
+        self.wrappers = learned.wrappers
         return learned
 
 
@@ -54,7 +53,7 @@ def taught(visitor):
 
 
 def gist(outcome):
-    return [(event.title, event.start[:16], event.location.name) for event in outcome.result.events]
+    return [(event.title, event.start[:16], event.location.name) for event in outcome.events]
 
 
 def truth(*numbers):
@@ -62,7 +61,7 @@ def truth(*numbers):
 
 
 def without_method(outcome):
-    return [replace(event, method="model", confidence=0) for event in outcome.result.events]
+    return [replace(event, method="model", confidence=0) for event in outcome.events]
 
 
 def test_two_pages_are_too_few(visitor):
@@ -73,8 +72,8 @@ def test_two_pages_are_too_few(visitor):
 def test_markup_teaches_a_wrapper_that_reads_a_page_without_any(taught):
     (outcome,) = taught.shows([7])
     assert gist(outcome) == truth(7)
-    assert (outcome.result.kind, outcome.result.events[0].method, outcome.votes) == ("single", "wrapper", None)
-    assert "layout" not in vars(outcome.document)
+    assert (outcome.kind, outcome.events[0].method, outcome.votes) == ("single", "wrapper", None)
+    assert "layout" not in vars(taught.last_document)
 
 
 @pytest.mark.parametrize("marked", [False, True])
@@ -92,16 +91,16 @@ def test_a_list_is_read_by_its_rows_and_columns(visitor, by_day):
     visitor.learn()
     again = visitor.read("/?page=0", programme(range(5), by_day))
     assert gist(again) == truth(*range(5))
-    assert [event.id for event in again.result.events] == [event.id for event in first[0].result.events]
+    assert [event.id for event in again.events] == [event.id for event in first[0].events]
     longer = visitor.read("/?page=9", programme(range(3, 12), by_day))
     assert gist(longer) == truth(*range(3, 12))
-    assert {event.method for event in longer.result.events} == {"wrapper"}
+    assert {event.method for event in longer.events} == {"wrapper"}
 
 
 def test_a_page_names_the_rules_that_give_its_day_of_posting(visitor):
     posted = f"<b>Posted:</b> {written(datetime.now(UTC) - timedelta(days=9))}"
     (outcome,) = visitor.shows([0], marked=True, extra=[posted])
-    rules = Ballot.from_json(outcome.votes).rules
+    rules = PageVotes.from_json(outcome.votes).rules
     assert rules[POSTED] and set(rules[POSTED]).isdisjoint(rules["date"])
 
 
@@ -114,7 +113,7 @@ def test_a_label_is_followed_when_the_lines_move(taught):
 @pytest.mark.parametrize("path", ["/news/1", "/events/1"])
 def test_a_news_post_in_the_same_template_yields_nothing(taught, path):
     outcome = taught.read(path, news(1))
-    assert (outcome.wrapper, outcome.result.events) == (None, [])
+    assert (outcome.wrapper, outcome.events) == (None, [])
     assert taught.learn().reread == []
 
 
@@ -164,8 +163,8 @@ def test_markup_that_disagrees_sends_the_page_to_the_models(taught):
 
 def test_agreeing_markup_adds_its_details_without_the_pages_text_being_read(taught):
     outcome = taught.read("/events/7", detail(7, marked=True).replace('"startDate"', '"image": "/a.png", "startDate"'))
-    assert (gist(outcome), outcome.result.events[0].image) == (truth(7), f"https://{SITE}/a.png")
-    assert "layout" not in vars(outcome.document)
+    assert (gist(outcome), outcome.events[0].image) == (truth(7), f"https://{SITE}/a.png")
+    assert "layout" not in vars(taught.last_document)
 
 
 def test_the_models_fill_in_a_place_that_has_no_fixed_position(visitor):
@@ -178,7 +177,7 @@ def test_the_models_fill_in_a_place_that_has_no_fixed_position(visitor):
         visitor.read(f"/events/{number}", page(number))
     assert visitor.learn().wrappers[0]["loose"] == ["venue"]
     outcome = visitor.read("/events/7", page(7))
-    assert (gist(outcome), outcome.result.events[0].method) == (truth(7), "wrapper")
+    assert (gist(outcome), outcome.events[0].method) == (truth(7), "wrapper")
 
 
 def test_a_wrapper_unconfirmed_for_a_week_is_checked_at_once(taught):

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from eventspider.page.document import Document
 from eventspider.page.layout import Span
-from eventspider.site.wrappers.candidates import rules_for
-from eventspider.site.wrappers.rules import Finder, Rule
+from eventspider.site.wrappers.induce.proposals import rules_for
+from eventspider.site.wrappers.rules import Rule, RuleMatcher
 
 
 def working_rules(html, value):
@@ -16,7 +16,7 @@ def working_rules(html, value):
 
 
 def read(rule, document):
-    found = Finder().find(rule, document.root)
+    found = RuleMatcher().find(rule, document.root)
     return found and found.text
 
 
@@ -44,7 +44,8 @@ def test_the_text_after_a_value_is_as_the_models_see_it():
         "<div><p><b>Mill</b>, <i>Leeds</i></p><script>x()</script></div>\n<ul><li> LS1\n 4AB<li>Free</ul>"
     )
     assert (
-        Finder().find(Rule("descendant::b[1]"), document.root).nearby().strip() == document.layout.text[len("Mill") :]
+        RuleMatcher().find(Rule("descendant::b[1]"), document.root).nearby().strip()
+        == document.layout.text[len("Mill") :]
     )
 
 

@@ -1,5 +1,1 @@
-"""Wrappers: a site's own XPaths, learned from what the models chose on its pages."""
-
-from eventspider.site.wrappers.reader import Outcome, WrapperReader
-
-__all__ = ["Outcome", "WrapperReader"]
+"""Wrappers: a site's own XPaths, learned from what markup and the models found on its pages."""

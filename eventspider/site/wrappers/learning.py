@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from eventspider.records import Json, PageRecord
-from eventspider.site.wrappers.ballot import Ballot
-from eventspider.site.wrappers.election import Voter, backs, elect, would_read
+from eventspider.site.wrappers.induce.induction import VotingPage, induce_wrappers, supports, would_read
+from eventspider.site.wrappers.induce.votes import PageVotes
 from eventspider.site.wrappers.wrapper import Wrapper, in_use
 from eventspider.text.urls import has_shape, url_shape
 
@@ -39,46 +39,48 @@ def _learn(store: WrapperStore, site: str) -> Learned:
     stored = store.wrappers(site)
     dropped = [values for values in stored.values() if "dropped" in values]
     records = list(store.pages(site))
-    voters = [voter for record in records if (voter := _voter(record)) and not _is_void(voter, dropped)]
-    sitting = {wrapper.id: wrapper for wrapper in in_use(list(stored.values()))}
-    elected = {wrapper.id: wrapper for wrapper in elect(site, voters, sitting)}
-    for wrapper in elected.values():
-        if wrapper != sitting.get(wrapper.id):
+    voters = [page for record in records if (page := _voting_page(record)) and not _is_void(page, dropped)]
+    active = {wrapper.id: wrapper for wrapper in in_use(list(stored.values()))}
+    induced = {wrapper.id: wrapper for wrapper in induce_wrappers(site, voters, active)}
+    for wrapper in induced.values():
+        if wrapper != active.get(wrapper.id):
             store.put_wrapper(site, wrapper.id, wrapper.to_json())
-    retired = [wrapper for wrapper in sitting.values() if wrapper.id not in elected]
+    retired = [wrapper for wrapper in active.values() if wrapper.id not in induced]
     for wrapper in retired:
         store.drop_wrapper(site, wrapper.id)
     wrapped = {record.url for record in records if record.wrapper}
-    reread = [voter.url for voter in voters if voter.url not in wrapped and _is_outvoted(voter, elected.values())]
+    reread = [page.url for page in voters if page.url not in wrapped and _disagrees(page, induced.values())]
     reread += [url for wrapper in retired for url in _read_unchecked(wrapper, records, voters)]
-    return Learned(site, [wrapper.to_json() for wrapper in elected.values()], reread)
+    return Learned(site, [wrapper.to_json() for wrapper in induced.values()], reread)
 
 
-def _voter(record: PageRecord) -> Voter | None:
+def _voting_page(record: PageRecord) -> VotingPage | None:
     if not record.votes or not record.template:
         return None
-    return Voter(record.url, url_shape(record.url), int(record.template, 16), Ballot.from_json(record.votes))
+    return VotingPage(record.url, url_shape(record.url), int(record.template, 16), PageVotes.from_json(record.votes))
 
 
-def _is_void(voter: Voter, dropped: list[Json]) -> bool:
+def _is_void(page: VotingPage, dropped: list[Json]) -> bool:
     """Votes from before a user dropped a wrapper would only bring it back."""
-    return any(voter.ballot.at <= old["dropped"] and has_shape(voter.shape, tuple(old["urls"])) for old in dropped)
+    return any(page.votes.at <= old["dropped"] and has_shape(page.shape, tuple(old["urls"])) for old in dropped)
 
 
-def _is_outvoted(voter: Voter, wrappers: Iterable[Wrapper]) -> bool:
-    fitting = [wrapper for wrapper in wrappers if would_read(wrapper, voter)]
-    return bool(fitting) and not any(_reads_alike(voter, wrapper) for wrapper in fitting)
+def _disagrees(page: VotingPage, wrappers: Iterable[Wrapper]) -> bool:
+    fitting = [wrapper for wrapper in wrappers if would_read(wrapper, page)]
+    return bool(fitting) and not any(_reads_alike(page, wrapper) for wrapper in fitting)
 
 
-def _reads_alike(voter: Voter, wrapper: Wrapper) -> bool:
-    ballot = voter.ballot
-    shared = (name for name in ("time", "venue") if name in wrapper.rules and name in ballot.rules)
-    return backs(voter, wrapper) and not ballot.missed_rows and all(ballot.backs(n, wrapper.rules[n]) for n in shared)
+def _reads_alike(page: VotingPage, wrapper: Wrapper) -> bool:
+    votes = page.votes
+    shared = (name for name in ("time", "venue") if name in wrapper.rules and name in votes.rules)
+    return (
+        supports(page, wrapper) and not votes.missed_rows and all(votes.supports(n, wrapper.rules[n]) for n in shared)
+    )
 
 
-def _read_unchecked(wrapper: Wrapper, records: list[PageRecord], voters: list[Voter]) -> list[str]:
+def _read_unchecked(wrapper: Wrapper, records: list[PageRecord], voters: list[VotingPage]) -> list[str]:
     """The pages that a wrapper has read since a page last bore it out. The store keeps whole seconds."""
-    confirmed = int(max((voter.ballot.at for voter in voters if backs(voter, wrapper)), default=0))
+    confirmed = int(max((page.votes.at for page in voters if supports(page, wrapper)), default=0))
     return [
         record.url for record in records if record.wrapper == wrapper.id and record.fetched_at.timestamp() >= confirmed
     ]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from eventspider.extraction.assemble import NEARBY_CHARACTERS
+from eventspider.extraction.candidate import NEARBY_CHARACTERS
 from eventspider.page.layout import INLINE_TAGS, UNREAD_TAGS, Element, Layout
 from eventspider.text.normalize import clean
 
@@ -66,7 +66,7 @@ class Value(NamedTuple):
         return text.replace("\n ", "\n")[:NEARBY_CHARACTERS]
 
 
-class Finder:
+class RuleMatcher:
     """Applies rules to one page. Rules share paths and elements, so each is followed or read once."""
 
     def __init__(self) -> None:

@@ -7,16 +7,19 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
+from eventspider.extraction.candidate import EventCandidate
+from eventspider.extraction.parsed import ParsedPage
 from eventspider.items import Kind
+from eventspider.site.wrappers.apply import apply_rules
 from eventspider.site.wrappers.rules import Rule
-from eventspider.text.urls import has_shape
+from eventspider.text.urls import has_shape, url_shape
 
 FIELDS = ("scope", "title", "date", "time", "venue", "address")
 """`scope` is a detail page's main content, or a list's rows."""
 
 
 def key_fields(kind: Kind) -> tuple[str, ...]:
-    """The fields that make a wrapper what it is, and that a page must back to count for it."""
+    """The fields that make a wrapper what it is, and that a page must support to count for it."""
     return ("scope", "title", "date") if kind == "multi" else ("title", "date")
 
 
@@ -49,6 +52,13 @@ class Wrapper:
         """Whether a page is of this wrapper's kind, going by its URL and template."""
         return has_shape(shape, self.urls) and not self.template & ~fingerprint
 
+    def is_for(self, page: ParsedPage) -> bool:
+        return self.covers(url_shape(page.document.url), page.template)
+
+    def find(self, page: ParsedPage) -> list[EventCandidate]:
+        """The events that its rules find; none if the page does not fit."""
+        return apply_rules(page, self.kind, self.rules, self.required, self.confidence)
+
     def to_json(self) -> dict[str, Any]:
         return {
             "id": self.id,
@@ -78,6 +88,6 @@ class Wrapper:
 
 
 def in_use(stored: list[dict[str, Any]]) -> list[Wrapper]:
-    """Those of a site's stored wrappers that were not dropped, the best backed first."""
+    """Those of a site's stored wrappers that were not dropped, the best supported first."""
     wrappers = [Wrapper.from_json(values) for values in stored if "dropped" not in values]
     return sorted(wrappers, key=lambda wrapper: (-wrapper.votes, wrapper.id))

@@ -1,4 +1,4 @@
-"""A calendar's entries: each as an event, and grouped by the series or event that they state."""
+"""A calendar's entries: each as a candidate, and grouped by the series or event that they state."""
 
 from __future__ import annotations
 
@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from datetime import date
 from zoneinfo import ZoneInfo
 
+from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.details import is_event_title, shorten, split_status
+from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.sources.feed.syntax import Component
 from eventspider.extraction.sources.feed.times import Period, on_clock_of, read_moments
 from eventspider.extraction.sources.feed.zones import Zones
-from eventspider.items import Event, Location
+from eventspider.items import Location
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
 from eventspider.page.markup.values import plain
@@ -33,13 +35,13 @@ class LeftOut(Exception):
 
 
 @dataclass(slots=True, eq=False)
-class Entry:
+class FeedEntry:
     """A VEVENT with a usable start."""
 
     component: Component
     period: Period
     zones: Zones
-    overrides: list[Entry] = field(default_factory=list)
+    overrides: list[FeedEntry] = field(default_factory=list)
     """The entries that each replace one of its occurrences."""
 
     @property
@@ -66,18 +68,18 @@ class Entry:
         return int(number) if re.fullmatch(r"\d{1,18}", number) else 0
 
 
-def grouped(entries: list[Entry]) -> list[Entry]:
+def grouped(entries: list[FeedEntry]) -> list[FeedEntry]:
     """The entries in order, without older revisions, and with each override under the entry that it belongs to."""
-    by_uid: dict[object, list[Entry]] = defaultdict(list)
+    by_uid: dict[object, list[FeedEntry]] = defaultdict(list)
     for entry in entries:
         by_uid[entry.uid or entry].append(entry)
     kept = {entry for sharing in by_uid.values() for entry in _masters_and_orphans(sharing)}
     return [entry for entry in entries if entry in kept]
 
 
-def to_event(entry: Entry, document: Document, hints: Hints) -> Event:
+def to_candidate(entry: FeedEntry, page: ParsedPage) -> EventCandidate:
     """The entry by itself, without its rule. Raises `LeftOut`."""
-    component = entry.component
+    component, document, hints = entry.component, page.document, page.hints
     title, status = split_status(plain(component.text("SUMMARY")))
     if component.value("CLASS").upper() in ("PRIVATE", "CONFIDENTIAL"):
         raise LeftOut("private entries")
@@ -90,7 +92,7 @@ def to_event(entry: Entry, document: Document, hints: Hints) -> Event:
     own_zone = clock.key if isinstance(clock, ZoneInfo) else None
     zone = hints.timezone or own_zone or entry.zones.stated or place_zone or entry.zones.implied
     start, end = entry.period.at_venue(zone)
-    return Event(
+    return EventCandidate(
         title=title,
         start=start,
         end=end,
@@ -99,15 +101,15 @@ def to_event(entry: Entry, document: Document, hints: Hints) -> Event:
         location=location,
         description=shorten(plain(component.text("DESCRIPTION"))) or None,
         url=document.link(component.text("URL")),
-        source_url=document.url,
+        uid=entry.key,
         method="feed",
         confidence=CONFIDENCE,
     )
 
 
-def _masters_and_orphans(sharing: list[Entry]) -> list[Entry]:
+def _masters_and_orphans(sharing: list[FeedEntry]) -> list[FeedEntry]:
     """Sort out the entries of one UID. Some feeds give all their entries the same."""
-    revisions: dict[date | None, list[Entry]] = defaultdict(list)
+    revisions: dict[date | None, list[FeedEntry]] = defaultdict(list)
     for entry in sharing:
         revisions[entry.replaces].append(entry)
     masters = _latest(revisions.pop(None, []))
@@ -125,7 +127,7 @@ def _masters_and_orphans(sharing: list[Entry]) -> list[Entry]:
     return masters + orphans
 
 
-def _latest(entries: list[Entry]) -> list[Entry]:
+def _latest(entries: list[FeedEntry]) -> list[FeedEntry]:
     """Entries that each have their own SEQUENCE are revisions of one event; otherwise they are several events."""
     if len({entry.sequence for entry in entries}) == len(entries) > 1:
         return [max(entries, key=lambda entry: entry.sequence)]
@@ -134,7 +136,7 @@ def _latest(entries: list[Entry]) -> list[Entry]:
     return list(copies.values())
 
 
-def _attach(override: Entry, master: Entry) -> None:
+def _attach(override: FeedEntry, master: FeedEntry) -> None:
     for name in _INHERITED:
         override.component.properties.setdefault(name, master.component.all(name))
     master.overrides.append(override)

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
-from typing import Any
 from zoneinfo import ZoneInfo
 
-from eventspider.extraction.sources.feed.entries import Entry, LeftOut
+from eventspider.extraction.candidate import EventCandidate
+from eventspider.extraction.sources.feed.entries import FeedEntry, LeftOut
 from eventspider.extraction.sources.feed.times import Period, on_clock_of, read_extra_periods, read_moments
-from eventspider.items import Event, Exceptions
 from eventspider.recurrence.occurrences import MAX_OCCURRENCES, YEAR
 from eventspider.recurrence.rules import clean_rule, follow, times_a_day
+from eventspider.text.iso import Moment
 
 _MOST_RULES = 10
-_OVERRIDABLE = ("title", "status", "location", "description", "url", "timezone")
 
 
-def to_series(entry: Entry, read: Callable[[Entry], Event], today: date) -> Event:
+def to_series(entry: FeedEntry, read: Callable[[FeedEntry], EventCandidate], today: date) -> EventCandidate:
     """The event of an entry that repeats. `read` gives an entry's event by itself. Raises `LeftOut`.
 
     A rule that cannot be followed is dropped, which leaves the entry's own start.
@@ -31,31 +30,39 @@ def to_series(entry: Entry, read: Callable[[Entry], Event], today: date) -> Even
     skipped = set(cancelled)
     if len(rules) == 1 and _is_on_venue_clock(entry, event):
         event.recurrence = rules[0]
+        skipped.update(_minute(period.at_venue(event.timezone)[0]) for period, _ in extra)  # or it is listed twice
     elif rules:
         extra += _expanded(entry, event, rules, read, today)
-        skipped.add(event.start[:16])
-    if event.recurrence:  # such an RDATE would be listed twice
-        skipped.update(period.at_venue(event.timezone)[0][:16] for period, _ in extra)
-    dates = (_fields(period, source, event) for period, source in extra)
-    added = [fields for fields in dates if cancelled.isdisjoint((fields["start"][:10], fields["start"][:16]))]
-    added += [_fields(override.period, found, event) for override in entry.overrides if (found := _try(read, override))]
+        skipped.add(_minute(event.start))
+    occurrences = (_occurrence(period, source) for period, source in extra)
+    added = [one for one in occurrences if not _is_among(one.start, cancelled)]
+    added += [found for override in entry.overrides if (found := _try(read, override))]
     return _with_exceptions(event, skipped, added, today)
 
 
-def _with_exceptions(event: Event, skipped: set[str], added: list[dict[str, Any]], today: date) -> Event:
+def _with_exceptions(
+    event: EventCandidate, skipped: set[Moment], added: list[EventCandidate], today: date
+) -> EventCandidate:
     """Exceptions that lie over a year back are not kept."""
-    since = (today - YEAR).isoformat()
-    by_start = {fields["start"]: fields for fields in added if fields["start"] >= since}
+    since = today - YEAR
+    by_start = {one.start: one for one in added if one.start.day >= since}
     if not event.recurrence and event.start in by_start:
-        skipped.add(event.start[:16])
-    exceptions = Exceptions(
-        skipped=sorted(start for start in skipped if start >= since or event.start.startswith(start)),
-        added=[by_start[start] for start in sorted(by_start)],
-    )
-    return replace(event, exceptions=exceptions if exceptions.skipped or exceptions.added else None)
+        skipped.add(_minute(event.start))
+    event.skipped = {start for start in skipped if start.day >= since or _is_among(event.start, {start})}
+    event.added = sorted(by_start.values(), key=lambda one: one.start.wall)
+    return event
 
 
-def _is_on_venue_clock(entry: Entry, event: Event) -> bool:
+def _minute(start: Moment) -> Moment:
+    """A start as it is skipped: to the minute, and without an offset."""
+    return Moment(start.day, start.time and start.time.replace(second=0))
+
+
+def _is_among(start: Moment, skipped: set[Moment]) -> bool:
+    return Moment(start.day) in skipped or _minute(start) in skipped
+
+
+def _is_on_venue_clock(entry: FeedEntry, event: EventCandidate) -> bool:
     """Whether the entry's one rule, followed in the venue's time, gives its dates."""
     if entry.component.value("EXRULE") or any(map(_changes_the_rest, entry.overrides)):
         return False
@@ -63,7 +70,7 @@ def _is_on_venue_clock(entry: Entry, event: Event) -> bool:
     return clock is None or (isinstance(clock, ZoneInfo) and clock.key == event.timezone)
 
 
-def _cancelled(entry: Entry, event: Event, by_day: bool) -> set[str]:
+def _cancelled(entry: FeedEntry, event: EventCandidate, by_day: bool) -> set[Moment]:
     """The occurrences that are excluded or overridden, as days or starts at the venue."""
     moments = read_moments(entry.component.all("EXDATE"), entry.zones)
     moments += [override.replaces for override in entry.overrides if override.replaces]
@@ -72,7 +79,7 @@ def _cancelled(entry: Entry, event: Event, by_day: bool) -> set[str]:
         if isinstance(moment, datetime) and moment.tzinfo and not entry.period.start.tzinfo and event.timezone:
             moment = _local(moment, entry.period, event.timezone)
         start = entry.period.starting(on_clock_of(moment, entry.period)).at_venue(event.timezone)[0]
-        found.add(start[:10] if by_day or not isinstance(moment, datetime) else start[:16])
+        found.add(Moment(start.day) if by_day or not isinstance(moment, datetime) else _minute(start))
     return found
 
 
@@ -82,8 +89,8 @@ def _local(moment: datetime, period: Period, zone: str) -> datetime:
 
 
 def _expanded(
-    entry: Entry, event: Event, rules: list[str], read: Callable[[Entry], Event], today: date
-) -> list[tuple[Period, Event]]:
+    entry: FeedEntry, event: EventCandidate, rules: list[str], read: Callable[[FeedEntry], EventCandidate], today: date
+) -> list[tuple[Period, EventCandidate]]:
     """The occurrences from today to a year ahead, each with the event that it takes its other fields from."""
     excluding = [found.value for found in entry.component.all("EXRULE")[:_MOST_RULES]]
     excluded = {start for rule in excluding for start in _starts(entry, event, rule, today)}
@@ -105,7 +112,7 @@ def _expanded(
     return found
 
 
-def _starts(entry: Entry, event: Event, rule: str, today: date) -> list[datetime]:
+def _starts(entry: FeedEntry, event: EventCandidate, rule: str, today: date) -> list[datetime]:
     """The rule's starts from yesterday on. One that is stated in UTC keeps its first time of day at the venue."""
     start = entry.period.start
     last = max(today, start.date()) + YEAR
@@ -120,21 +127,17 @@ def _starts(entry: Entry, event: Event, rule: str, today: date) -> list[datetime
     return [local + (moment - start) + shift for moment in recent]
 
 
-def _changes_the_rest(override: Entry) -> bool:
+def _changes_the_rest(override: FeedEntry) -> bool:
     ranges = (found.parameters.get("RANGE", "") for found in override.component.all("RECURRENCE-ID"))
     return "THISANDFUTURE" in map(str.upper, ranges)
 
 
-def _fields(period: Period, source: Event, series: Event) -> dict[str, Any]:
-    """An occurrence's times, and the fields in which its `source` differs from the series."""
+def _occurrence(period: Period, source: EventCandidate) -> EventCandidate:
     start, end = period.at_venue(source.timezone)
-    changed = {name: getattr(source, name) for name in _OVERRIDABLE if getattr(source, name) != getattr(series, name)}
-    if changed.get("location"):
-        changed["location"] = asdict(changed["location"])
-    return {"start": start, "end": end, **changed}
+    return replace(source, start=start, end=end)
 
 
-def _try(read: Callable[[Entry], Event], override: Entry) -> Event | None:
+def _try(read: Callable[[FeedEntry], EventCandidate], override: FeedEntry) -> EventCandidate | None:
     try:
         return read(override)
     except LeftOut:

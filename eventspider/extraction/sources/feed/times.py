@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, timezone
 from zoneinfo import ZoneInfo
 
 from eventspider.extraction.sources.feed.syntax import Component, Property
 from eventspider.extraction.sources.feed.zones import Zones
 from eventspider.page.dates.durations import parse_duration
+from eventspider.text.iso import ONE_DAY, Moment, parse_iso
 
-_MOMENT = re.compile(
-    r"(\d{4})-?(\d\d)-?(\d\d)(?:[T ](\d\d):?(\d\d)(?::?(\d\d)(?:\.\d+)?)?)?\s*(Z|[+-]\d\d:?\d\d)?", re.I
-)
 _YEARS = range(1900, 9000)
 _ALL_DAY_FLAGS = ("X-MICROSOFT-CDO-ALLDAYEVENT", "X-MICROSOFT-MSNCALENDAR-ALLDAYEVENT")
-_DAY = timedelta(days=1)
 _LONGEST_NIGHT = timedelta(hours=12)
 
 
@@ -34,12 +30,12 @@ class Period:
         """A period of the same length."""
         return Period(start, self.end and start + (self.end - self.start), self.is_all_day)
 
-    def at_venue(self, zone: str | None) -> tuple[str, str | None]:
-        """The start and end as an event has them."""
+    def at_venue(self, zone: str | None) -> tuple[Moment, Moment | None]:
+        """The start and end as a candidate has them."""
         if not self.is_all_day:
             return _at_venue(self.start, zone), _at_venue(self.end, zone) if self.end else None
-        last_day = (self.end or self.start).date() - _DAY
-        return self.start.date().isoformat(), last_day.isoformat() if last_day > self.start.date() else None
+        last_day = (self.end or self.start).date() - ONE_DAY
+        return Moment(self.start.date()), Moment(last_day) if last_day > self.start.date() else None
 
 
 def read_period(entry: Component, zones: Zones) -> Period | None:
@@ -51,9 +47,9 @@ def read_period(entry: Component, zones: Zones) -> Period | None:
     end = _end(entry, start, zones, is_day=not isinstance(written, datetime))
     is_flagged = any(entry.value(flag).upper() == "TRUE" for flag in _ALL_DAY_FLAGS)
     if not isinstance(written, datetime) or _is_whole_days(start, end):
-        return Period(_midnight(start), end and _midnight(end + _DAY - timedelta(seconds=1)), True)
+        return Period(_midnight(start), end and _midnight(end + ONE_DAY - timedelta(seconds=1)), True)
     if is_flagged:  # the venue's midnights, written in another zone
-        return Period(_midnight(start + _DAY / 2), end and _midnight(end + _DAY / 2), True)
+        return Period(_midnight(start + ONE_DAY / 2), end and _midnight(end + ONE_DAY / 2), True)
     return Period(start, end, False)
 
 
@@ -87,19 +83,13 @@ def on_clock_of(moment: date, period: Period) -> datetime:
 
 
 def _moment(text: str, found: Property, zones: Zones) -> date | None:
-    if not (match := _MOMENT.fullmatch(text.strip())):
+    moment = parse_iso(text.strip())
+    if moment is None or moment.day.year not in _YEARS:
         return None
-    year, month, day, hour, minute, second = (int(number or 0) for number in match.groups()[:6])
-    try:
-        moment = datetime(year, month, day, hour % 24, minute, min(second, 59)) + _DAY * (hour == 24)
-        offset = match[7] and datetime.strptime(match[7].upper(), "%z").tzinfo
-    except (ValueError, OverflowError):
-        return None
-    if year not in _YEARS or hour > 24:
-        return None
-    if not match[4] or (found.parameters.get("VALUE", "").upper() == "DATE" and moment.time() == time.min):
-        return moment.date()
-    return moment.replace(tzinfo=offset or zones.find(found.parameters.get("TZID", "")))
+    if moment.time is None or (found.parameters.get("VALUE", "").upper() == "DATE" and moment.time == time.min):
+        return moment.day
+    zone = zones.find(found.parameters.get("TZID", "")) if moment.offset is None else timezone(moment.offset)
+    return moment.wall.replace(tzinfo=zone)
 
 
 def _end(entry: Component, start: datetime, zones: Zones, is_day: bool) -> datetime | None:
@@ -109,8 +99,8 @@ def _end(entry: Component, start: datetime, zones: Zones, is_day: bool) -> datet
                 return datetime.combine(moment, time.min, start.tzinfo)
             continue
         end = _in_zone_of(moment, start)
-        if timedelta(0) < end + _DAY - start <= _LONGEST_NIGHT:  # the small hours, under the day of the start
-            end += _DAY
+        if timedelta(0) < end + ONE_DAY - start <= _LONGEST_NIGHT:  # the small hours, under the day of the start
+            end += ONE_DAY
         if end > start:
             return end
     return _after(start, entry.value("DURATION"))
@@ -140,7 +130,7 @@ def _midnight(moment: datetime) -> datetime:
     return datetime.combine(moment.date(), time.min)
 
 
-def _at_venue(moment: datetime, zone: str | None) -> str:
+def _at_venue(moment: datetime, zone: str | None) -> Moment:
     if zone:
         moment = moment.astimezone(ZoneInfo(zone)) if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(zone))
-    return moment.isoformat(timespec="seconds")
+    return Moment.of(moment)

@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import datetime as dt
-import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from eventspider.extraction.parsed import ParsedPage
 from eventspider.page.dates import Mention, read_dates
-from eventspider.page.document import Document
-from eventspider.page.hints import Hints
 from eventspider.page.layout import Span
+from eventspider.text.iso import ONE_DAY, Moment, is_iso, parse_iso
 
-_DAY = r"(\d{4})[-/]?(\d\d?)[-/]?(\d\d?)"
-_CLOCK = r"(\d\d?):?(\d\d)(?::?\d\d(?:\.\d+)?)? ?(?:(Z|UTC|GMT)?(?:([+-])(\d\d?(?:\.\d+)?):?(\d\d)?)?)"
-_ISO = re.compile(rf"{_DAY}(?:(?:T| |UTC|[A-Z]{{3,4}})(?:{_CLOCK})?)?", re.I)
-_TIME_ALONE = re.compile(f"T?{_CLOCK}")
+_LONGEST_DATE = 100
 _YEARS = range(1971, 2200)
 _MIDNIGHT, _LAST_MINUTE = dt.time(0), dt.time(23, 59)
 _ZERO, _HOUR = dt.timedelta(0), dt.timedelta(hours=1)
@@ -26,67 +22,44 @@ _LONGEST_WAIT = 2 * _HOUR
 _NOWHERE = Span(0, 0)
 
 
-@dataclass(frozen=True, slots=True)
-class Stamp:
-    """A time as markup writes it."""
-
-    day: dt.date
-    time: dt.time | None = None
-    offset: dt.timedelta | None = None
-
-    @property
-    def wall(self) -> dt.datetime:
-        return dt.datetime.combine(self.day, self.time or _MIDNIGHT)
-
-    def shifted(self, by: dt.timedelta) -> Stamp:
-        moment = self.wall + by
-        return Stamp(moment.date(), moment.time()) if self.time is not None else self
-
-    def shift_into(self, zone: str | None) -> dt.timedelta:
-        """How far the zone's clocks are ahead of the written time."""
-        if zone is None or self.offset is None:
-            return _ZERO
-        return (self.wall - self.offset).replace(tzinfo=dt.UTC).astimezone(ZoneInfo(zone)).replace(
-            tzinfo=None
-        ) - self.wall
-
-
-def read_stamp(text: str | None, document: Document, hints: Hints, day: dt.date | None = None) -> Stamp | None:
-    """ISO 8601, however loosely written, or else a date in words. A time alone is on `day`."""
+def read_moment(text: str | None, page: ParsedPage, day: dt.date | None = None) -> Moment | None:
+    """To the minute, from ISO 8601 however loosely written, or else from a date in words. A time alone is on `day`."""
     if not text:
         return None
-    try:
-        if day and (found := _TIME_ALONE.fullmatch(text)) and ":" in text:
-            return Stamp(day, dt.time(int(found[1]), int(found[2])))
-        stamp = _from_iso(found) if (found := _ISO.fullmatch(text)) and len(text) >= 8 else None
-    except (ValueError, OverflowError):
+    if day and ":" in text and is_iso(on_day := f"{day}T{text.removeprefix('T')}"):
+        moment = parse_iso(on_day)
+        moment = moment and moment._replace(offset=None)
+    else:
+        moment = parse_iso(text) if is_iso(text) else _from_words(text, page, day)
+    if moment is None or moment.day.year not in _YEARS:
         return None
-    if not found:
-        mentions = read_dates([text[:100]], document, hints)[0]
-        dated = next((mention.day for mention in mentions if mention.day and (mention.has_year or day)), day)
-        time = next((mention.time for mention in mentions if mention.time is not None), None)
-        stamp = Stamp(dated, time) if dated and mentions else None
-    return stamp if stamp and stamp.day.year in _YEARS else None
+    return moment._replace(time=moment.time and moment.time.replace(second=0))
 
 
-def _from_iso(found: re.Match[str]) -> Stamp:
-    year, month, day, hour, minute, utc, sign, hours, minutes = found.groups()
-    date = dt.date(int(year), int(month), int(day))
-    if hour is None:
-        return Stamp(date)
-    offset = _ZERO if utc else None
-    if sign and float(hours) <= 14:
-        offset = dt.timedelta(hours=float(hours), minutes=int(minutes or 0)) * (-1 if sign == "-" else 1)
-    days, hours_past = divmod(int(hour), 24)  # 24:00 is ISO 8601, and Japanese listings count the night on
-    moment = dt.datetime.combine(date + dt.timedelta(days), dt.time(hours_past, int(minute)))
-    return Stamp(moment.date(), moment.time(), offset)
+def _from_words(text: str, page: ParsedPage, day: dt.date | None) -> Moment | None:
+    mentions = read_dates([text[:_LONGEST_DATE]], page.document, page.hints)[0]
+    day = next((mention.day for mention in mentions if mention.day and (mention.has_year or day)), day)
+    time = next((mention.time for mention in mentions if mention.time is not None), None)
+    return Moment(day, time) if day and mentions else None
 
 
-def possible_days(start: Stamp) -> list[dt.date]:
+def _shifted(moment: Moment, by: dt.timedelta) -> Moment:
+    return moment if moment.time is None else Moment.of(moment.wall + by)
+
+
+def _shift_into(moment: Moment, zone: str | None) -> dt.timedelta:
+    """How far the zone's clocks are ahead of the written time."""
+    if zone is None or moment.offset is None:
+        return _ZERO
+    instant = moment.wall.replace(tzinfo=dt.timezone(moment.offset))
+    return instant.astimezone(ZoneInfo(zone)).replace(tzinfo=None) - moment.wall
+
+
+def possible_days(start: Moment) -> list[dt.date]:
     """The days that `start` may mean, the likeliest first."""
     if start.offset is None:
         return [start.day]
-    return [start.day, start.day + dt.timedelta(days=-1 if start.wall.hour < 12 else 1)]
+    return [start.day, start.day - ONE_DAY if start.wall.hour < 12 else start.day + ONE_DAY]
 
 
 class Shown(NamedTuple):
@@ -96,6 +69,8 @@ class Shown(NamedTuple):
     """Dates and times that may be the event's: enough to confirm the markup."""
     own: list[Mention]
     """A date with its times that can be no other event's: enough to overrule it."""
+    title: Span | None = None
+    """The occurrence of the title that is nearest to them."""
 
 
 class Settled(NamedTuple):
@@ -104,35 +79,34 @@ class Settled(NamedTuple):
     time_shown: bool
 
 
-def settle(start: Stamp, end: Stamp | None, doors: Stamp | None, zone: str | None, shown: Shown) -> Settled:
+def settle(start: Moment, end: Moment | None, doors: Moment | None, zone: str | None, shown: Shown) -> Settled:
     """The local times of an event in `zone`."""
-    into_zone = start.shift_into(zone)
-    shift, witness = _confirmed(start, into_zone, shown.near) or _overruled(start, shown.own) or (_ZERO, None)
-    if witness is None and _means_utc(start, into_zone, [mention.day for mention in shown.near if mention.day]):
+    into_zone = _shift_into(start, zone)
+    shift, seen = _confirmed(start, into_zone, shown.near) or _overruled(start, shown.own) or (_ZERO, None)
+    if seen is None and _means_utc(start, into_zone, [mention.day for mention in shown.near if mention.day]):
         shift = into_zone
-    local = start.shifted(shift)
+    local = _shifted(start, shift)
     when = Mention(span=_NOWHERE, day=local.day, time=local.time)
-    if witness is not None:
-        when.doors, when.zone = witness.doors, witness.zone
-        if local.time not in witness.more_times:
-            when.time, when.end_time = witness.time, witness.end_time
+    if seen is not None:
+        when.doors, when.zone = seen.doors, seen.zone
+        if local.time not in seen.more_times:
+            when.time, when.end_time = seen.time, seen.end_time
     elif local.time == _MIDNIGHT or (start.offset == _ZERO and zone is None):
         when.time = None  # midnight stands for "no time", and UTC says nothing of an unknown zone's clocks
     if end is not None:
-        _set_end(when, local, end.shifted(end.shift_into(zone) if shift and shift == into_zone else shift))
+        _set_end(when, local, _shifted(end, _shift_into(end, zone) if shift and shift == into_zone else shift))
     if doors is not None and when.doors is None:
-        opening = doors.shifted(shift if doors.offset is not None else _ZERO)
+        opening = _shifted(doors, shift if doors.offset is not None else _ZERO)
         if opening.day == when.day and opening.time not in (_MIDNIGHT, when.time):
             when.doors = opening.time
-    return Settled(
-        when, any(local.day in (mention.day, mention.end_day) for mention in shown.near), witness is not None
-    )
+    day_shown = any(local.day in (mention.day, mention.end_day) for mention in shown.near)
+    return Settled(when, day_shown, time_shown=seen is not None)
 
 
-def _confirmed(start: Stamp, into_zone: dt.timedelta, near: list[Mention]) -> tuple[dt.timedelta, Mention] | None:
+def _confirmed(start: Moment, into_zone: dt.timedelta, near: list[Mention]) -> tuple[dt.timedelta, Mention] | None:
     """The visible time that equals the markup's, as written or moved into the venue's zone; and that move."""
     for shift in (_ZERO, into_zone) if start.time is not None else ():
-        local = start.shifted(shift)
+        local = _shifted(start, shift)
         for mention in near:
             on_the_day = mention.day is None or covers(mention, local.day)
             if on_the_day and local.time in (mention.time, mention.doors, *mention.more_times):
@@ -140,7 +114,7 @@ def _confirmed(start: Stamp, into_zone: dt.timedelta, near: list[Mention]) -> tu
     return None
 
 
-def _overruled(start: Stamp, own: list[Mention]) -> tuple[dt.timedelta, Mention] | None:
+def _overruled(start: Moment, own: list[Mention]) -> tuple[dt.timedelta, Mention] | None:
     """The visible time that replaces the markup's, and how far from it that is."""
     for mention in own:
         day = own[0].day
@@ -160,9 +134,9 @@ def _is_zone_difference(shift: dt.timedelta, offset: dt.timedelta) -> bool:
     return -12 * _HOUR <= shift + offset <= 14 * _HOUR and not shift % (_HOUR / 2)
 
 
-def _means_utc(start: Stamp, into_zone: dt.timedelta, days: list[dt.date]) -> bool:
+def _means_utc(start: Moment, into_zone: dt.timedelta, days: list[dt.date]) -> bool:
     """With no time on the page: whether the offset is true, and not a `Z` put after a local time."""
-    local = start.shifted(into_zone)
+    local = _shifted(start, into_zone)
     if local.day != start.day and days:
         return local.day in days and start.day not in days
     if start.offset or start.time == _MIDNIGHT:
@@ -170,16 +144,12 @@ def _means_utc(start: Stamp, into_zone: dt.timedelta, days: list[dt.date]) -> bo
     return local.wall.hour in _WAKING_HOURS or start.wall.hour not in _WAKING_HOURS
 
 
-def _set_end(when: Mention, start: Stamp, end: Stamp) -> None:
+def _set_end(when: Mention, start: Moment, end: Moment) -> None:
     if end.wall <= start.wall or when.day is None:
         return
     vague = when.time is None or end.time in (None, _LAST_MINUTE) or start.time == _MIDNIGHT
     overnight = end.wall - start.wall < 24 * _HOUR and end.wall.hour < _WAKING_HOURS.start and start.time is not None
-    if (
-        not vague
-        and when.end_time is None
-        and (end.day > when.day or (end.time or _MIDNIGHT) > (when.time or _MIDNIGHT))
-    ):
+    if not vague and when.end_time is None and end.wall > Moment(when.day, when.time).wall:
         when.end_time = end.time
     if end.day > when.day and not overnight:
         when.end_day = end.day

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from eventspider.page.layout import Element
-from eventspider.site.wrappers.template import is_stable
+from eventspider.page.template import is_stable
 
 _LANDMARKS = frozenset({"h1", "main", "article", "time", "address"})
 _ANCHORS = 2

@@ -3,8 +3,8 @@ from itertools import count, islice
 
 import pytest
 
-from eventspider.site.wrappers.ballot import Ballot
-from eventspider.site.wrappers.election import Voter, elect
+from eventspider.site.wrappers.induce.induction import VotingPage, induce_wrappers
+from eventspider.site.wrappers.induce.votes import PageVotes
 from eventspider.site.wrappers.rules import Rule
 from eventspider.site.wrappers.wrapper import Wrapper
 from eventspider.text.urls import url_shape
@@ -15,13 +15,13 @@ SERIAL = count()
 def pages(number, path="/events/a", kind="single", template=0b1111, at=0, misfits=(), confidence=0.9, **chosen):
     fields = {} if kind == "none" else {"title": "h1", "date": "time"} | chosen
     rules = {name: [Rule(xpath) for xpath in xpaths.split()] for name, xpaths in fields.items()}
-    ballot = Ballot(kind=kind, at=at, rules=rules, misfits=list(misfits), confidence=confidence)
+    votes = PageVotes(kind=kind, at=at, rules=rules, misfits=list(misfits), confidence=confidence)
     serials = islice(SERIAL, number)
-    return [Voter(f"{path}#{n}", url_shape(path), template, replace(ballot, starts=n)) for n in serials]
+    return [VotingPage(f"{path}#{n}", url_shape(path), template, replace(votes, starts=n)) for n in serials]
 
 
-def winners(voters, field="title", sitting=()):
-    return [wrapper.rules[field].xpath for wrapper in elect("site", voters, sitting)]
+def winners(voters, field="title", active=()):
+    return [wrapper.rules[field].xpath for wrapper in induce_wrappers("site", voters, active)]
 
 
 def test_half_the_pages_carry_a_title():
@@ -45,7 +45,7 @@ def test_a_tie_goes_to_the_rule_that_pages_put_first():
 
 
 @pytest.mark.parametrize(
-    ("others", "elected"),
+    ("others", "induced"),
     [
         (pages(1, kind="none"), True),
         (pages(20, kind="none"), False),
@@ -53,19 +53,19 @@ def test_a_tie_goes_to_the_rule_that_pages_put_first():
         (pages(20, kind="none", template=0b0111), True),
     ],
 )
-def test_other_pages_count_against_a_wrapper_that_would_read_them(others, elected):
-    assert bool(winners(pages(5) + others)) == elected
+def test_other_pages_count_against_a_wrapper_that_would_read_them(others, induced):
+    assert bool(winners(pages(5) + others)) == induced
 
 
 def test_pages_that_did_not_fit_do_not_unseat_a_wrapper():
-    (wrapper,) = elect("site", pages(3))
+    (wrapper,) = induce_wrappers("site", pages(3))
     voters = pages(3) + pages(2, date="p", misfits=[wrapper.id]) + pages(9, date="", misfits=[wrapper.id])
-    assert winners(voters, sitting=[wrapper.id]) == ["h1"]
+    assert winners(voters, active=[wrapper.id]) == ["h1"]
 
 
 def test_events_with_folders_of_their_own_share_a_wrapper():
-    voters = [voter for name in ("gala", "fair", "quiz") for voter in pages(1, f"/events/{name}/tickets")]
-    assert [wrapper.urls for wrapper in elect("site", voters)] == [("events", "*", "*")]
+    voters = [page for name in ("gala", "fair", "quiz") for page in pages(1, f"/events/{name}/tickets")]
+    assert [wrapper.urls for wrapper in induce_wrappers("site", voters)] == [("events", "*", "*")]
 
 
 @pytest.mark.parametrize("field", ["title", "date", "venue"])
@@ -76,7 +76,7 @@ def test_four_new_pages_outvote_any_number_of_old_ones(field):
 
 
 def test_pages_that_repeat_one_event_count_once():
-    assert winners([replace(voter, ballot=replace(voter.ballot, starts=1)) for voter in pages(9)]) == []
+    assert winners([replace(page, votes=replace(page.votes, starts=1)) for page in pages(9)]) == []
 
 
 def test_the_models_guesses_teach_nothing():
@@ -95,12 +95,12 @@ def test_the_models_guesses_teach_nothing():
     ],
 )
 def test_a_place_is_required_if_the_rule_never_fails_and_loose_if_the_models_find_more(voters, required, loose):
-    (wrapper,) = elect("site", voters)
+    (wrapper,) = induce_wrappers("site", voters)
     assert (wrapper.required, wrapper.loose) == (required, loose)
 
 
 def test_a_wrapper_survives_storage():
-    (wrapper,) = elect("site", pages(3, venue="address"))
+    (wrapper,) = induce_wrappers("site", pages(3, venue="address"))
     assert Wrapper.from_json(wrapper.to_json()) == wrapper
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from eventspider.page.document import Document
 from eventspider.page.layout import INLINE_TAGS, Block, Element, Layout, Node, Span
-from eventspider.site.wrappers import paths
+from eventspider.site.wrappers.induce import paths
 from eventspider.site.wrappers.rules import Rule
 
 _LONGEST_AFFIX = 60

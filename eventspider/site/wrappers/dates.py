@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import timedelta
 
+from eventspider.extraction.parsed import ParsedPage
 from eventspider.items import Kind
 from eventspider.page.dates import Mention, read_dates
-from eventspider.page.document import Document
-from eventspider.page.hints import Hints
+from eventspider.text.iso import parse_iso
 
 _RECENT_DAYS = 60
 """A page older than this takes the year of its dates from its creation."""
 _OTHER_ROLES = frozenset({"published", "deadline", "sale", "hours", "end"})
 
 
-class Moments:
+class DateReader:
     """Reads each text once, and those given together in one pass, so that years run on along a list."""
 
-    def __init__(self, document: Document, hints: Hints, created: str | None, kind: Kind) -> None:
-        self._document, self._hints = document, hints
-        day = date.fromisoformat(created[:10]) if created and kind == "single" else None  # lists are kept up to date
-        self._created = day if day and (document.fetched_at.date() - day).days > _RECENT_DAYS else None
+    def __init__(self, page: ParsedPage, kind: Kind) -> None:
+        self._document, self._hints = page.document, page.hints
+        created = parse_iso(page.declared_creation or "") if kind == "single" else None  # lists are kept up to date
+        age = self._document.fetched_at.date() - created.day if created else timedelta(0)
+        self._created = created.day if created and age.days > _RECENT_DAYS else None
         self._mentions: dict[str, list[Mention]] = {}
 
     def read(self, texts: Iterable[str]) -> None:

@@ -17,7 +17,7 @@ _PLAIN = ("kind", "at", "starts", "missed_rows", "confidence", "misfits")
 
 
 @dataclass(kw_only=True, slots=True)
-class Ballot:
+class PageVotes:
     kind: Kind
     at: float
     """When the page was fetched, in seconds since 1970."""
@@ -31,7 +31,7 @@ class Ballot:
     misfits: list[str] = field(default_factory=list)
     """Wrappers that were tried on the page and found a field missing."""
 
-    def backs(self, name: str, rule: Rule) -> bool:
+    def supports(self, name: str, rule: Rule) -> bool:
         return rule in self.rules.get(name, ())
 
     def to_json(self) -> dict[str, Any]:
@@ -40,7 +40,7 @@ class Ballot:
         return {name: getattr(self, name) for name in _PLAIN} | {"rules": rules}
 
     @classmethod
-    def from_json(cls, values: dict[str, Any]) -> Ballot:
+    def from_json(cls, values: dict[str, Any]) -> PageVotes:
         packed = json.loads(zlib.decompress(b64decode(values["rules"]))) if values["rules"] else {}
         rules = {name: list(map(Rule._make, rules)) for name, rules in packed.items()}
         return cls(rules=rules, **{name: values[name] for name in _PLAIN})

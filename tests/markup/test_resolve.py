@@ -4,13 +4,17 @@ from datetime import UTC, datetime
 import pytest
 
 import eventspider
-from eventspider.extraction.options import DEFAULT_MIN_CONFIDENCE
-from eventspider.extraction.reconcile import labels_from_markup, reconcile
-from eventspider.items import Event, Location, Price
-from eventspider.page.dates import find_dates
+from eventspider.extraction.candidate import EventCandidate
+from eventspider.extraction.options import Options
+from eventspider.extraction.parsed import ParsedPage
+from eventspider.extraction.resolve import resolve
+from eventspider.extraction.sources.markup import markup_candidates
+from eventspider.extraction.sources.markup.visible import VisiblePage
+from eventspider.items import Location, Price
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
-from eventspider.page.markup import find_markup
+from eventspider.text.iso import parse_iso
+from eventspider.training.crawls import labels_from_markup
 
 URL = "https://hall.example/events/fair"
 FETCHED = datetime(2026, 12, 25, 12, tzinfo=UTC)
@@ -41,13 +45,20 @@ def listing(markup, rows):
 
 
 def seen(title="Summer Fair", start="2027-07-09T20:00:00", confidence=0.9, **more):
-    return Event(title=title, start=start, confidence=confidence, **{"location": Location(name="Mill Hall")} | more)
+    """A candidate as the models might have read it."""
+    fields = {"location": Location(name="Mill Hall"), "method": "model"} | more
+    fields |= {name: parse_iso(more[name]) for name in ("end", "doors") if name in more}
+    return EventCandidate(title=title, start=parse_iso(start)._replace(offset=None), confidence=confidence, **fields)
+
+
+def parsed(html, hints=None):
+    return ParsedPage(Document(html, URL, FETCHED), Options(hints=hints or Hints()))
 
 
 def events(html, found=(), event_page=0.95, hints=None):
-    document, hints = Document(html, URL, FETCHED), hints or Hints()
-    result = reconcile(document, hints, find_markup(document), list(found), find_dates(document, hints), event_page)
-    return [event for event in result if event.confidence >= DEFAULT_MIN_CONFIDENCE]
+    page = parsed(html, hints)
+    candidates = markup_candidates(page, VisiblePage(page.document, page.facts.mentions))
+    return [candidate.to_event() for candidate in resolve([*candidates, *found], page, event_page)]
 
 
 @pytest.mark.parametrize(
@@ -275,7 +286,7 @@ def test_confidence_grows_with_what_the_page_confirms():
 
 def test_labels_are_the_pages_own_words():
     markup = [marked("SUMMER FAIR", "2027-07-10T00:00Z"), marked("Not shown", "2027-08-01")]
-    assert labels_from_markup(Document(detail(markup, "July 9, 8pm"), URL, FETCHED)) == [
+    assert labels_from_markup(parsed(detail(markup, "July 9, 8pm"))) == [
         {
             "title": "Summer Fair",
             "date": "2027-07-09",
@@ -286,4 +297,4 @@ def test_labels_are_the_pages_own_words():
             "city": "Durham",
         }
     ]
-    assert labels_from_markup(Document(page(marked(), ABOUT), URL, FETCHED)) == []
+    assert labels_from_markup(parsed(page(marked(), ABOUT))) == []

@@ -1,4 +1,4 @@
-"""What tells a site's kinds of page apart: the names in the DOM, and the shape of the URL."""
+"""What tells a site's kinds of page apart: the classes and ids in the DOM."""
 
 from __future__ import annotations
 

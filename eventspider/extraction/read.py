@@ -1,0 +1,133 @@
+"""The one way from a response to its events."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from w3lib.encoding import html_to_unicode
+
+from eventspider.extraction.candidate import EventCandidate
+from eventspider.extraction.inputs import Context, RawResponse
+from eventspider.extraction.parsed import ParsedPage
+from eventspider.extraction.resolve import resolve, to_events
+from eventspider.extraction.sources.feed import read_feed
+from eventspider.extraction.sources.markup import markup_candidates
+from eventspider.extraction.sources.markup.visible import VisiblePage, VisibleRows
+from eventspider.extraction.sources.model import model_candidates
+from eventspider.extraction.sources.wrapper import SiteWrapper, wrapper_candidates
+from eventspider.items import Kind, PageResult
+from eventspider.limits import MAX_PAGE_BYTES, PageSkipped
+from eventspider.page.calendars import is_feed
+from eventspider.page.document import Document
+from eventspider.page.headline import find_headline
+
+
+@dataclass(slots=True)
+class Reading:
+    """A response's result, and how it came about."""
+
+    result: PageResult
+    page: ParsedPage | None = None
+    """None for a feed, and for a page that was skipped."""
+    found: list[EventCandidate] = field(default_factory=list)
+    """What the models or a wrapper found in the text, at any confidence."""
+    resolved: list[EventCandidate] = field(default_factory=list)
+    """The candidates that became the result's events."""
+    uids: dict[str, str] = field(default_factory=dict)
+    """By event id, the UIDs that belong to one entry of a feed alone."""
+    is_closed: bool = True
+    """Whether the body has its closing tag or line, which one that was cut off lacks."""
+    wrapper: str | None = None
+    """The id of the wrapper that gave the result."""
+    misfits: list[str] = field(default_factory=list)
+    """The ids of the wrappers that were tried and did not fit."""
+    by_models: Reading | None = None
+    """Of a wrapper's page, the reading without the wrapper, if the models ran anyway."""
+
+
+def read(response: RawResponse, context: Context) -> Reading:
+    """Read a page or a feed. One that cannot be read comes back as skipped."""
+    try:
+        if is_feed(response.body):
+            return _read_feed(response, context)
+        document = Document(_decoded(response), response.url, response.fetched_at)
+        return _read_page(ParsedPage(document, context.options), context)
+    except PageSkipped as reason:
+        return Reading(PageResult(skipped=str(reason)))
+
+
+def _decoded(response: RawResponse) -> str | bytes:
+    """A body that is too large stays as it is, to be refused."""
+    if isinstance(response.body, bytes) and len(response.body) <= MAX_PAGE_BYTES:
+        return html_to_unicode(response.content_type, response.body)[1]
+    return response.body
+
+
+def _read_feed(response: RawResponse, context: Context) -> Reading:
+    # A feed has no HTML, but its places and links are resolved against its URL as a page's are.
+    page = ParsedPage(Document("<html></html>", response.url, response.fetched_at), context.options)
+    feed = read_feed(response.body, response.content_type, page)
+    resolved = resolve(feed.candidates, page)
+    events, uids = to_events(resolved, page, created=None)
+    result = PageResult(kind=_kind(len(events), "none"), events=events, left_out=feed.left_out)
+    return Reading(result, resolved=resolved, uids=uids, is_closed=feed.is_closed)
+
+
+def _read_page(page: ParsedPage, context: Context) -> Reading:
+    """By the first wrapper that fits, or else by the models."""
+    reading, misfits = None, []
+    for wrapper in context.wrappers:
+        if wrapper.confidence >= page.options.min_confidence and wrapper.is_for(page):
+            if wrapped := _read_with_wrapper(page, wrapper):
+                reading = _checked(wrapped, page, wrapper, context)
+                break
+            misfits.append(wrapper.id)
+    reading = reading or _read_with_models(page)
+    reading.misfits, reading.is_closed = misfits, page.document.is_closed
+    return reading
+
+
+def _read_with_models(page: ParsedPage) -> Reading:
+    headline, creation, mentions = page.facts
+    marked = markup_candidates(page, VisiblePage(page.document, mentions)) if page.markup else []
+    found = model_candidates(page)
+    resolved = resolve(marked + found, page, page.prediction.event_page)
+    created = creation.beside({candidate.start.day.isoformat() for candidate in resolved})
+    events, _ = to_events(resolved, page, created)
+    by_markup = bool(events) and events[0].method == "markup"
+    kind = _kind(len(events), "none" if by_markup else page.prediction.kind)
+    return Reading(PageResult(kind=kind, events=events, title=headline, created=created), page, found, resolved)
+
+
+def _read_with_wrapper(page: ParsedPage, wrapper: SiteWrapper) -> Reading | None:
+    """None if the page does not fit, or its markup disagrees."""
+    if not (found := wrapper_candidates(page, wrapper)):
+        return None
+    marked = markup_candidates(page, VisibleRows(page.document, found)) if page.markup else []
+    if not (resolved := resolve(marked + found, page)):
+        return None
+    events, _ = to_events(resolved, page, page.declared_creation)
+    result = PageResult(
+        kind=_kind(len(events), wrapper.kind),
+        events=events,
+        title=find_headline(page.document),
+        created=page.declared_creation,
+    )
+    return Reading(result, page, found, resolved, wrapper=wrapper.id)
+
+
+def _checked(wrapped: Reading, page: ParsedPage, wrapper: SiteWrapper, context: Context) -> Reading:
+    """The wrapper's reading, unless a check is due and goes against it."""
+    is_due = context.checks.is_due(wrapper, page.document.fetched_at)
+    if is_due or page.models_have_run:
+        wrapped.by_models = _read_with_models(page)
+        if is_due and context.checks.fails(wrapper, wrapped.resolved, wrapped.by_models.resolved):
+            return wrapped.by_models
+    return wrapped
+
+
+def _kind(events: int, classified: Kind) -> Kind:
+    """A list stays a list when only one of its events is kept."""
+    if events > 1:
+        return "multi"
+    return "single" if events and classified == "none" else classified

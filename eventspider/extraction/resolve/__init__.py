@@ -1,0 +1,112 @@
+"""The resolver: from all sources' candidates for a page to its events, each once and with one confidence."""
+
+from __future__ import annotations
+
+from copy import copy
+from dataclasses import replace
+
+from eventspider.extraction.candidate import EventCandidate
+from eventspider.extraction.details import add_details, is_event_title, split_status
+from eventspider.extraction.identity import assign_ids
+from eventspider.extraction.parsed import ParsedPage
+from eventspider.extraction.resolve.confidence import score
+from eventspider.extraction.resolve.twins import BELIEVED, Twins, merge_twin, pair_up
+from eventspider.extraction.showtimes import showtimes
+from eventspider.items import Event
+from eventspider.limits import check_count
+from eventspider.model.category import categorize
+from eventspider.page.places import locate
+from eventspider.text.similarity import alike
+
+
+def resolve(candidates: list[EventCandidate], page: ParsedPage, event_page: float = 1.0) -> list[EventCandidate]:
+    """The candidates that are confident enough, complete and in page order. Raises `PageSkipped`.
+
+    `event_page` is the probability that the page is about events.
+    """
+    least = page.options.min_confidence
+    marked = [candidate for candidate in candidates if candidate.method == "markup"]
+    found = [
+        completed
+        for candidate in candidates
+        if candidate.method != "markup" and (marked or candidate.confidence >= least)  # a weak one can back markup
+        for completed in _complete(candidate, page)
+    ]
+    merged = _merge(marked, found, event_page) if marked else found
+    confident = [candidate for candidate in merged if candidate.confidence >= least]
+    check_count(len(confident), "events")
+    return confident
+
+
+def to_events(
+    resolved: list[EventCandidate], page: ParsedPage, created: str | None
+) -> tuple[list[Event], dict[str, str]]:
+    """The public events, with ids and categories; and by id, the UIDs that ids were made from."""
+    events = [candidate.to_event() for candidate in resolved]
+    for event in events:
+        event.source_url, event.page_created = page.document.url, created
+    uids = assign_ids(events, [candidate.uid for candidate in resolved])
+    events = list({event.id: event for event in events}.values())
+    categorize(events, page.document, page.options.models)
+    return events, uids
+
+
+def without_sidebars(marked: list[EventCandidate]) -> list[EventCandidate]:
+    """On a page that is named after one marked event, only that event and its parts."""
+    main = [candidate for candidate in marked if candidate.support.is_headline]
+    if len({candidate.title for candidate in main}) != 1 or main[0].support.has_parts:
+        return marked
+    return main
+
+
+def _complete(candidate: EventCandidate, page: ParsedPage) -> list[EventCandidate]:
+    """A copy for each showtime, with all that follows from the excerpt; none for a title such as "Closed"."""
+    excerpt = candidate.excerpt
+    if excerpt is None:
+        return [candidate]
+    title, status = split_status(candidate.title)
+    if not is_event_title(title):
+        return []
+    location, zone = locate(excerpt.venue, excerpt.address, excerpt.nearby, page.document, page.hints)
+    zone = zone or (excerpt.time and excerpt.time.zone) or excerpt.date.zone
+    first = replace(
+        candidate, title=title, status=status, location=location, timezone=zone, recurrence=excerpt.date.recurrence
+    )
+    add_details(first, page.document, excerpt.scope, excerpt.title_element, excerpt.is_detail_page)  # type: ignore[arg-type]
+    times = showtimes(excerpt.date, excerpt.time)
+    copies = [first, *(replace(first, location=copy(location), price=copy(first.price)) for _ in times[1:])]
+    for showing, showtime in zip(copies, times, strict=True):
+        showing.start, showing.end, showing.doors = showtime
+    return copies
+
+
+def _merge(marked: list[EventCandidate], found: list[EventCandidate], event_page: float) -> list[EventCandidate]:
+    """Markup and the text's reading as one list. Neither is trusted alone."""
+    is_list = len({candidate.title for candidate in found if candidate.confidence >= BELIEVED}) > 1
+    marked = marked if is_list else without_sidebars(marked)
+    twins, unmarked = pair_up(marked, found)
+    if any(candidate.method == "wrapper" for candidate in found) and not _all_agree(marked, twins):
+        return []  # the wrapper does not fit this page
+    score(marked, twins, unmarked, event_page)
+    for candidate, twin in twins.items():
+        merge_twin(candidate, twin)
+    return _in_page_order(marked, twins, unmarked, found)
+
+
+def _all_agree(marked: list[EventCandidate], twins: Twins) -> bool:
+    return all(candidate in twins and alike(candidate.title, twins[candidate].title) for candidate in marked)
+
+
+def _in_page_order(
+    marked: list[EventCandidate], twins: Twins, unmarked: list[EventCandidate], found: list[EventCandidate]
+) -> list[EventCandidate]:
+    """The order of `found`, with each event that it lacks after the marked event before it."""
+    if all("title" in candidate.spans for candidate in marked):
+        marked = sorted(marked, key=lambda candidate: candidate.spans["title"])
+    ranks = {candidate: rank for rank, candidate in enumerate(found)}
+    rank = -1
+    for candidate in marked:
+        if candidate in twins:
+            rank = ranks[twins[candidate]]
+        ranks[candidate] = rank
+    return sorted(unmarked + marked, key=ranks.__getitem__)

@@ -1,0 +1,79 @@
+"""Candidates from the spans that the models choose."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+
+from eventspider.extraction.candidate import NEARBY_CHARACTERS, EventCandidate, Excerpt
+from eventspider.extraction.parsed import ParsedPage
+from eventspider.model.predict import Prediction
+from eventspider.page.layout import Layout, Node
+
+_CREDIBLE = 0.1
+"""The confidence from which a title ends its neighbour's row."""
+_ROW_BLOCKS = 60
+_PROSE_CHARACTERS = 600
+
+
+def model_candidates(page: ParsedPage) -> list[EventCandidate]:
+    """In page order, and at any confidence."""
+    layout, prediction = page.document.layout, page.prediction
+    return [_candidate(layout, prediction, index, scope) for index, scope in enumerate(_scopes(layout, prediction))]
+
+
+def _candidate(layout: Layout, prediction: Prediction, index: int, scope: Node) -> EventCandidate:
+    title, date, time = prediction.titles[index], prediction.dates[index], prediction.times[index]
+    venue, address = prediction.venues[index], prediction.addresses[index]
+    place = address or venue
+    holder = layout.blocks[layout.block_at(title.start)].node
+    excerpt = Excerpt(
+        date=date,
+        time=time,
+        venue=venue and layout.read(venue),
+        address=address and layout.read(address),
+        nearby=layout.text[place.end : place.end + NEARBY_CHARACTERS] if place else "",
+        scope=scope.element,
+        title_element=holder.element if holder.parent else None,
+        is_detail_page=prediction.kind == "single",
+    )
+    spans = {"title": title, "date": date.span, "time": time.span if time else None, "venue": venue, "address": address}
+    return EventCandidate(
+        method="model" if excerpt.is_detail_page else "pattern",
+        title=layout.read(title),
+        start=excerpt.start,
+        confidence=round(prediction.confidences[index], 3),
+        spans={name: span for name, span in spans.items() if span},
+        excerpt=excerpt,
+    )
+
+
+def _scopes(layout: Layout, prediction: Prediction) -> list[Node]:
+    """For each event, the element that holds it alone."""
+    titles = [layout.block_at(title.start) for title in prediction.titles]
+    if prediction.kind == "single":
+        return [_main_content(layout, titles[0], layout.block_at(prediction.dates[0].span.start))]
+    rated = zip(titles, prediction.confidences, strict=True)
+    credible = sorted({title for title, confidence in rated if confidence > _CREDIBLE})
+    return [_row(layout, title, credible) for title in titles]
+
+
+def _row(layout: Layout, title: int, titles: list[int]) -> Node:
+    """The widest element round the block `title` that holds none of the other `titles`."""
+    before, after = bisect_left(titles, title), bisect_right(titles, title)
+    previous = titles[before - 1] if before else -1
+    following = titles[after] if after < len(titles) else len(layout.blocks)
+    node = layout.blocks[title].node
+    while (outer := node.parent) and previous < outer.first and outer.last <= min(following, outer.first + _ROW_BLOCKS):
+        node = outer
+    return node
+
+
+def _main_content(layout: Layout, title: int, date: int) -> Node:
+    """The nearest element round title and date that is an <article> or <main>, or has some prose in it."""
+    node = layout.blocks[title if layout.blocks[title].node.parent else date].node
+    while node.parent:
+        start, end = layout.span_of(node)
+        if node.first <= date < node.last and (node.tag in ("article", "main") or end - start > _PROSE_CHARACTERS):
+            break
+        node = node.parent
+    return node
