@@ -19,9 +19,9 @@ from eventspider.extraction.options import DEFAULT_MIN_CONFIDENCE, Options
 from eventspider.extraction.read import read
 from eventspider.model import predict
 from eventspider.model.features import BLOCK_GROUPS, PIECE_GROUPS, describe
-from eventspider.training.folds import unseen_models
-from eventspider.training.measure import Tally, judge
-from eventspider.training.records import fetch_time, read_records, strip_markup
+from eventspider.training.data.records import fetch_time, read_records, strip_markup
+from eventspider.training.evaluate.folds import unseen_models
+from eventspider.training.evaluate.measure import Tally, judge
 
 THRESHOLDS = sorted({DEFAULT_MIN_CONFIDENCE, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9})
 BANDS = (DEFAULT_MIN_CONFIDENCE, 0.5, 0.7, 0.9, 1.0)

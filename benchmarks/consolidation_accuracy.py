@@ -18,8 +18,8 @@ from consolidation_duplicates import sightings
 
 from eventspider import Event, extract
 from eventspider.consolidation import clusters_of
-from eventspider.training.matching import letters, title_match
-from eventspider.training.records import fetch_time, read_records, strip_markup
+from eventspider.training.data.records import fetch_time, read_records, strip_markup
+from eventspider.training.evaluate.matching import letters, title_match
 
 Known = tuple[Hashable | None, Event]
 

@@ -64,7 +64,7 @@ def relinked(html: str, number: int) -> bytes:
 
 
 async def _serve(corpus: str, largest: float, sites: int, pipe: Connection) -> None:
-    from eventspider.training.records import read_records, strip_markup
+    from eventspider.training.data.records import read_records, strip_markup
 
     pages = [relinked(strip_markup(record["html"]), at) for at, record in enumerate(read_records([corpus]))]
     pages = [page for page in pages if len(page) <= 1000 * largest]

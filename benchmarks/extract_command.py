@@ -18,7 +18,7 @@ from statistics import median
 
 from warcio import WARCWriter
 
-from eventspider.training.records import read_records
+from eventspider.training.data.records import read_records
 
 
 def write_archive(path, records, count):

@@ -22,9 +22,9 @@ from eventspider.extraction.read import read
 from eventspider.site.wrappers.induce.induction import VotingPage, induce_wrappers
 from eventspider.site.wrappers.induce.voting import cast_votes
 from eventspider.text.urls import url_shape
-from eventspider.training.folds import unseen_models
-from eventspider.training.measure import judge
-from eventspider.training.records import fetch_time, read_records, strip_markup
+from eventspider.training.data.records import fetch_time, read_records, strip_markup
+from eventspider.training.evaluate.folds import unseen_models
+from eventspider.training.evaluate.measure import judge
 
 FEWEST_PAGES = 10
 MARKUP, RAW, SOURCES, WRAPPERS = "markup (as served)", "raw extraction", "two or more sources", "wrappers"

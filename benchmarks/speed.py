@@ -27,7 +27,7 @@ from eventspider.extraction.sources.wrapper import WrapperChecks
 from eventspider.site.recording import Task, read
 from eventspider.site.wrappers.learning import learn_wrappers
 from eventspider.storage import Writer, open_store
-from eventspider.training.records import fetch_time, read_records
+from eventspider.training.data.records import fetch_time, read_records
 
 TURN = 20
 """Pages that one contender reads before the next has its turn, so that all meet the same load on the machine."""

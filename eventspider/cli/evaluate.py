@@ -12,9 +12,9 @@ from eventspider.cli.reading_options import add_reading_options, reading_options
 from eventspider.errors import EventspiderError
 from eventspider.extraction.inputs import Context, RawResponse
 from eventspider.extraction.read import read
-from eventspider.training.folds import unseen_models
-from eventspider.training.measure import Tally
-from eventspider.training.records import fetch_time, read_records, strip_markup
+from eventspider.training.data.records import fetch_time, read_records, strip_markup
+from eventspider.training.evaluate.folds import unseen_models
+from eventspider.training.evaluate.measure import Tally
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

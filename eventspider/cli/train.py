@@ -8,8 +8,8 @@ import os
 from pathlib import Path
 
 from eventspider.errors import EventspiderError
-from eventspider.training.crawls import label_crawl
-from eventspider.training.records import read_records
+from eventspider.training.data.crawls import label_crawl
+from eventspider.training.data.records import read_records
 
 _LABELLED = (".jsonl", ".jsonl.xz")
 
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     try:
-        from eventspider.training.run import train
+        from eventspider.training.fit.run import train
     except ModuleNotFoundError as error:
         raise EventspiderError(f"training needs {error.name}: install the `train` extra") from None
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")

@@ -21,7 +21,7 @@ from eventspider.model.runtime import Array
 from eventspider.model.tokens import Tokens, hash_words
 from eventspider.model.words import TRAIT_SCALE, VECTOR_SCALE, WORDS_FILE
 from eventspider.page.document import Document
-from eventspider.training.records import Record, read_records
+from eventspider.training.data.records import Record, read_records
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 DIMENSIONS = 64

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from support.damage import mutated, read
 
-from eventspider.training.records import fetch_time, read_records
+from eventspider.training.data.records import fetch_time, read_records
 
 CORPUS = Path(__file__).parents[3] / "shared/corpus"
 SAMPLE = None if os.environ.get("CI") else 25

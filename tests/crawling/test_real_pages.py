@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from support.site import Site, crawl, links, page
 
-from eventspider.training.matching import title_match
-from eventspider.training.records import read_records, strip_markup
+from eventspider.training.data.records import read_records, strip_markup
+from eventspider.training.evaluate.matching import title_match
 
 CORPUS = Path(__file__).parents[3] / "shared/corpus/dev-events.jsonl.xz"
 SITES = 20

@@ -50,7 +50,7 @@ def test_a_long_list_is_all_classified():
 @pytest.mark.training
 def test_training_follows_the_labels(tmp_path):
     pytest.importorskip("torch", reason="needs the train extra")
-    from eventspider.training.category import train
+    from eventspider.training.fit.category import train
 
     def record(site, title, category):
         events = [{"title": title, "places": []}]

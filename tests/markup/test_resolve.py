@@ -14,7 +14,7 @@ from eventspider.items import Location, Price
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
 from eventspider.text.iso import parse_iso
-from eventspider.training.crawls import labels_from_markup
+from eventspider.training.data.crawls import labels_from_markup
 
 URL = "https://hall.example/events/fair"
 FETCHED = datetime(2026, 12, 25, 12, tzinfo=UTC)

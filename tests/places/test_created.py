@@ -8,7 +8,7 @@ from eventspider.page.dates import find_dates
 from eventspider.page.document import Document
 from eventspider.page.headline import find_headline
 from eventspider.page.hints import Hints
-from eventspider.training.created import train
+from eventspider.training.fit.created import train
 
 FETCHED = datetime(2026, 12, 25, 12, tzinfo=UTC)
 PROSE = "<p>The wheel turns again after years of work by the people of the valley, who raised the money themselves.</p>"

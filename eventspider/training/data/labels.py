@@ -14,8 +14,8 @@ from eventspider.model.network import DATE, PLACE, TIME, TITLE
 from eventspider.model.runtime import Array
 from eventspider.model.spans import MAX_PIECE, Cut
 from eventspider.page.places import is_online
-from eventspider.training.matching import ADDRESS_SLACK, NAME_SLACK, names_online, place_match, title_match
-from eventspider.training.records import Record
+from eventspider.training.data.records import Record
+from eventspider.training.evaluate.matching import ADDRESS_SLACK, NAME_SLACK, names_online, place_match, title_match
 
 _FURNITURE = element_bits("<nav>", "<footer>", "footer")
 _OTHER_PAGES = np.array([0.5, 0.5, 0, 0], np.float32)

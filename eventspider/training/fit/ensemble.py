@@ -12,7 +12,7 @@ from torch import nn
 from torch.nn import functional
 
 from eventspider.model.runtime import Array
-from eventspider.training.export import Layers, export_ensemble
+from eventspider.training.fit.export import Layers, export_ensemble
 
 NETWORK_SHARE = 0.5
 _BATCH = 256

@@ -10,8 +10,8 @@ from eventspider.model.arrays import group_max, group_size, numbered
 from eventspider.model.network import PLACE, TIME, TITLE
 from eventspider.model.ranking import Ranking
 from eventspider.model.runtime import Array
-from eventspider.training.examples import Example
-from eventspider.training.labels import day_of, minute_of
+from eventspider.training.data.labels import day_of, minute_of
+from eventspider.training.data.pages import Example
 
 Targets = tuple[Array, Array]
 

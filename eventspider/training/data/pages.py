@@ -15,9 +15,9 @@ from eventspider.model.words import load_words
 from eventspider.page.document import Document
 from eventspider.page.facts import read_facts
 from eventspider.page.hints import Hints
-from eventspider.training.folds import FOLDS, fold_of
-from eventspider.training.labels import Labels, label
-from eventspider.training.records import Record, fetch_time, strip_markup
+from eventspider.training.data.labels import Labels, label
+from eventspider.training.data.records import Record, fetch_time, strip_markup
+from eventspider.training.evaluate.folds import FOLDS, fold_of
 
 _MASKED_URLS = {"none": 0.15, "single": 0.08, "multi": 0.0}
 """Many corpus lists are known by their host alone. Other pages lose their path at a like rate, or that would tell."""

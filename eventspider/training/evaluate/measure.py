@@ -6,8 +6,8 @@ from collections import defaultdict
 from statistics import fmean
 from typing import Any
 
-from eventspider.training.matching import ADDRESS_SLACK, NAME_SLACK, names_online, place_match, title_match
-from eventspider.training.records import Record
+from eventspider.training.data.records import Record
+from eventspider.training.evaluate.matching import ADDRESS_SLACK, NAME_SLACK, names_online, place_match, title_match
 
 Verdict = dict[str, bool | None]
 """Per field, whether it is right; None where the label does not say."""

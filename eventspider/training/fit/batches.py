@@ -11,7 +11,7 @@ from eventspider.model.arrays import group_rank, neighbours, numbered
 from eventspider.model.cues import ELEMENT_CUES
 from eventspider.model.network import DATE, OWN, ROW, TITLE, network_inputs
 from eventspider.model.runtime import Array
-from eventspider.training.examples import Example
+from eventspider.training.data.pages import Example
 
 _COLUMN_SAMPLE = 8
 _NEAR_LABEL = 6

@@ -11,7 +11,7 @@ import numpy as np
 from eventspider.model.cues import element_bits
 from eventspider.model.network import DATE, PLACE, TIME, TITLE
 from eventspider.model.spans import Cut
-from eventspider.training.examples import Example
+from eventspider.training.data.pages import Example
 
 _MENU = element_bits("<nav>", "menu")
 _FOOTER = element_bits("<footer>", "footer")

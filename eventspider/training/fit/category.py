@@ -32,8 +32,8 @@ from eventspider.model.tokens import Tokens, hash_words, look_up
 from eventspider.model.words import Words, load_words
 from eventspider.page.document import Document
 from eventspider.page.layout import Element
-from eventspider.training.export import export_dense
-from eventspider.training.records import Record, strip_markup
+from eventspider.training.data.records import Record, strip_markup
+from eventspider.training.fit.export import export_dense
 
 NEAR = 0.85
 """The cosine from which a word shares a listed word's category."""

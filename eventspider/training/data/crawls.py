@@ -12,7 +12,7 @@ from eventspider.extraction.resolve import without_sidebars
 from eventspider.extraction.sources.markup import markup_candidates
 from eventspider.extraction.sources.markup.visible import VisiblePage
 from eventspider.saved import read_pages
-from eventspider.training.records import Record, with_defaults
+from eventspider.training.data.records import Record, with_defaults
 
 
 def label_crawl(paths: Iterable[str]) -> Iterator[Record]:

@@ -13,8 +13,8 @@ from torch.nn import functional
 
 from eventspider.model.network import network_inputs
 from eventspider.model.runtime import Array
-from eventspider.training.batches import Lesson, augmented, join, make_lesson
-from eventspider.training.examples import Example
+from eventspider.training.data.pages import Example
+from eventspider.training.fit.batches import Lesson, augmented, join, make_lesson
 
 WIDTH = 48
 BATCH_PAGES = 8

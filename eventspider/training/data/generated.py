@@ -10,8 +10,8 @@ from random import Random
 
 from eventspider.model.cues import ELEMENT_CUES, element_bits
 from eventspider.model.network import DATE, PLACE, TIME, TITLE
-from eventspider.training.parts import Column, Parts
-from eventspider.training.records import Record, with_defaults
+from eventspider.training.data.fragments import Column, Parts
+from eventspider.training.data.records import Record, with_defaults
 
 _TODAY = date(2026, 3, 2)
 _DAYS = (

@@ -12,15 +12,15 @@ from eventspider.errors import EventspiderError
 from eventspider.model.network import NETWORK_FILE
 from eventspider.model.predict import worth_ranking
 from eventspider.model.ranking import STEPS, Ranking
-from eventspider.training import category, created
-from eventspider.training.examples import Example, make_example, prepare
-from eventspider.training.folds import FOLDS, make_folders
-from eventspider.training.generated import generate
-from eventspider.training.network import PageNetwork, export_networks, fit_network, predict
-from eventspider.training.parallel import spread
-from eventspider.training.parts import Parts, take_apart
-from eventspider.training.records import Record
-from eventspider.training.steps import fit_step
+from eventspider.training.data.fragments import Parts, take_apart
+from eventspider.training.data.generated import generate
+from eventspider.training.data.pages import Example, make_example, prepare
+from eventspider.training.data.records import Record
+from eventspider.training.evaluate.folds import FOLDS, make_folders
+from eventspider.training.fit import category, created
+from eventspider.training.fit.network import PageNetwork, export_networks, fit_network, predict
+from eventspider.training.fit.parallel import spread
+from eventspider.training.fit.steps import fit_step
 
 MIN_EVENT_PAGES = 20
 MAX_GENERATED_PAGES = 2000

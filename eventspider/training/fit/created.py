@@ -16,7 +16,7 @@ from eventspider.page.dates import find_dates
 from eventspider.page.document import Document
 from eventspider.page.headline import find_headline
 from eventspider.page.hints import Hints
-from eventspider.training.records import Record, fetch_time, strip_markup
+from eventspider.training.data.records import Record, fetch_time, strip_markup
 
 FEWEST_SITES = 5
 EVENT_PAGES_PER_SITE = 2

@@ -9,11 +9,11 @@ import torch
 
 from eventspider.model.ranking import Ranking, Step
 from eventspider.model.runtime import Array, run
-from eventspider.training.ensemble import Ensemble, fit_ensemble
-from eventspider.training.examples import Example
-from eventspider.training.folds import FOLDS
-from eventspider.training.parallel import spread
-from eventspider.training.targets import TARGETS
+from eventspider.training.data.pages import Example
+from eventspider.training.evaluate.folds import FOLDS
+from eventspider.training.fit.ensemble import Ensemble, fit_ensemble
+from eventspider.training.fit.parallel import spread
+from eventspider.training.fit.targets import TARGETS
 
 _DAMPING = 0.75
 """A page with many rows counts for little more than one with few."""

@@ -1,0 +1,1 @@
+"""Labelled pages: reading them, finding their labels among the spans, and generating more."""

@@ -1,0 +1,1 @@
+"""Measuring results against labels. Needs no extra."""

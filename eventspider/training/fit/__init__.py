@@ -1,0 +1,1 @@
+"""Fitting the models and writing them out."""
