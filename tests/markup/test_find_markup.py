@@ -198,6 +198,19 @@ def test_offers(more, price):
     assert marked(FAIR | more)[0].price == (price and Price(min=price[0], max=price[1], currency=price[2]))
 
 
+def test_events_set_side_by_side_are_all_read():
+    assert titles(TEXT + TEXT.replace("Fair", "Ball")) == ["Spring Fair", "Spring Ball"]
+
+
+def test_a_value_that_was_cut_off_is_not_read():
+    assert titles(TEXT[:-3]) == []
+
+
+def test_a_page_has_only_so_much_repaired(monkeypatch):
+    monkeypatch.setattr("eventspider.page.markup.jsonld.MAX_REPAIRED_CHARACTERS", len(TEXT) + 1)
+    assert titles(TEXT + ";", TEXT + ";", FAIR | {"name": "Quiz"}) == ["Spring Fair", "Quiz"]
+
+
 def test_unescaped_quotes_in_a_value_are_mended():
     block = json.dumps(FAIR | {"description": "@@"}).replace("@@", 'A reading of "Tides", and "Salt"')
     [event] = find_markup(Document(f'<script type="application/ld+json">{block}</script>'))

@@ -60,11 +60,17 @@ _COORDINATES = {"latitude": "p-latitude", "longitude": "p-longitude"}
 CLASSIC_ROOTS = {"vevent": "h-event", "vcard": "h-card", "adr": "h-adr", "geo": "h-geo"}
 CLASSIC_PROPERTIES = {
     "vevent": {
-        "summary": "p-name", "dtstart": "dt-start", "dtend": "dt-end", "duration": "dt-duration", "url": "u-url",
-        "description": "p-description", "location": "p-location", "geo": "p-location",
+        "summary": "p-name",
+        "dtstart": "dt-start",
+        "dtend": "dt-end",
+        "duration": "dt-duration",
+        "url": "u-url",
+        "description": "p-description",
+        "location": "p-location",
+        "geo": "p-location",
     },
     "vcard": {"fn": "p-name", "url": "u-url", "adr": "p-adr", "geo": "p-geo", **_ADDRESS_PARTS, **_COORDINATES},
     "adr": _ADDRESS_PARTS,
     "geo": _COORDINATES,
-}  # fmt: skip
+}
 """hCalendar's and hCard's class names as microformats 2 spells them, by the root that they stand in."""
