@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Hashable
 from datetime import UTC, datetime
 from functools import cached_property
+from typing import Any, TypeVar
 from urllib.parse import urljoin, urlsplit
 
 from lxml import etree
@@ -24,6 +26,9 @@ _MOST_TRANSLATIONS = 100
 _CONTROL = re.compile("[\x01-\x08\x0e-\x1a]")
 _COMMON_TAG = re.compile(r"<(?:!doctype|html|head|meta|title|body|div|h\d|p)[\s>]", re.I)
 
+Key = TypeVar("Key", bound=Hashable)
+Result = TypeVar("Result")
+
 
 class Document:
     """A parsed page. Everything past the tree is worked out on first use. Raises `PageSkipped`."""
@@ -36,6 +41,13 @@ class Document:
         moment = fetched_at or datetime.now(UTC)
         self.fetched_at = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
         self.root = _parse(self.html)
+        self._shared: dict[Hashable, Any] = {}
+
+    def shared(self, build: Callable[[Document, Key], Result], key: Key) -> Result:
+        """`build(self, key)`, called once and kept for as long as the page is."""
+        if (build, key) not in self._shared:
+            self._shared[build, key] = build(self, key)
+        return self._shared[build, key]
 
     @cached_property
     def tags(self) -> dict[str, list[Element]]:

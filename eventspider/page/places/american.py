@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from eventspider.page.places.gazetteer import regions_named
-from eventspider.page.places.locality import Address, Locality
+from eventspider.page.places.locality import Locality, StreetAddress
 
 _LOOKS_AMERICAN = re.compile(
     r"(?<![\w:/-])(?:\d{1,6}|One|Two|[NSEW]\d{1,4}[NSEW]\d{1,5}) "
@@ -14,7 +14,7 @@ _LOOKS_AMERICAN = re.compile(
 )
 
 
-def american_address(text: str) -> Address | None:
+def american_address(text: str) -> StreetAddress | None:
     """The first address that ends in a state and ZIP code."""
     match = _LOOKS_AMERICAN.search(text)
     regions = tuple(region for region in regions_named(match["state"]) if region.country == "US") if match else ()
@@ -26,7 +26,7 @@ def american_address(text: str) -> Address | None:
     if " " not in street:
         return None
     place = Locality(city=city, regions=regions, postal_code=match["zip"], end=match.end())
-    return Address(match.start(), match.start() + len(street), place)
+    return StreetAddress(match.start(), match.start() + len(street), place)
 
 
 @lru_cache(maxsize=1024)

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from eventspider.page.places.gazetteer import cities_named, regions_named
-from eventspider.page.places.locality import Address, Locality
+from eventspider.page.places.locality import Locality, StreetAddress
 from eventspider.page.places.regions import TOKYO_WARDS
 
 _DASH = "[-－−ー‐–―]"
@@ -31,7 +31,7 @@ _LEADING_AREA = re.compile(
 )
 
 
-def japanese_addresses(text: str) -> Iterator[Address]:
+def japanese_addresses(text: str) -> Iterator[StreetAddress]:
     """Each address, from its postal code to its lot number."""
     done = 0
     for mark in _MUNICIPALITY_MARK.finditer(text):
@@ -46,7 +46,7 @@ def without_area(address: str) -> str:
     return _LEADING_AREA.sub("", address, count=1) or address
 
 
-def _address(text: str, earliest: int, lot: re.Match[str]) -> Address | None:
+def _address(text: str, earliest: int, lot: re.Match[str]) -> StreetAddress | None:
     area = _FULL_AREA.search(text, earliest, lot.start()) or _AREA.search(text, earliest, lot.start())
     if not area:
         return None
@@ -64,7 +64,7 @@ def _address(text: str, earliest: int, lot: re.Match[str]) -> Address | None:
     elif city.endswith(("町", "村")):
         city = city.rpartition("郡")[2]
     regions = tuple(regions_named(area["prefecture"]))
-    return Address(start, lot.end(), Locality(city or None, regions, postal_code, "JP", lot.end()))
+    return StreetAddress(start, lot.end(), Locality(city or None, regions, postal_code, "JP", lot.end()))
 
 
 def _known_ending(words: str) -> str | None:

@@ -44,7 +44,7 @@ class Locality:
         return bool(self.city or self.regions or self.postal_code or self.country)
 
 
-class Address(NamedTuple):
+class StreetAddress(NamedTuple):
     """The street and number are `text[start:end]`; the whole address ends at `locality.end`."""
 
     start: int

@@ -8,8 +8,8 @@ from eventspider.items import Location
 from eventspider.page.places import gazetteer
 from eventspider.page.places.gazetteer import City, Region
 from eventspider.page.places.locality import Locality
+from eventspider.page.places.own_venue import OwnVenue
 from eventspider.page.places.regions import ENGLISH_SPEAKING, STATES_BY_ZIP_DIGIT
-from eventspider.page.places.site import Site
 
 DOMINANCE = 8
 """How many times larger than its namesakes a city must be to be taken for the one meant."""
@@ -50,7 +50,7 @@ def namesakes(place: Locality) -> list[City]:
     ]
 
 
-def choose_city(place: Locality, site: Site) -> City | None:
+def choose_city(place: Locality, site: OwnVenue) -> City | None:
     """The city that `place` means, or None if that is not sure."""
     cities = namesakes(place)
     if not cities or place.country or place.regions:
@@ -69,9 +69,9 @@ def choose_city(place: Locality, site: Site) -> City | None:
     return _dominant(cities) if largest.population >= WELL_KNOWN_POPULATION or place.postal_code else None
 
 
-def _evidence(place: Locality, site: Site) -> Iterator[Callable[[City], bool]]:
+def _evidence(place: Locality, site: OwnVenue) -> Iterator[Callable[[City], bool]]:
     """Tests for being near the site, the strongest first."""
-    home = site.home.locality if site.home else Locality()
+    home = site.address.locality if site.address else Locality()
     areas = {(region.country, region.code) for region in _regions(home)}
     yield lambda city: (city.country, city.region) in areas
     yield lambda city: city.zone == site.zone

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from eventspider.page.places.american import american_address
 from eventspider.page.places.gazetteer import cities_named
 from eventspider.page.places.japanese import without_area
-from eventspider.page.places.locality import Address, Locality, read_locality
+from eventspider.page.places.locality import Locality, StreetAddress, read_locality
 from eventspider.page.places.names import EDGES, is_venue, tidy_name, without_label
 from eventspider.page.places.resolve import namesakes
 from eventspider.page.places.streets import is_street_name, read_addresses
@@ -23,7 +23,7 @@ _ENDS_IN_STATE = re.compile(r", [A-Z]{2}(?: \d{5})?$")
 _NO_NUMBER = re.compile(r",? s/n\.?$")
 
 
-class Parts(NamedTuple):
+class PlaceParts(NamedTuple):
     """What a text holds of a place."""
 
     name: str | None
@@ -32,7 +32,7 @@ class Parts(NamedTuple):
 
 
 @lru_cache(maxsize=2048)  # rows and pages repeat their places
-def split_place(text: str) -> Parts:
+def split_place(text: str) -> PlaceParts:
     """The name, street and locality in a text."""
     text = without_label(text)
     address = next(iter(read_addresses(text)), None)
@@ -63,9 +63,9 @@ def locality_after(text: str, after_street: bool) -> Locality:
     return place if place.postal_code else Locality()
 
 
-def _round_address(text: str, address: Address) -> Parts:
+def _round_address(text: str, address: StreetAddress) -> PlaceParts:
     street = " ".join(text[address.start : address.end].replace(",\n", "\n").replace("\n", ", ").split())
-    name = _without_address(text[: address.start].strip(EDGES)) if address.start else Parts(None, None, Locality())
+    name = _without_address(text[: address.start].strip(EDGES)) if address.start else PlaceParts(None, None, Locality())
     rest = text[address.locality.end :].strip(EDGES + ".()（）")
     place = address.locality or name.locality
     if not place and cities_named(rest) and not is_venue(rest):
@@ -74,17 +74,17 @@ def _round_address(text: str, address: Address) -> Parts:
         after = _without_address(", " + rest)
         rest, place = after.name or "", after.locality
     trailing = tidy_name(rest) if len(rest) < 60 and is_venue(rest) and rest[:1].isupper() else None
-    return Parts(name.name or trailing, without_area(street) if place.country == "JP" else street, place)
+    return PlaceParts(name.name or trailing, without_area(street) if place.country == "JP" else street, place)
 
 
-def _without_address(text: str) -> Parts:
+def _without_address(text: str) -> PlaceParts:
     whole = read_locality(text)
     if whole.city and not text[whole.end :].strip(EDGES + ".)"):
         cities = cities_named(whole.city)
         if whole.regions or whole.country or whole.postal_code:
-            return Parts(None, None, whole)
+            return PlaceParts(None, None, whole)
         if whole.city == text and cities and cities[0].population >= BARE_CITY_POPULATION and cities[0].main_name:
-            return Parts(text, None, whole)
+            return PlaceParts(text, None, whole)
     for gap in _BREAK.finditer(text):
         place = read_locality(text, gap.end())
         is_last = not text[place.end :].strip(EDGES + ".)")
@@ -93,18 +93,18 @@ def _without_address(text: str) -> Parts:
     return _run_together(text) or _with_street_name(text, Locality())
 
 
-def _run_together(text: str) -> Parts | None:
+def _run_together(text: str) -> PlaceParts | None:
     """`The Pinhook Durham, NC`: no punctuation comes before the city, but its state vouches for it."""
     for space in re.finditer(" (?=[A-Z])", text) if _ENDS_IN_STATE.search(text) else ():
         place = read_locality(text, space.end())
         if place.regions and namesakes(place):
-            return Parts(tidy_name(text[: space.start()]), None, place)
+            return PlaceParts(tidy_name(text[: space.start()]), None, place)
     return None
 
 
-def _with_street_name(text: str, place: Locality) -> Parts:
+def _with_street_name(text: str, place: Locality) -> PlaceParts:
     """`Royal Court Theatre, Sloane Square`: a street without a number."""
     name, _, last = _NO_NUMBER.sub("", text).replace("\n", ", ").rpartition(", ")
     if name and is_street_name(last):
-        return Parts(tidy_name(name), last.strip(EDGES), place)
-    return Parts(tidy_name(text), None, place)
+        return PlaceParts(tidy_name(name), last.strip(EDGES), place)
+    return PlaceParts(tidy_name(text), None, place)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from eventspider.page.layout import Span
 from eventspider.page.places import vocabulary as words
 from eventspider.page.places.japanese import japanese_addresses
-from eventspider.page.places.locality import Address, read_locality
+from eventspider.page.places.locality import StreetAddress, read_locality
 
 
 def _either(choices: frozenset[str]) -> str:
@@ -52,7 +52,7 @@ def find_addresses(text: str) -> list[Span]:
     return [Span(address.start, address.locality.end) for address in read_addresses(text)]
 
 
-def read_addresses(text: str) -> list[Address]:
+def read_addresses(text: str) -> list[StreetAddress]:
     """Every street address, in order."""
     found = list(_western_addresses(text))
     if not text.isascii():
@@ -72,7 +72,7 @@ def is_street_name(name: str) -> bool:
     return is_english or _typed_street(tokens) == len(tokens)
 
 
-def _western_addresses(text: str) -> Iterator[Address]:
+def _western_addresses(text: str) -> Iterator[StreetAddress]:
     done = 0
     for number in _NUMBER.finditer(text):
         start, end = number.span()
@@ -90,14 +90,14 @@ def _is_year(number: str) -> bool:
     )
 
 
-def _with_locality(text: str, start: int, end: int) -> Address:
+def _with_locality(text: str, start: int, end: int) -> StreetAddress:
     for _ in range(2):
         if unit := _UNIT.match(text, end):
             end = unit.end()
-    return Address(start, end, read_locality(text, end))
+    return StreetAddress(start, end, read_locality(text, end))
 
 
-def _number_first(text: str, start: int, end: int) -> Address | None:
+def _number_first(text: str, start: int, end: int) -> StreetAddress | None:
     """`12 Main St`, `9 rue Vesale`, `1210 W. Rosedale`."""
     if text[end : end + 1] not in (" ", ",") or _NOT_STREET.match(text, end + 1):
         return None
@@ -114,7 +114,7 @@ def _number_first(text: str, start: int, end: int) -> Address | None:
     return None
 
 
-def _without_type(text: str, start: int, match: re.Match[str]) -> Address | None:
+def _without_type(text: str, start: int, match: re.Match[str]) -> StreetAddress | None:
     """A number and a name make an address if a compass point or a full locality says so."""
     if not match["direction"] and (
         text[match.end() : match.end() + 1] not in (",", "\n") or match[0].split()[0].lower() in words.CALENDAR_WORDS
@@ -134,7 +134,7 @@ def _without_type(text: str, start: int, match: re.Match[str]) -> Address | None
     return None
 
 
-def _number_last(text: str, start: int, end: int, earliest: int) -> Address | None:
+def _number_last(text: str, start: int, end: int, earliest: int) -> StreetAddress | None:
     """`Oranienstraße 190`, `Calle Mayor, 12`, `Brink 70, 7411 BW Deventer`."""
     if start < 4 or text[start - 1] not in " ,.#º°":
         return None
@@ -157,7 +157,7 @@ def _number_last(text: str, start: int, end: int, earliest: int) -> Address | No
     if not ((place.city or not doubtful) if count else (place.postal_code and (place.city or place.country))):
         return None
     street = " ".join(tokens[-(count or _name_length(tokens)) :])
-    return Address(start - before.start("name") - len(street), end, place)
+    return StreetAddress(start - before.start("name") - len(street), end, place)
 
 
 def _typed_street(tokens: list[str]) -> int:
