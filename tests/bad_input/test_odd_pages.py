@@ -87,10 +87,22 @@ def test_bad_json_ld_leaves_the_page_readable(block):
 
 @pytest.mark.parametrize(
     "value",
-    [None, True, -1, float("inf"), float("nan"), [], [[{}]], {"@value": {}}, "\ud800\0", "http://[",
-     "9999-12-31T23:59Z", "0001-01-01T00:00+14:00"],
+    [
+        None,
+        True,
+        -1,
+        float("inf"),
+        float("nan"),
+        [],
+        [[{}]],
+        {"@value": {}},
+        "\ud800\0",
+        "http://[",
+        "9999-12-31T23:59Z",
+        "0001-01-01T00:00+14:00",
+    ],
     ids=ascii,
-)  # fmt: skip
+)
 def test_any_value_in_any_field_of_markup(value):
     for name in [*EVENT, "doorTime", "image", "url", "description", "eventSchedule", "datePublished"]:
         assert not read(gala(head=script(json.dumps(EVENT | {name: value})))).skipped
@@ -126,7 +138,7 @@ def test_megabytes_of_digits(digits):
     "unit",
     ["1 ", "1, ", "A ", "Aa, ", "(", " - ", "$1", "Mon, ", "at ", "市", "1丁目", '"', "© 1", "cancelled ", "../", "\\"],
     ids=ascii,
-)  # fmt: skip
+)
 def test_no_pattern_blows_up_on_a_long_run(unit):
     """A pattern that took quadratic time would stall on these."""
     run = unit * (60_000 // len(unit))

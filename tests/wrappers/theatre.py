@@ -4,11 +4,23 @@ import json
 from datetime import date, timedelta
 
 TITLES = [
-    "The Winter Orchard", "Songs of the Harbour", "An Evening with Mara Quill", "Jazz on the Roof", "Paper Lanterns",
-    "The Clockmaker's Daughter", "Brass and Thunder", "Stand-up Showcase", "Midnight Tango", "Folk Night",
-    "A Map of Small Things", "The Glass Choir", "Baroque by Candlelight", "Puppets at Sea", "Northern Soul Party",
+    "The Winter Orchard",
+    "Songs of the Harbour",
+    "An Evening with Mara Quill",
+    "Jazz on the Roof",
+    "Paper Lanterns",
+    "The Clockmaker's Daughter",
+    "Brass and Thunder",
+    "Stand-up Showcase",
+    "Midnight Tango",
+    "Folk Night",
+    "A Map of Small Things",
+    "The Glass Choir",
+    "Baroque by Candlelight",
+    "Puppets at Sea",
+    "Northern Soul Party",
     "Letters from the Coast",
-]  # fmt: skip
+]
 VENUES = ["Regent Theatre", "Riverside Hall", "St Anne's Church"]
 FIRST_DAY = date.today() + timedelta(days=20)
 

@@ -1,4 +1,4 @@
-"""From a site's all_votes to its wrappers."""
+"""From a site's votes to its wrappers."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ POSTED_VETO = 2
 MOST_LOST = 0.1
 """If more of the pages have a time or place for which there is no rule, the models are asked on every page."""
 LEAST_CONFIDENCE = 0.45
-"""The models' mean confidence on the pages that back a wrapper."""
+"""The models' mean confidence on the pages that support a wrapper."""
 MOST_DOUBT_REMOVED = 0.5
 """The share of the models' doubt that many unanimous pages remove. The rest is for errors common to them all."""
 EVENT_SHARE = 0.7
@@ -99,7 +99,7 @@ def _by_template(voters: list[VotingPage]) -> list[list[VotingPage]]:
 
 
 def _since_redesign(cluster: list[VotingPage]) -> list[VotingPage]:
-    """The newest pages alone, if they back none of the rules that most pages before them chose for some field."""
+    """The newest pages alone, if they support none of the rules that most pages before them chose for some field."""
     for name in FIELDS[1:]:
         newer: set[Rule] = set()
         older = Counter(rule for page in cluster for rule in page.votes.rules.get(name, ()))
