@@ -92,7 +92,7 @@ class EventCandidate:
     @property
     def place(self) -> str | None:
         """The venue's name, or else its address."""
-        return (self.location.name or self.location.address) if self.location else None
+        return self.location.label if self.location else None
 
     def to_event(self) -> Event:
         """Without an id, and without what it has from its page."""

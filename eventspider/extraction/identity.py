@@ -24,6 +24,5 @@ def assign_ids(events: list[Event], uids: Sequence[str | None] | None = None) ->
         elif event.url and url_counts[event.url] == 1:
             event.id = id_of(event.source_url, event.url)
         else:
-            place = (event.location.name or event.location.address) if event.location else None
-            event.id = id_of(event.source_url, event.url, event.title.casefold(), event.start[:16], place)
+            event.id = id_of(event.source_url, event.url, event.title.casefold(), event.start_minute, event.place_name)
     return used

@@ -53,9 +53,11 @@ def explain(reading: Reading, page: ParsedPage) -> str:
 def _summary(reading: Reading, page: ParsedPage) -> str:
     result, least = reading.result, page.options.min_confidence
     rows = [
-        (f"{event.confidence:.2f}", f"{event.title} · {event.start} · {place or 'no place'} ({event.method})")
+        (
+            f"{event.confidence:.2f}",
+            f"{event.title} · {event.start} · {event.place_name or 'no place'} ({event.method})",
+        )
         for event in result.events
-        for place in [event.location and (event.location.name or event.location.address)]
     ]
     dropped = sum(candidate.confidence < least for candidate in reading.found)
     return (

@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import replace
 
 from eventspider.extraction.candidate import EventCandidate
-from eventspider.extraction.details import add_details, is_event_title, split_status
+from eventspider.extraction.details import add_details, clean_title
 from eventspider.extraction.identity import assign_ids
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.resolve.confidence import score
@@ -64,9 +64,9 @@ def _complete(candidate: EventCandidate, page: ParsedPage) -> list[EventCandidat
     excerpt = candidate.excerpt
     if excerpt is None:
         return [candidate]
-    title, status = split_status(candidate.title)
-    if not is_event_title(title):
+    if (cleaned := clean_title(candidate.title)) is None:
         return []
+    title, status = cleaned
     location, zone = locate(excerpt.venue, excerpt.address, excerpt.nearby, page.document, page.hints)
     zone = zone or (excerpt.time and excerpt.time.zone) or excerpt.date.zone
     first = replace(

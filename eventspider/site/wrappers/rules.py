@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from lxml import etree
 
 from eventspider.extraction.candidate import NEARBY_CHARACTERS
-from eventspider.page.layout import INLINE_TAGS, UNREAD_TAGS, Element, Layout
+from eventspider.page.layout import Element, text_after, text_of
 from eventspider.text.normalize import clean
 
 LONGEST_VALUE = 300
@@ -55,15 +54,8 @@ class Value(NamedTuple):
 
     def nearby(self) -> str:
         """The text that follows it on the page."""
-        text = self.rest
-        for piece in () if self.in_head else _text_after(self.element):
-            if len(text) >= NEARBY_CHARACTERS:
-                break
-            if piece != "\n":
-                text += f"{' ' * (piece[0].isspace() or piece[0].isalnum())}{words}" if (words := clean(piece)) else ""
-            elif not text.endswith("\n"):
-                text += "\n"
-        return text.replace("\n ", "\n")[:NEARBY_CHARACTERS]
+        following = "" if self.in_head else text_after(self.element, NEARBY_CHARACTERS)
+        return (self.rest + following)[:NEARBY_CHARACTERS]
 
 
 class RuleMatcher:
@@ -71,22 +63,16 @@ class RuleMatcher:
 
     def __init__(self) -> None:
         self._only = cache(only)
-        self._texts: dict[Element, str] = {}
+        self._text_of = cache(text_of)
 
     def find(self, rule: Rule, context: Element) -> Value | None:
         found = self._only(rule.xpath, context)
         if found is None:
             return None
         is_attribute = not etree.iselement(found)
-        element, text = (found.getparent(), clean(found)) if is_attribute else (found, self.text_of(found))
+        element, text = (found.getparent(), clean(found)) if is_attribute else (found, self._text_of(found))
         span = rule.cut(text)
         return span and Value(text[span[0] : span[1]], element, text[span[1] :])
-
-    def text_of(self, element: Element) -> str:
-        """As the models see it."""
-        if element not in self._texts:
-            self._texts[element] = Layout(element, []).text if len(element) else clean(element.text or "")
-        return self._texts[element]
 
 
 def select(xpath: str, context: Element) -> list[Any]:
@@ -103,33 +89,3 @@ def only(xpath: str, context: Element) -> Any:
 @lru_cache(maxsize=2048)
 def _compiled(xpath: str) -> Any:
     return etree.XPath(xpath, regexp=False)
-
-
-def _text_after(element: Element) -> Iterator[str]:
-    """Text nodes, and a newline where a line ends."""
-    for outer in (element, *element.iterancestors()):
-        yield from _closing(outer)
-        for sibling in outer.itersiblings():
-            yield from _text_in(sibling)
-
-
-def _text_in(element: Element) -> Iterator[str]:
-    walk = etree.iterwalk(element, ("start", "end"))
-    for step, inner in walk:
-        if step == "end":
-            yield from _closing(inner)
-        elif inner.tag in UNREAD_TAGS:
-            walk.skip_subtree()
-        else:
-            yield from _pieces(inner, inner.text)
-
-
-def _closing(element: Element) -> Iterator[str]:
-    return _pieces(element, element.tail)
-
-
-def _pieces(element: Element, text: str | None) -> Iterator[str]:
-    if element.tag not in INLINE_TAGS and element.tag not in UNREAD_TAGS and element.tag != "img":
-        yield "\n"
-    if text:
-        yield text.replace("\n", " ")

@@ -9,7 +9,7 @@ from datetime import date
 from zoneinfo import ZoneInfo
 
 from eventspider.extraction.candidate import EventCandidate
-from eventspider.extraction.details import is_event_title, shorten, split_status
+from eventspider.extraction.details import clean_title, shorten
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.sources.feed.syntax import Component
 from eventspider.extraction.sources.feed.times import Period, on_clock_of, read_moments
@@ -80,13 +80,14 @@ def grouped(entries: list[FeedEntry]) -> list[FeedEntry]:
 def to_candidate(entry: FeedEntry, page: ParsedPage) -> EventCandidate:
     """The entry by itself, without its rule. Raises `LeftOut`."""
     component, document, hints = entry.component, page.document, page.hints
-    title, status = split_status(plain(component.text("SUMMARY")))
+    summary = plain(component.text("SUMMARY"))
     if component.value("CLASS").upper() in ("PRIVATE", "CONFIDENTIAL"):
         raise LeftOut("private entries")
-    if not title:
+    if not summary:
         raise LeftOut(NO_TITLE)
-    if not is_event_title(title):
+    if (cleaned := clean_title(summary)) is None:
         raise LeftOut("closures and notices")
+    title, status = cleaned
     location, place_zone = _place(component, document, hints)
     clock = entry.period.start.tzinfo
     own_zone = clock.key if isinstance(clock, ZoneInfo) else None

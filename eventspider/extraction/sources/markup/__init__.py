@@ -5,11 +5,11 @@ from __future__ import annotations
 from datetime import date
 
 from eventspider.extraction.candidate import EventCandidate, Support
-from eventspider.extraction.details import is_event_title, shorten, split_status
+from eventspider.extraction.details import clean_title, shorten
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.showtimes import showtimes
 from eventspider.extraction.sources.markup.times import possible_days, read_moment, settle
-from eventspider.extraction.sources.markup.visible import TITLE_JOINT, Visible
+from eventspider.extraction.sources.markup.visible import Visible
 from eventspider.items import Location
 from eventspider.page.dates import Mention, read_dates
 from eventspider.page.markup import MarkupEvent
@@ -18,6 +18,7 @@ from eventspider.page.places import complete, locate
 from eventspider.text.iso import Moment
 from eventspider.text.normalize import letters
 from eventspider.text.similarity import alike
+from eventspider.text.titles import split_title, trim_title
 
 _MOST_COMPARED = 50
 
@@ -58,10 +59,10 @@ def _is_same_title(one: str, other: str) -> bool:
 
 
 def _candidate(item: MarkupEvent, page: ParsedPage, visible: Visible, is_alone: bool) -> EventCandidate | None:
-    title, status = split_status(item.title)
-    start = read_moment(item.start, page)
-    if start is None or not is_event_title(title):
+    cleaned, start = clean_title(item.title), read_moment(item.start, page)
+    if cleaned is None or start is None:
         return None
+    title, status = cleaned
     location, zone = _place(item, page)
     title = _trimmed(title, location, page, visible)
     is_headline = visible.is_headline(title)
@@ -117,22 +118,17 @@ def _place(item: MarkupEvent, page: ParsedPage) -> tuple[Location | None, str | 
 
 def _trimmed(title: str, location: Location | None, page: ParsedPage, visible: Visible) -> str:
     """The title without a date at either end, or a subtitle, venue or site name that only the markup adds."""
-    pieces = TITLE_JOINT.split(title)
-    parts = pieces[::2]
+    parts = split_title(title)
     if len(parts) == 1:
         return title
     is_shown = visible.shows(title)
     if not is_shown and visible.is_name(parts[0]) and visible.shows(parts[0]):
         return parts[0]
     names = (page.document.meta.get("og:site_name"), *((location.name, location.city) if location else ()))
-    labels = {letters(name) for name in names if name and not is_shown}
+    labels = [name for name in names if name and not is_shown]
     dated = read_dates(parts, page.document, page.hints) if any(map(str.isdigit, title)) else [[]] * len(parts)
     is_date = [_is_date(part, mentions) for part, mentions in zip(parts, dated, strict=True)]
-    first = int(is_date[0])
-    last = next((at for at in range(first + 1, len(parts)) if is_date[at]), len(parts))
-    while last > first + 1 and letters(parts[last - 1]) in labels:
-        last -= 1
-    return "".join(pieces[2 * first : 2 * last - 1])
+    return trim_title(title, labels, is_date)
 
 
 def _is_date(part: str, mentions: list[Mention]) -> bool:

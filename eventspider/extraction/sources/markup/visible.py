@@ -8,15 +8,16 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.sources.markup.times import Shown, covers, with_year_of
 from eventspider.page.dates import Mention
 from eventspider.page.document import Document
-from eventspider.page.layout import Span
-from eventspider.text.normalize import clean, letters
+from eventspider.page.layout import Span, line_of
+from eventspider.text.normalize import letters
 from eventspider.text.similarity import alike
+from eventspider.text.titles import leading_name
 
 _MAX_OCCURRENCES = 200
 _MAX_DATES = 30
@@ -31,7 +32,6 @@ _TIME_REACH = 120
 """How many characters from its date a time may stand."""
 _SAME_LOOK = {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "\n": " ", "İ": "i"}
 _NOT_THE_EVENT = frozenset({"deadline", "sale", "published", "hours"})
-TITLE_JOINT = re.compile(r"( [-–—|•·@] )")
 _ASIDE_TAGS = frozenset({"aside", "footer", "nav"})
 _ASIDE_NAME = re.compile(r"(?:^| )(?:sidebar|secondary|widget-area|footer)(?: |$)")
 
@@ -70,13 +70,10 @@ class Visible(ABC):
     def _names(self) -> list[str]:
         document = self._document
         names = [document.head_title, document.meta.get("og:title", "")]
-        headings = list(islice(document.root.iter("h1"), _MAX_HEADLINES + 1))
-        if len(headings) <= _MAX_HEADLINES:
-            names += [clean(" ".join(map(str, heading.itertext()))) for heading in headings]
+        if len(document.tags["h1"]) <= _MAX_HEADLINES:
+            names += [line_of(heading, " ") for heading in document.tags["h1"]]
         site = document.meta.get("og:site_name", "")
-        rests = (name[:300].replace(site, "").strip(" |-–—:·") for name in names)
-        own = [TITLE_JOINT.split(rest)[0] for rest in rests if rest]
-        return own or [site]
+        return [own for name in names if (own := leading_name(name, site))] or [site]
 
 
 class VisiblePage(Visible):
