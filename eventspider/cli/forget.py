@@ -6,7 +6,7 @@ import argparse
 
 from eventspider.cli.store_option import add_store_option, store_from
 from eventspider.errors import EventspiderError
-from eventspider.storage.forgetting import domain_of
+from eventspider.storage.sites.forgetting import domain_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

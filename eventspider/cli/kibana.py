@@ -37,6 +37,6 @@ def _prefix(store: str) -> str:
     if "://" not in store:
         raise EventspiderError(f"Kibana cannot read the SQLite store {store}: give an Elasticsearch URL with --store")
     from eventspider.storage.backends.elasticsearch import index_prefix
-    from eventspider.storage.backends.server import Address
+    from eventspider.storage.backends.server import ServerUrl
 
-    return index_prefix(Address.parse(store))
+    return index_prefix(ServerUrl.parse(store))

@@ -6,17 +6,17 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from eventspider.consolidation.clustering import cluster
-from eventspider.consolidation.venues import Venue, Venues
 from eventspider.consolidation.voting import merge_cluster
 from eventspider.records import Json, day_of_crawl
 from eventspider.storage.backends.base import Backend, Condition
-from eventspider.storage.fixes.records import Fix, delete_fixes, inherited_fix, load_fixes, save_fixes
+from eventspider.storage.fixes.records import Fix, inherited_fix, load_fixes, save_fixes
 from eventspider.storage.lifecycle.identities import Identified, identify, is_superseded
 from eventspider.storage.lifecycle.losses import HeldCrawls, held_crawls, review_losses
 from eventspider.storage.lifecycle.moves import find_successors, follow_moves
 from eventspider.storage.lifecycle.sightings import is_unconfirmed, to_sighting
 from eventspider.storage.listing import Listing, event_row
 from eventspider.storage.marks import DAYS, MOVES, VISITS
+from eventspider.storage.sites.venues import load_venues
 
 _DAYS_AT_ONCE = 50
 _ROWS_AT_ONCE = 2_000
@@ -76,7 +76,7 @@ class _Rebuilder:
     def __init__(self, backend: Backend, held: HeldCrawls) -> None:
         self._backend = backend
         self._held = held
-        self._venues = Venues(Venue(**row["value"]) for row in backend.find("notes", ("kind", "=", "venue")))
+        self._venues = load_venues(backend)
         self._fixes = load_fixes(backend)
         self._batch = _Batch()
 
@@ -133,5 +133,5 @@ class _Rebuilder:
             backend.put("identities", batch.identities)
             backend.put("events", batch.events)
             backend.delete("events", set(before) - {row["key"] for row in batch.events})
-            delete_fixes(backend, batch.merged_ids)
+            backend.delete("fixes", batch.merged_ids)
             DAYS.clear(backend, batch.days)

@@ -44,9 +44,9 @@ def saved_objects(prefix: str) -> str:
 
 def install(objects: str, url: str, api_key: str | None, ca_file: str | None) -> None:
     """Import the objects into the Kibana at the URL, replacing earlier ones."""
-    from eventspider.storage.backends.server import Address, Server
+    from eventspider.storage.backends.server import Server, ServerUrl
 
-    address = Address.parse(url, api_key)
+    address = ServerUrl.parse(url, api_key)
     boundary = uuid4().hex
     part = 'Content-Disposition: form-data; name="file"; filename="eventspider.ndjson"'
     body = f"--{boundary}\r\n{part}\r\nContent-Type: application/ndjson\r\n\r\n{objects}\r\n--{boundary}--\r\n"

@@ -12,42 +12,46 @@ from dataclasses import dataclass
 
 from eventspider.records import Json
 from eventspider.storage.backends.base import Backend
-from eventspider.storage.rows import note
+from eventspider.storage.rows import key_of
 
 
 @dataclass(frozen=True)
 class Marks:
     waiting: str
     taken: str
-    """The kinds of note."""
+    """The two kinds of row."""
 
     def on(self, names: Iterable[str]) -> list[Json]:
-        return [note(self.waiting, name=name) for name in names]
+        return _rows(self.waiting, names)
 
     def take(self, backend: Backend, more: Iterable[str] = ()) -> set[str]:
         """The marked names, and `more`. They stay marked until they are cleared."""
-        names = {row["name"] for row in backend.find("notes", ("kind", "in", [self.waiting, self.taken]))}.union(more)
+        names = {row["name"] for row in backend.find("marks", ("kind", "in", [self.waiting, self.taken]))}.union(more)
         if names:
             with backend.transaction():
-                backend.put("notes", [note(self.taken, name=name) for name in names])
-                backend.delete("notes", [row["key"] for row in self.on(names)])
+                backend.put("marks", _rows(self.taken, names))
+                backend.delete("marks", [row["key"] for row in self.on(names)])
         return names
 
     def clear(self, backend: Backend, names: Iterable[str]) -> None:
-        backend.delete("notes", [note(self.taken, name=name)["key"] for name in names])
+        backend.delete("marks", [row["key"] for row in _rows(self.taken, names)])
 
 
-DAYS = Marks("changed", "redoing")
+DAYS = Marks("day", "day taken")
 """Days whose sightings or fixes changed."""
-MOVES = Marks("moved", "following")
+MOVES = Marks("move", "move taken")
 """Keys of sightings that went to another day or time."""
-VISITS = Marks("revised", "reviewing")
+VISITS = Marks("visit", "visit taken")
 """A crawl's id and a site, with a space between them, if the crawl changed sightings there."""
 
 
 @contextmanager
 def marked(backend: Backend, marks: list[Json]) -> Iterator[None]:
     """Mark before a change, in case it is cut short, and after, in case a consolidation passed meanwhile."""
-    backend.put("notes", marks)
+    backend.put("marks", marks)
     yield
-    backend.put("notes", marks)
+    backend.put("marks", marks)
+
+
+def _rows(kind: str, names: Iterable[str]) -> list[Json]:
+    return [{"key": key_of(kind, name), "kind": kind, "name": name} for name in names]

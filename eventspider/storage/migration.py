@@ -2,35 +2,68 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
 
 from eventspider.consolidation.own_pages import own_page_of
+from eventspider.consolidation.venues import Venue
 from eventspider.items import event_from_dict
 from eventspider.records import Json
 from eventspider.recurrence.occurrences import final_day
 from eventspider.storage import days
-from eventspider.storage.backends.base import FORMAT, Backend, batches
-from eventspider.storage.fixes.records import Fix, delete_fixes, inherited_fix, load_fixes, save_fixes
+from eventspider.storage.backends.base import Backend, Condition, batches
+from eventspider.storage.backends.tables import FORMAT, Table
+from eventspider.storage.fixes.records import Fix, inherited_fix, load_fixes, save_fixes
 from eventspider.storage.lifecycle.identities import identity_row
 from eventspider.storage.listing import days_on
 from eventspider.storage.marks import DAYS, MOVES
 from eventspider.storage.rows import key_of, unpack
+from eventspider.storage.sites.forgetting import forgotten_row
+from eventspider.storage.sites.venues import venue_row
+from eventspider.storage.sites.wrappers import wrapper_row
 
 _PAGES_AT_ONCE = 500
 _DAYS_AT_ONCE = 10
 
 
 def migrate(backend: Backend) -> None:
-    """The caller holds the lock."""
-    if backend.read_format() == FORMAT:
-        return
-    with backend.transaction():
-        backend.add_missing_schema()
+    backend.add_missing_schema()  # first, because Elasticsearch keeps the lock in one of the new indices
+    with backend.lock(wait=True), backend.transaction():
+        if backend.read_format() == FORMAT:  # another worker was first
+            return
+        if backend.has_table("notes"):
+            for table, rows in rows_in_notes(backend).items():
+                backend.put(table, rows)
+            backend.drop_table("notes")
         for keys in batches(backend.distinct("pages", "key"), _PAGES_AT_ONCE):
             _migrate_pages(backend, backend.get("pages", keys))
         _migrate_events(backend)
-        days.consolidate(backend, everything=False)  # notes what the sources say of the fixed fields
+        days.consolidate(backend, everything=False)  # records what the sources say of the fixed fields
         backend.write_format(FORMAT)
+
+
+def rows_in_notes(backend: Backend, *where: Condition) -> dict[Table, list[Json]]:
+    """Format 1 kept all but pages, sightings and events in one table. Gives its rows as their own tables hold them."""
+    tables: dict[Table, list[Json]] = defaultdict(list)
+    for note in backend.find("notes", *where):
+        site, name, value = note.get("site", ""), note.get("name", ""), note["value"]
+        match note["kind"]:
+            case "changed" | "redoing":
+                tables["marks"] += DAYS.on([name])
+            case "venue":
+                tables["venues"].append(venue_row(Venue(**value)))
+            case "wrapper":
+                table, row = wrapper_row(site, name, value)
+                tables[table].append(row)
+            case "browser" if value:
+                tables["browser_sites"].append({"key": key_of(site), "site": site})
+            case "report":
+                tables["reports"].append({"key": name, "site": site, **value})
+            case "fix":
+                tables["fixes"].append({"key": name, "fix": value})
+            case "forgotten":
+                tables["forgotten_domains"].append(forgotten_row(name))
+    return tables
 
 
 def _migrate_pages(backend: Backend, pages: dict[str, Json]) -> None:
@@ -72,14 +105,14 @@ def _migrate_events(backend: Backend) -> None:
         backend.put("identities", [row for event in events for row in _identities(event, members[event["key"]])])
         moved = [row["key"] for event in events for row in members[event["key"]] if row["day"] != event["cluster_day"]]
         fixed = [event for event in events if not fixes.keys().isdisjoint(event["sightings"])]
-        backend.put("notes", MOVES.on(moved) + DAYS.on({event["cluster_day"] for event in fixed}))
+        backend.put("marks", MOVES.on(moved) + DAYS.on({event["cluster_day"] for event in fixed}))
         save_fixes(backend, {event["key"]: _fix(event, fixes) for event in fixed})
-        delete_fixes(backend, [key for event in fixed for key in event["sightings"] if key != event["key"]])
+        backend.delete("fixes", [key for event in fixed for key in event["sightings"] if key != event["key"]])
 
 
 def _identities(event: Json, members: list[Json]) -> list[Json]:
     order = min((member["order"] for member in members), default=0)
-    return [identity_row(member["key"], member["site"], event["key"], order, event["first_seen"]) for member in members]
+    return [identity_row(member["key"], event["key"], order, event["first_seen"]) for member in members]
 
 
 def _fix(event: Json, fixes: dict[str, Fix]) -> Fix:

@@ -1,4 +1,4 @@
-"""Pages, events and notes as the rows that a backend keeps."""
+"""Pages and events as the rows that a backend keeps."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from dataclasses import asdict, fields
 from datetime import UTC, datetime
 from hashlib import blake2b
 from operator import attrgetter
-from typing import Any
 
 from eventspider.items import Event, Location, Price, event_from_dict
 from eventspider.records import Json, PageRecord
@@ -57,8 +56,3 @@ def page_record(row: Json) -> PageRecord:
         votes=row["votes"],
         wrapper=row["wrapper"],
     )
-
-
-def note(kind: str, site: str = "", name: str = "", value: Any = None) -> Json:
-    """A row for the small things that a store remembers. There is one for each kind, site and name."""
-    return {"key": key_of(kind, site, name), "kind": kind, "site": site, "name": name, "value": value}

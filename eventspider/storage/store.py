@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-import time
-from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
-from typing import Any, Self
-from uuid import uuid4
+from typing import Self
 
 from eventspider.errors import EventspiderError
 from eventspider.items import Event
 from eventspider.records import Json, PageRecord, day_of_crawl
 from eventspider.storage import days
-from eventspider.storage.backends.base import FORMAT, Backend, Condition, batches
+from eventspider.storage.backends.base import Backend, Condition, batches
+from eventspider.storage.backends.tables import FORMAT, Table
 from eventspider.storage.fixes.fields import apply_fix, parse_fields
-from eventspider.storage.fixes.records import Fix, delete_fixes, load_fixes, save_fixes
-from eventspider.storage.forgetting import domain_of, remove_domain
-from eventspider.storage.lifecycle.losses import Loss, held_crawls, losses_in
+from eventspider.storage.fixes.records import Fix, load_fixes, save_fixes
+from eventspider.storage.lifecycle.losses import Loss, held_crawls
 from eventspider.storage.listing import Query
 from eventspider.storage.marks import DAYS, marked
-from eventspider.storage.migration import migrate
-from eventspider.storage.reports import KEPT_CRAWLS, by_crawl, summed
-from eventspider.storage.rows import note, page_record, unpack
+from eventspider.storage.migration import migrate, rows_in_notes
+from eventspider.storage.rows import key_of, page_record, unpack
+from eventspider.storage.sites.forgetting import domain_of, forgotten_row, remove_domain
+from eventspider.storage.sites.reports import reports_by_site, save_report
+from eventspider.storage.sites.wrappers import WRAPPER_TABLES, delete_wrapper, save_wrapper
 from eventspider.storage.writing import write_pages
 from eventspider.text.urls import host_of, is_within
 
@@ -49,10 +48,12 @@ class Store:
 
     def upgrade(self) -> None:
         """Migrate a store of an older format. Listing needs none, so a read-only store can still be listed."""
-        if not self._is_current and self.backend.read_format() < FORMAT:
-            with self.backend.lock(wait=True):
-                migrate(self.backend)
-        self._is_current = True
+        if self._is_outdated():
+            migrate(self.backend)
+
+    def _is_outdated(self) -> bool:
+        self._is_current = self._is_current or self.backend.read_format() == FORMAT
+        return not self._is_current
 
     # Pages and their sightings
 
@@ -131,7 +132,7 @@ class Store:
 
     def unfix(self, event_id: str) -> Event:
         """Take back all of an event's fixes."""
-        return self._change_fixes(event_id, lambda row: delete_fixes(self.backend, [row["key"]]))
+        return self._change_fixes(event_id, lambda row: self.backend.delete("fixes", [row["key"]]))
 
     def _change_fixes(self, event_id: str, change: Callable[[Json], None]) -> Event:
         """Under the lock, because consolidation moves fixes from one id to another."""
@@ -163,7 +164,7 @@ class Store:
         """Remove all that came from a domain and its subdomains, and keep it out. Gives the number of pages."""
         domain = domain_of(domain)
         self.upgrade()
-        self.backend.put("notes", [note("forgotten", name=domain)])
+        self.backend.put("forgotten_domains", [forgotten_row(domain)])
         with self.backend.lock(wait=True):
             days.consolidate(self.backend, everything=False)  # so that other sites' sightings have the events' ids
             pages = remove_domain(self.backend, domain)
@@ -175,54 +176,63 @@ class Store:
         domain = domain_of(domain)
         if domain not in self.forgotten():
             raise EventspiderError(f"{domain} is not among the forgotten domains")
-        self.backend.delete("notes", [note("forgotten", name=domain)["key"]])
+        self.upgrade()
+        self.backend.delete("forgotten_domains", [forgotten_row(domain)["key"]])
 
     def forgotten(self) -> set[str]:
-        return set(self._notes("forgotten"))
+        return {row["domain"] for row in self._rows("forgotten_domains")}
 
     def wrappers(self, site: str) -> dict[str, Json]:
-        """The site's wrappers, by id."""
-        return self._notes("wrapper", site)
+        """The site's wrappers by id, with those that the user dropped."""
+        return {row["id"]: row["wrapper"] for table in WRAPPER_TABLES for row in self._rows(table, site)}
 
     def all_wrappers(self) -> dict[str, dict[str, Json]]:
         """Wrappers by site and id."""
-        return {site: self.wrappers(site) for site in self.backend.distinct("notes", "site", ("kind", "=", "wrapper"))}
+        sites = {row["site"] for table in WRAPPER_TABLES for row in self._rows(table)}
+        return {site: self.wrappers(site) for site in sorted(sites)}
 
     def put_wrapper(self, site: str, wrapper_id: str, wrapper: Json) -> None:
-        self._remember(note("wrapper", site, wrapper_id, wrapper))
+        """Keep a learned wrapper, or one that the user dropped, which has the time of that as `dropped`."""
+        if self._admits(site):
+            save_wrapper(self.backend, site, wrapper_id, wrapper)
 
     def drop_wrapper(self, site: str, wrapper_id: str) -> None:
-        self.backend.delete("notes", [note("wrapper", site, wrapper_id)["key"]])
+        """Delete a learned wrapper."""
+        self.upgrade()
+        delete_wrapper(self.backend, site, wrapper_id)
 
     def needs_browser(self, site: str) -> bool:
-        return bool(self._notes("browser", site).get(""))
+        return bool(self._rows("browser_sites", site))
 
     def set_needs_browser(self, site: str, needed: bool = True) -> None:
-        self._remember(note("browser", site, value=needed))
+        if self._admits(site) and needed:
+            self.backend.put("browser_sites", [{"key": key_of(site), "site": site}])
+        else:
+            self.backend.delete("browser_sites", [key_of(site)])
 
     def add_report(self, site: str, crawl: str, report: Json) -> None:
         """Keep one worker's report on a site. The workers of one crawl give the same `crawl`."""
-        self._remember(note("report", site, uuid4().hex, {"crawl": crawl, "at": time.time(), "report": report}))
-        crawls = by_crawl(self.backend.find("notes", ("kind", "=", "report"), ("site", "=", site)))
-        self.backend.delete("notes", [row["key"] for rows in crawls[KEPT_CRAWLS:] for row in rows])
-
-    def losses(self, crawls: Container[str]) -> dict[str, Loss]:
-        """By site, the sudden losses in these crawls that wait for another to agree, as of the last consolidation."""
-        return losses_in(self.backend, crawls)
+        if self._admits(site):
+            save_report(self.backend, site, crawl, report)
 
     def reports(self) -> dict[str, list[Json]]:
         """Each site's latest reports, newest first. Of one crawl's workers, whole numbers are summed."""
-        sites = defaultdict(list)
-        for row in self.backend.find("notes", ("kind", "=", "report")):
-            sites[row["site"]].append(row)
-        return {site: [summed(rows) for rows in by_crawl(sites[site])] for site in sorted(sites)}
+        return reports_by_site(self._rows("reports"))
 
-    def _notes(self, kind: str, site: str | None = None) -> dict[str, Any]:
-        return {row["name"]: row["value"] for row in self.backend.find("notes", ("kind", "=", kind), *_of_site(site))}
+    def losses(self, crawls: Container[str]) -> dict[str, Loss]:
+        """By site, the sudden losses in these crawls that wait for another to agree, as of the last consolidation."""
+        return {row["site"]: Loss(**row["loss"]) for row in self._rows("losses") if row["crawl"] in crawls}
 
-    def _remember(self, row: Json) -> None:
-        if not any(is_within(row["site"], domain) for domain in self.forgotten()):
-            self.backend.put("notes", [row])
+    def _rows(self, table: Table, site: str | None = None) -> list[Json]:
+        """The rows of a table that format 1 lacked, whether or not the store has been migrated."""
+        if self._is_outdated() and self.backend.has_table("notes"):
+            return rows_in_notes(self.backend, *_of_site(site))[table]
+        return list(self.backend.find(table, *_of_site(site)))
+
+    def _admits(self, site: str) -> bool:
+        """Get ready to write, and tell whether anything may be kept of the site."""
+        self.upgrade()
+        return not any(is_within(site, domain) for domain in self.forgotten())
 
 
 def _of_site(site: str | None) -> list[Condition]:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from eventspider.consolidation.own_pages import adopted_times
-from eventspider.consolidation.venues import venue_of
 from eventspider.items import event_from_dict
 from eventspider.records import Json, PageRecord
 from eventspider.recurrence.occurrences import final_day
@@ -14,7 +12,8 @@ from eventspider.storage.backends.base import Backend
 from eventspider.storage.lifecycle.revision import revise
 from eventspider.storage.lifecycle.sightings import start_of, with_adopted_times
 from eventspider.storage.marks import DAYS, MOVES, VISITS, marked
-from eventspider.storage.rows import key_of, note, stamp
+from eventspider.storage.rows import key_of, stamp
+from eventspider.storage.sites.venues import days_naming, new_venues
 from eventspider.text.urls import host_of
 
 
@@ -41,18 +40,12 @@ def write_pages(backend: Backend, records: list[PageRecord]) -> None:
         after = {key: row for rows in by_page.values() for key, row in rows.items()}
         _agree_with_own_pages(backend, before, after)
         changed = [row for key, row in after.items() if row != before.get(key)]
-        venues = _new_venues(backend, records)
+        venues = new_venues(backend, records)
         marks = _marks(changed, before) + DAYS.on(days_naming(backend, venues)) + VISITS.on(visits if changed else ())
         with marked(backend, marks):
             backend.put("pages", pages.values())  # first, because a site is forgotten by way of its pages
             backend.put("sightings", changed)
-            backend.put("notes", venues)
-
-
-def days_naming(backend: Backend, venues: list[Json]) -> list[str]:
-    """The days with a sighting that has one of these venues' names and no address."""
-    names = {key_of(venue["value"]["name"]) for venue in venues}
-    return backend.distinct("sightings", "day", ("venue", "in", names)) if names else []
+            backend.put("venues", venues)
 
 
 def _agree_with_own_pages(backend: Backend, before: dict[str, Json], after: dict[str, Json]) -> None:
@@ -104,12 +97,3 @@ def _page_row(key: str, record: PageRecord, earlier: Json, is_doubted: bool) -> 
         "last_day": last_day if listed else max(last_day, earlier.get("last_day", "")),
         "is_list": record.kind == "multi" if listed else earlier.get("is_list", False),
     }
-
-
-def _new_venues(backend: Backend, records: Iterable[PageRecord]) -> list[Json]:
-    venues = {venue_of(event.location, record.site) for record in records for event in record.events}
-    notes = [
-        note("venue", venue.site, key_of(*venue), venue._asdict()) for venue in venues if venue.name and venue.address
-    ]
-    known = backend.get("notes", [row["key"] for row in notes])
-    return [row for row in notes if row["key"] not in known]

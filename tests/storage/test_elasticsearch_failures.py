@@ -196,12 +196,12 @@ def test_a_blocked_index_names_the_cause_and_loses_nothing(gateway, block, cause
 
 
 def test_the_lock_is_renewed_by_the_living_and_taken_from_the_dead(elasticsearch_url, monkeypatch):
-    monkeypatch.setattr("eventspider.storage.backends.elasticsearch.LEASE_SECONDS", 2)
+    monkeypatch.setattr("eventspider.storage.backends.lease.LEASE_SECONDS", 2)
     with open_store(elasticsearch_url) as store:
         with store.backend.lock(wait=True):
             time.sleep(2.2)
             assert store.consolidate(wait=False) is None
-        orphan = {"key": "lock", "kind": "lock", "value": {"holder": "dead", "until": time.time() + 0.5}}
-        request("PUT", f"/{prefix_of(elasticsearch_url)}-notes/_doc/lock", orphan)
+        orphan = {"holder": "dead", "until": time.time() + 0.5}
+        request("PUT", f"/{prefix_of(elasticsearch_url)}-consolidation/_doc/lock", orphan)
         assert store.consolidate() is not None
-        assert time.time() >= orphan["value"]["until"]
+        assert time.time() >= orphan["until"]

@@ -209,7 +209,7 @@ def test_id_and_fixes_outlast_forgetting_the_first_site(crawl, store):
         (before.id, "The Marlows")
     ]
     store.forget("hall.example")
-    assert not list(store.backend.find("identities")) and not list(store.backend.find("notes", ("kind", "=", "fix")))
+    assert not list(store.backend.find("identities")) and not list(store.backend.find("fixes"))
 
 
 def test_a_fix_yields_only_for_the_field_that_its_source_changes(crawl, store):

@@ -110,6 +110,23 @@ def test_wrappers_and_browser_needs_are_kept_by_site(store, target):
         assert (again.needs_browser("a.example"), again.needs_browser("b.example")) == (False, True)
 
 
+def test_a_dropped_wrapper_outlasts_one_that_is_learned_in_its_place(store):
+    learned, dropped = {"title": "//h1"}, {"title": "//h1", "dropped": 1.0}
+    for wrapper in (learned, dropped, learned):
+        store.put_wrapper("a.example", "one", wrapper)
+        assert store.wrappers("a.example") == {"one": wrapper}
+    store.drop_wrapper("a.example", "one")
+    assert store.wrappers("a.example") == {"one": dropped}
+
+
+def test_tables_keep_rows_with_one_key_apart(store):
+    rows = {table: {"key": "k", "site": "a.example", "of": table} for table in ("wrappers", "reports")}
+    for table, row in rows.items():
+        store.backend.put(table, [row])
+    store.backend.delete("venues", ["k"])
+    assert {table: list(store.backend.find(table)) for table in rows} == {table: [row] for table, row in rows.items()}
+
+
 def test_reports_of_one_crawl_are_summed_and_old_ones_dropped(store):
     for night in range(11):
         store.add_report("a.example", f"night {night}", {"pages": night, "errors": {"403": 1}, "why": "blocked"})

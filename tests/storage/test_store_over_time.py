@@ -7,6 +7,7 @@ from support.sightings import page, show
 
 from eventspider.errors import EventspiderError
 from eventspider.storage import Query
+from eventspider.storage.backends.tables import TABLES
 
 LIST, DETAIL, GUIDE = "https://hall.example/shows", "https://hall.example/shows/1", "https://guide.example/march"
 OTHER = show("Winter Ceilidh", "2027-02-01T19:00:00")
@@ -140,13 +141,16 @@ def test_a_forgotten_domain_is_removed_and_kept_out(crawl, store):
     ]
     crawl(*pages)
     store.put_wrapper("hall.example", "w", {"title": "//h1"})
+    store.put_wrapper("hall.example", "old", {"title": "//h2", "dropped": 1.0})
+    store.set_needs_browser("hall.example")
     store.add_report("hall.example", "monday", {"pages": 3})
     assert store.forget("HTTPS://www.Hall.example/about") == 3
     store.add_report("hall.example", "tuesday", {"pages": 3})
     (event,) = crawl(*pages)
     assert (event.sources, event.description, event.location.address) == (["https://townhall.example/"], None, None)
     assert (store.sites(), store.all_wrappers(), store.reports()) == (["townhall.example"], {}, {})
-    assert [row["kind"] for row in store.backend.find("notes") if row["kind"] != "lock"] == ["forgotten"]
+    in_use = [table for table in TABLES if list(store.backend.find(table))]
+    assert in_use == ["pages", "sightings", "events", "identities", "forgotten_domains"]
     store.unforget("hall.example")
     assert len(crawl(*pages)) == 4
     with pytest.raises(EventspiderError, match="not a domain"):

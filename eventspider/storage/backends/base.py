@@ -8,23 +8,9 @@ from typing import Any, Literal, Protocol
 
 from eventspider.errors import EventspiderError
 from eventspider.records import Json
+from eventspider.storage.backends.tables import FORMAT, Table
 
-FORMAT = 2
-"""The version of the tables and their rows."""
-
-Table = Literal["pages", "sightings", "identities", "events", "notes"]
 Condition = tuple[str, Literal["=", "in", ">=", "<=", "contains"], Any]
-
-FIELDS: dict[Table, tuple[str, ...]] = {
-    "pages": ("site", "host"),
-    "sightings": ("page", "site", "day", "venue", "last_day", "own_page", "missed_in"),
-    "identities": ("event", "site"),
-    "events": ("cluster_day", "start", "day", "last_day", "city", "category", "first_seen", "words", "listing"),
-    "notes": ("kind", "site"),
-}
-"""The fields that conditions may name. They hold text or None. Every row also has a `key`."""
-FIRST_FORMATS: dict[Table, int] = {"identities": 2}
-"""The formats that added tables."""
 
 
 class StoreUnavailable(EventspiderError):
@@ -62,10 +48,15 @@ class Backend(Protocol):
         """Hold the store's one lock; gives False if another has it. The death of its holder frees it."""
 
     def read_format(self) -> int:
-        """The store's format version. The pages, events and notes of an older one can be read as they are."""
+        """The store's format version. The pages and events of an older one can be read as they are."""
 
     def add_missing_schema(self) -> None:
-        """Add the tables and fields that an older format lacks."""
+        """Add the tables and fields that an older format lacks. It needs no lock."""
+
+    def has_table(self, table: Table) -> bool: ...
+
+    def drop_table(self, table: Table) -> None:
+        """Remove a table of an older format. It must not share its index."""
 
     def write_format(self, version: int) -> None: ...
 

@@ -1,41 +1,30 @@
-"""A store in Elasticsearch or OpenSearch: one index for each table, behind an alias."""
+"""A store in Elasticsearch or OpenSearch: each index holds one table or several, behind an alias."""
 
 from __future__ import annotations
 
 import json
 import re
-import threading
-import time
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from uuid import uuid4
+from contextlib import AbstractContextManager, nullcontext
 
 from eventspider.errors import EventspiderError
 from eventspider.records import Json
-from eventspider.storage.backends.base import (
-    FIELDS,
-    FIRST_FORMATS,
-    FORMAT,
-    Condition,
-    StoreUnavailable,
-    Table,
-    batches,
-    check_format,
-)
-from eventspider.storage.backends.mappings import DEFAULT_PREFIX, index_definition, properties
-from eventspider.storage.backends.server import Address, Server
+from eventspider.storage.backends.base import Condition, batches, check_format
+from eventspider.storage.backends.lease import Lease
+from eventspider.storage.backends.mappings import DEFAULT_PREFIX, INDICES, index_definition, index_of, properties
+from eventspider.storage.backends.server import Server, ServerUrl
+from eventspider.storage.backends.tables import FORMAT, SCHEMAS, Table
 
-LEASE_SECONDS = 30.0
-"""How long the lock outlives a worker that died with it."""
 _PAGE_SIZE = 2_000
-_LAST_MIGRATED: Table = "pages"
+_LAST_MIGRATED = "pages"
+_LOCK_INDEX = "consolidation"
 
 
 class ElasticsearchBackend:
     """The URL's path names the store, so that one server can hold several."""
 
     def __init__(self, url: str, api_key: str | None, ca_file: str | None, create: bool) -> None:
-        address = Address.parse(url, api_key)
+        address = ServerUrl.parse(url, api_key)
         self._prefix = index_prefix(address)
         self.name = f"{address.origin}/{self._prefix}"
         self._server = Server(address, ca_file)
@@ -46,7 +35,8 @@ class ElasticsearchBackend:
             raise
 
     def put(self, table: Table, rows: Iterable[Json]) -> None:
-        self._server.bulk([self._action("index", table, row["key"]) + _line(row) for row in rows])
+        label = {"table": table} if SCHEMAS[table].shared_index else {}
+        self._server.bulk([self._action("index", table, row["key"]) + _line(row | label) for row in rows])
 
     def delete(self, table: Table, keys: Iterable[str]) -> None:
         self._server.bulk([self._action("delete", table, key) for key in keys])
@@ -56,17 +46,19 @@ class ElasticsearchBackend:
         return {row["key"]: row for rows in found for row in rows}
 
     def find(self, table: Table, *where: Condition, order: str | None = None) -> Iterator[Json]:
-        body = {"query": _query(where), "size": _PAGE_SIZE, "sort": [order, "key"] if order else ["key"]}
+        body = {"query": _query(table, where), "size": _PAGE_SIZE, "sort": [order, "key"] if order else ["key"]}
         while True:
             hits = self._search(table, body)["hits"]["hits"]
-            yield from (hit["_source"] for hit in hits)
+            for hit in hits:
+                hit["_source"].pop("table", None)
+                yield hit["_source"]
             if len(hits) < _PAGE_SIZE:
                 return
             body["search_after"] = hits[-1]["sort"]
 
     def distinct(self, table: Table, field: str, *where: Condition) -> list[str]:
         composite: Json = {"size": _PAGE_SIZE, "sources": [{"value": {"terms": {"field": field}}}]}
-        body = {"query": _query(where), "size": 0, "aggs": {"values": {"composite": composite}}}
+        body = {"query": _query(table, where), "size": 0, "aggs": {"values": {"composite": composite}}}
         values: list[str] = []
         while True:
             found = self._search(table, body)["aggregations"]["values"]
@@ -78,13 +70,8 @@ class ElasticsearchBackend:
     def transaction(self) -> AbstractContextManager[None]:
         return nullcontext()
 
-    @contextmanager
-    def lock(self, wait: bool) -> Iterator[bool]:
-        lease = _Lease(self._server, f"/{self._alias('notes')}/_doc/lock")
-        while not (held := lease.take()) and wait:
-            time.sleep(0.25)
-        with lease.kept() if held else nullcontext():
-            yield held
+    def lock(self, wait: bool) -> AbstractContextManager[bool]:
+        return Lease(self._server, f"/{self._alias(_LOCK_INDEX)}/_doc/lock").hold(wait)
 
     def read_format(self) -> int:
         """That of the index which is migrated last."""
@@ -92,109 +79,80 @@ class ElasticsearchBackend:
 
     def add_missing_schema(self) -> None:
         version = self.read_format()
-        for table in FIELDS:
-            if self._format_of(table):
-                self._server.call("PUT", f"/{self._alias(table)}/_mapping", {"properties": properties(table)})
+        for index in INDICES:
+            if self._format_of(index):
+                self._server.call("PUT", f"/{self._alias(index)}/_mapping", {"properties": properties(index)})
             else:
-                self._create(table, version)
+                self._create(index, version)
+
+    def has_table(self, table: Table) -> bool:
+        return self._format_of(index_of(table)) is not None
+
+    def drop_table(self, table: Table) -> None:
+        for name in self._server.fetch("GET", f"/{self._alias(table)}/_mapping"):  # DELETE takes no alias
+            self._server.call("DELETE", f"/{name}", allow=[404])
 
     def write_format(self, version: int) -> None:
-        for table in sorted(FIELDS, key=lambda table: table == _LAST_MIGRATED):
-            self._server.call("PUT", f"/{self._alias(table)}/_mapping", {"_meta": {"eventspider_format": version}})
+        for index in sorted(INDICES, key=lambda index: index == _LAST_MIGRATED):
+            self._server.call("PUT", f"/{self._alias(index)}/_mapping", {"_meta": {"eventspider_format": version}})
 
     def close(self) -> None:
         self._server.close()
 
     def _prepare(self, create: bool) -> None:
         """Only the store's own indices are asked, so no cluster privilege is needed."""
-        formats = {table: self._format_of(table) for table in FIELDS}
+        formats = {index: self._format_of(index) for index in INDICES}
         version = min(filter(None, formats.values()), default=FORMAT)
-        missing = [table for table in FIELDS if not formats[table] and FIRST_FORMATS.get(table, 1) <= version]
-        if missing and not create:
-            raise EventspiderError(f"there is no store at {self.name}: crawl first, or name one with --store")
-        for table in missing:
-            self._create(table, version)
+        for index, tables in INDICES.items():
+            if formats[index] or all(SCHEMAS[table].first_format > version for table in tables):
+                continue
+            if not create:
+                raise EventspiderError(f"there is no store at {self.name}: crawl first, or name one with --store")
+            self._create(index, version)
 
-    def _create(self, table: Table, version: int) -> None:
-        alias = self._alias(table)
+    def _create(self, index: str, version: int) -> None:
+        alias = self._alias(index)
         try:
-            self._server.call("PUT", f"/{alias}-v1", index_definition(table, alias, version))
+            self._server.call("PUT", f"/{alias}-v1", index_definition(index, alias, version))
         except EventspiderError:
-            if not self._format_of(table):  # else another worker made it first
+            if not self._format_of(index):  # else another worker made it first
                 raise
 
-    def _format_of(self, table: Table) -> int | None:
+    def _format_of(self, index: str) -> int | None:
         """None if there is no such index."""
-        indices = self._server.call("GET", f"/{self._alias(table)}/_mapping", allow=[404])
-        if indices is None:
+        found = self._server.call("GET", f"/{self._alias(index)}/_mapping", allow=[404])
+        if found is None:
             return None
-        if not indices or not all(isinstance(index, dict) and "mappings" in index for index in indices.values()):
+        if not found or not all(isinstance(one, dict) and "mappings" in one for one in found.values()):
             raise EventspiderError(f"{self._server.name} is not an Elasticsearch or OpenSearch server")
-        metas = [index["mappings"].get("_meta", {}) for index in indices.values()]
+        metas = [one["mappings"].get("_meta", {}) for one in found.values()]
         return min(check_format(self.name, meta.get("eventspider_format")) for meta in metas)
 
     def _search(self, table: Table, body: Json) -> Json:
-        path = f"/{self._alias(table)}/_search?allow_partial_search_results=false&track_total_hits=false"
+        path = f"/{self._alias(index_of(table))}/_search?allow_partial_search_results=false&track_total_hits=false"
         return self._server.fetch("POST", path, body)
 
-    def _alias(self, table: Table) -> str:
-        return f"{self._prefix}-{table}"
+    def _alias(self, index: str) -> str:
+        return f"{self._prefix}-{index}"
 
     def _action(self, action: str, table: Table, key: str) -> bytes:
-        return _line({action: {"_index": self._alias(table), "_id": key}})
+        document = f"{table}:{key}" if SCHEMAS[table].shared_index else key
+        return _line({action: {"_index": self._alias(index_of(table)), "_id": document}})
 
 
-def index_prefix(address: Address) -> str:
+def index_prefix(address: ServerUrl) -> str:
     if address.path and not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,99}", address.path):
         raise EventspiderError("the path of the store's URL names its indices: use lower-case letters, digits, - and _")
     return address.path or DEFAULT_PREFIX
-
-
-class _Lease:
-    """A document that says who holds the lock and until when. It changes only if nobody changed it meanwhile."""
-
-    def __init__(self, server: Server, path: str) -> None:
-        self._server, self._path, self._holder = server, path, uuid4().hex
-
-    def take(self, release: bool = False) -> bool:
-        """Take or renew the lease; with `release`, let it end now."""
-        current = self._server.call("GET", self._path, allow=[404])
-        if current is None:
-            condition = "op_type=create"
-        else:
-            lease = current["_source"]["value"]
-            if lease["holder"] != self._holder and lease["until"] > time.time():
-                return False
-            condition = f"if_seq_no={current['_seq_no']}&if_primary_term={current['_primary_term']}"
-        until = 0 if release else time.time() + LEASE_SECONDS
-        row = {"key": "lock", "kind": "lock", "value": {"holder": self._holder, "until": until}}
-        return self._server.call("PUT", f"{self._path}?{condition}&require_alias=true", row, allow=[409]) is not None
-
-    @contextmanager
-    def kept(self) -> Iterator[None]:
-        done = threading.Event()
-
-        def renew() -> None:
-            while not done.wait(LEASE_SECONDS / 4):
-                with suppress(EventspiderError):
-                    self.take()
-
-        renewer = threading.Thread(target=renew, daemon=True)
-        renewer.start()
-        try:
-            yield
-        finally:
-            done.set()
-            renewer.join()
-            with suppress(StoreUnavailable):  # then it runs out by itself
-                self.take(release=True)
 
 
 def _line(value: Json) -> bytes:
     return json.dumps(value, separators=(",", ":")).encode() + b"\n"
 
 
-def _query(where: Iterable[Condition]) -> Json:
+def _query(table: Table, where: Iterable[Condition]) -> Json:
+    if SCHEMAS[table].shared_index:
+        where = [("table", "=", table), *where]
     return {"bool": {"filter": [_clause(*condition) for condition in where]}}
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from eventspider.records import Json
-from eventspider.storage.backends.base import FIELDS, Table
+from eventspider.storage.backends.tables import SCHEMAS, TABLES, Table
 
 DEFAULT_PREFIX = "eventspider"
 
@@ -19,10 +19,7 @@ def _keywords(*names: str) -> Json:
 
 
 _PROPERTIES: dict[Table, Json] = {
-    "pages": {**_keywords("url", "kind", "wrapper"), "fetched_at": _DATE, "votes": _OPAQUE},
-    "sightings": {"event": _OPAQUE},
-    "identities": {},
-    "notes": {"value": _OPAQUE},
+    "pages": {**_keywords("url", "kind", "wrapper"), "fetched_at": _DATE},
     "events": {
         # `start`, `end` and `doors` are wall-clock times; as dates, the server would take them for UTC.
         **_keywords("id", "start", "end", "doors", "recurrence", "timezone", "status", "method"),
@@ -44,11 +41,26 @@ _PROPERTIES: dict[Table, Json] = {
 }
 
 
-def properties(table: Table) -> Json:
-    return _keywords("key", *FIELDS[table]) | _PROPERTIES[table]
+def index_of(table: Table) -> str:
+    return SCHEMAS[table].shared_index or table
 
 
-def index_definition(table: Table, alias: str, version: int) -> Json:
+INDICES = {index_of(table): [other for other in TABLES if index_of(other) == index_of(table)] for table in TABLES}
+"""The tables in each index."""
+
+
+def properties(index: str) -> Json:
+    """In a shared index, a document's `table` says whose row it is."""
+    found: Json = {}
+    for table in INDICES[index]:
+        schema = SCHEMAS[table]
+        found |= _keywords("key", *schema.fields) | dict.fromkeys(schema.opaque, _OPAQUE) | _PROPERTIES.get(table, {})
+        if schema.shared_index:
+            found |= _keywords("table")
+    return found
+
+
+def index_definition(index: str, alias: str, version: int) -> Json:
     """Shards and replicas are left to the server: Elasticsearch Serverless refuses those settings."""
-    mappings = {"_meta": {"eventspider_format": version}, "dynamic": False, "properties": properties(table)}
+    mappings = {"_meta": {"eventspider_format": version}, "dynamic": False, "properties": properties(index)}
     return {"aliases": {alias: {}}, "mappings": mappings}

@@ -37,7 +37,7 @@ class _TooLarge(RowRejected):
 
 
 @dataclass(frozen=True, repr=False)
-class Address:
+class ServerUrl:
     """A URL, taken apart."""
 
     scheme: str
@@ -47,7 +47,7 @@ class Address:
     authorization: str | None
 
     @classmethod
-    def parse(cls, url: str, api_key: str | None = None) -> Address:
+    def parse(cls, url: str, api_key: str | None = None) -> ServerUrl:
         try:
             parts = urlsplit(url)
             port = parts.port or (443 if parts.scheme == "https" else 80)
@@ -76,7 +76,7 @@ class Address:
 class Server:
     """Only the client's transport is used, because its high-level calls refuse OpenSearch."""
 
-    def __init__(self, address: Address, ca_file: str | None = None) -> None:
+    def __init__(self, address: ServerUrl, ca_file: str | None = None) -> None:
         self.name = address.origin
         self._headers = {"accept": "application/json"}
         if address.authorization:

@@ -14,26 +14,12 @@ from filelock import FileLock, Timeout
 
 from eventspider.errors import EventspiderError
 from eventspider.records import Json
-from eventspider.storage.backends.base import (
-    FIELDS,
-    FORMAT,
-    Condition,
-    RowRejected,
-    StoreUnavailable,
-    Table,
-    check_format,
-)
+from eventspider.storage.backends.base import Condition, RowRejected, StoreUnavailable, check_format
+from eventspider.storage.backends.tables import FORMAT, SCHEMAS, TABLES, Table
 
 _APPLICATION_ID = int.from_bytes(b"EvSp")
 _BUSY_SECONDS = 60
 _CACHE_KILOBYTES = 8_000
-_INDEXES = {
-    "pages": ("site", "host"),
-    "sightings": ("page", "day", "venue, day", "site, last_day, missed_in", "own_page"),
-    "identities": ("event",),
-    "events": ("cluster_day", "start, key"),
-    "notes": ("kind, site",),
-}
 _TESTS = {
     "=": "{} = ?",
     ">=": "{} >= ?",
@@ -41,23 +27,21 @@ _TESTS = {
     "in": "{} IN (SELECT value FROM json_each(?))",
     "contains": "instr({}, ?)",
 }
+_CORRUPT = "the file is corrupt; restore a backup, or move it away and crawl again"
 _FAILURES: dict[int, tuple[type[EventspiderError], str]] = {
     sqlite3.SQLITE_BUSY: (StoreUnavailable, "another program keeps it locked"),
     sqlite3.SQLITE_FULL: (StoreUnavailable, "the disk is full"),
     sqlite3.SQLITE_IOERR: (StoreUnavailable, "the disk is full or failing"),
     sqlite3.SQLITE_READONLY: (EventspiderError, "the file or its folder is read-only"),
     sqlite3.SQLITE_CANTOPEN: (EventspiderError, "no permission to open the file or to write in its folder"),
-    sqlite3.SQLITE_CORRUPT: (
-        EventspiderError,
-        "the file is corrupt; restore a backup, or move it away and crawl again",
-    ),
+    sqlite3.SQLITE_CORRUPT: (EventspiderError, _CORRUPT),
     sqlite3.SQLITE_NOTADB: (EventspiderError, "the file is not a SQLite database, or is corrupt"),
 }
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class SqliteBackend:
-    """Each table has a column for each of its `FIELDS`, and the rest of the row as JSON."""
+    """Each table has a column for each field of its schema, and the rest of the row as JSON."""
 
     def __init__(self, target: str, create: bool) -> None:
         self._path = Path(target).expanduser().resolve()
@@ -77,7 +61,7 @@ class SqliteBackend:
             raise
 
     def put(self, table: Table, rows: Iterable[Json]) -> None:
-        columns = ("key", *FIELDS[table])
+        columns = ("key", *SCHEMAS[table].fields)
         values = []
         for row in rows:
             rest = dict(row)
@@ -97,7 +81,7 @@ class SqliteBackend:
 
     def find(self, table: Table, *where: Condition, order: str | None = None) -> Iterator[Json]:
         tests, values = _sql(where)
-        columns = ("key", *FIELDS[table])
+        columns = ("key", *SCHEMAS[table].fields)
         ordering = f"ORDER BY {order}, key" if order else ""
         with self._database() as database:
             for found in database.execute(
@@ -146,7 +130,8 @@ class SqliteBackend:
 
     def add_missing_schema(self) -> None:
         with self._database() as database, self.transaction():
-            for table, fields in FIELDS.items():
+            for table in TABLES:
+                fields = SCHEMAS[table].fields
                 columns = "".join(f"{field} TEXT, " for field in fields)
                 database.execute(
                     f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, {columns}data TEXT NOT NULL)"
@@ -155,8 +140,16 @@ class SqliteBackend:
                 for field in fields:
                     if field not in present:
                         database.execute(f"ALTER TABLE {table} ADD COLUMN {field} TEXT")
-                for number, indexed in enumerate(_INDEXES[table]):
+                for number, indexed in enumerate(SCHEMAS[table].lookups):
                     database.execute(f"CREATE INDEX IF NOT EXISTS {table}_{number} ON {table} ({indexed})")
+
+    def has_table(self, table: Table) -> bool:
+        with self._database() as database:
+            return bool(database.execute(f"PRAGMA table_info({table})").fetchall())
+
+    def drop_table(self, table: Table) -> None:
+        with self._database() as database:
+            database.execute(f"DROP TABLE {table}")
 
     def write_format(self, version: int) -> None:
         with self._database() as database:
@@ -179,7 +172,7 @@ class SqliteBackend:
                             self.write_format(FORMAT)
             self.read_format()
             if create:  # a read-only store should fail now, not at the first batch
-                self.delete("notes", [""])
+                self.delete("pages", [""])
 
     @staticmethod
     def _is_empty(database: sqlite3.Connection) -> bool:
@@ -193,12 +186,11 @@ class SqliteBackend:
                 self._local.connection = self._connect()
             yield self._local.connection
         except sqlite3.DatabaseError as error:
-            kind, cause = _FAILURES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, (EventspiderError, str(error)))
+            primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            kind, cause = _FAILURES.get(primary_code, (EventspiderError, str(error)))
             raise kind(f"cannot use the store {self.name}: {cause}") from None
         except json.JSONDecodeError:
-            raise EventspiderError(
-                f"cannot use the store {self.name}: {_FAILURES[sqlite3.SQLITE_CORRUPT][1]}"
-            ) from None
+            raise EventspiderError(f"cannot use the store {self.name}: {_CORRUPT}") from None
         except UnicodeEncodeError:
             raise RowRejected(f"the store {self.name} cannot take text that is not valid Unicode") from None
 

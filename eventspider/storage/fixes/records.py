@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 
 from eventspider.consolidation.sighting import Sighting
@@ -12,7 +12,6 @@ from eventspider.records import Json
 from eventspider.storage.backends.base import Backend
 from eventspider.storage.fixes.fields import apply_fix, moved_with_start
 from eventspider.storage.fixes.history import is_overtaken, observed
-from eventspider.storage.rows import note
 
 _FOLLOW_THE_START = ("end", "doors")
 
@@ -59,15 +58,11 @@ class Fix:
 
 
 def load_fixes(backend: Backend) -> dict[str, Fix]:
-    return {row["name"]: Fix(**row["value"]) for row in backend.find("notes", ("kind", "=", "fix"))}
+    return {row["key"]: Fix(**row["fix"]) for row in backend.find("fixes")}
 
 
 def save_fixes(backend: Backend, fixes: Mapping[str, Fix]) -> None:
-    backend.put("notes", [note("fix", name=event_id, value=asdict(fix)) for event_id, fix in fixes.items()])
-
-
-def delete_fixes(backend: Backend, event_ids: Iterable[str]) -> None:
-    backend.delete("notes", [note("fix", name=event_id)["key"] for event_id in event_ids])
+    backend.put("fixes", [{"key": event_id, "fix": asdict(fix)} for event_id, fix in fixes.items()])
 
 
 def inherited_fix(event_id: str, former_ids: set[str], fixes: Mapping[str, Fix]) -> Fix | None:

@@ -28,16 +28,12 @@ class Identified:
     """The events that its sightings were part of, whose fixes it takes over."""
 
     def identities(self) -> list[Json]:
-        return [
-            identity_row(member.event.id, member.site, self.id, self.order, self.first_seen)
-            for member in self.sightings
-        ]
+        return [identity_row(member.event.id, self.id, self.order, self.first_seen) for member in self.sightings]
 
 
-def identity_row(key: str, site: str, event: str, order: int, first_seen: str) -> Json:
+def identity_row(key: str, event: str, order: int, first_seen: str) -> Json:
     return {
         "key": key,
-        "site": site,
         "event": event,
         "order": order,
         "first_seen": first_seen,

@@ -7,15 +7,15 @@ crawl agrees.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container
 from dataclasses import asdict, dataclass
 
 from eventspider.records import Json
 from eventspider.storage.backends.base import Backend
+from eventspider.storage.backends.tables import Table
 from eventspider.storage.lifecycle.revision import is_sudden_loss
 from eventspider.storage.lifecycle.sightings import is_unconfirmed, was_listed_before
 from eventspider.storage.marks import DAYS, marked
-from eventspider.storage.rows import note
+from eventspider.storage.rows import key_of
 
 HeldCrawls = dict[str, set[str]]
 """By site."""
@@ -36,15 +36,9 @@ class Loss:
 
 def held_crawls(backend: Backend) -> HeldCrawls:
     held = defaultdict(set)
-    for row in backend.find("notes", ("kind", "=", "held")):
-        held[row["site"]].add(row["name"])
+    for row in backend.find("held_crawls"):
+        held[row["site"]].add(row["crawl"])
     return held
-
-
-def losses_in(backend: Backend, crawls: Container[str]) -> dict[str, Loss]:
-    """By site, the loss that its latest crawl met, if that is one of `crawls`."""
-    rows = backend.find("notes", ("kind", "=", "loss"))
-    return {row["site"]: Loss(**row["value"]["loss"]) for row in rows if row["value"]["crawl"] in crawls}
 
 
 def review_losses(backend: Backend, site: str, crawl: str, rows: list[Json], held: set[str]) -> None:
@@ -54,10 +48,10 @@ def review_losses(backend: Backend, site: str, crawl: str, rows: list[Json], hel
     if bool(loss) != (crawl in held):
         days = {row["day"] for row in rows if crawl in (row["first_crawl"], row["missed_in"])}
         with backend.transaction(), marked(backend, DAYS.on(days)):
-            _keep(backend, note("held", site, crawl), is_wanted=bool(loss))
+            _record(backend, "held_crawls", key_of(site, crawl), site, crawl, loss)
         held ^= {crawl}
     loss = loss or _page_loss(crawl, rows, earlier)
-    _keep(backend, note("loss", site, value={"crawl": crawl, "loss": loss and asdict(loss)}), is_wanted=bool(loss))
+    _record(backend, "losses", key_of(site), site, crawl, loss)
 
 
 def _site_loss(backend: Backend, site: str, crawl: str, rows: list[Json], held: set[str]) -> Loss | None:
@@ -102,8 +96,9 @@ def _title(row: Json) -> str:
     return row["event"]["title"].casefold()
 
 
-def _keep(backend: Backend, row: Json, is_wanted: bool) -> None:
-    if is_wanted:
-        backend.put("notes", [row])
+def _record(backend: Backend, table: Table, key: str, site: str, crawl: str, loss: Loss | None) -> None:
+    """The row exists only while there is a loss."""
+    if loss:
+        backend.put(table, [{"key": key, "site": site, "crawl": crawl, "loss": asdict(loss)}])
     else:
-        backend.delete("notes", [row["key"]])
+        backend.delete(table, [key])

@@ -6,10 +6,12 @@ import re
 from contextlib import suppress
 
 from eventspider.errors import EventspiderError
+from eventspider.records import Json
 from eventspider.storage.backends.base import Backend, batches
-from eventspider.storage.fixes.records import delete_fixes
+from eventspider.storage.backends.tables import SCHEMAS, TABLES, Table
 from eventspider.storage.marks import DAYS, marked
-from eventspider.storage.writing import days_naming
+from eventspider.storage.rows import key_of
+from eventspider.storage.sites.venues import days_naming
 from eventspider.text.urls import host_of, is_within
 
 _PAGES_AT_ONCE = 200
@@ -27,23 +29,31 @@ def domain_of(text: str) -> str:
     return host
 
 
+def forgotten_row(domain: str) -> Json:
+    return {"key": key_of(domain), "domain": domain}
+
+
 def remove_domain(backend: Backend, domain: str) -> int:
     """Remove the pages on the domain or embedded by it, and what was learned from them. Gives their number."""
-    pages: set[str] = set()
-    for field in ("site", "host"):
-        names = [name for name in backend.distinct("pages", field) if is_within(name, domain)]
-        pages.update(backend.distinct("pages", "key", (field, "in", names)))
+    pages = _keys_within(backend, "pages", "site", domain) | _keys_within(backend, "pages", "host", domain)
     for keys in batches(pages, _PAGES_AT_ONCE):
         days = {row["key"]: row["day"] for row in backend.find("sightings", ("page", "in", keys))}
         with backend.transaction(), marked(backend, DAYS.on(set(days.values()))):
             _remove_identities(backend, set(days))
             backend.delete("sightings", days)
             backend.delete("pages", keys)
-    sites = [site for site in backend.distinct("notes", "site") if is_within(site, domain)]
-    notes = list(backend.find("notes", ("site", "in", sites)))
-    with marked(backend, DAYS.on(days_naming(backend, [row for row in notes if row["kind"] == "venue"]))):
-        backend.delete("notes", [row["key"] for row in notes])
+    venues = backend.get("venues", _keys_within(backend, "venues", "site", domain))
+    with marked(backend, DAYS.on(days_naming(backend, venues.values()))):
+        for table in TABLES:
+            if "site" in SCHEMAS[table].fields and table not in ("pages", "sightings"):
+                backend.delete(table, _keys_within(backend, table, "site", domain))
     return len(pages)
+
+
+def _keys_within(backend: Backend, table: Table, field: str, domain: str) -> set[str]:
+    """The keys of the rows whose field names the domain or a subdomain."""
+    names = [name for name in backend.distinct(table, field) if is_within(name, domain)]
+    return set(backend.distinct(table, "key", (field, "in", names)))
 
 
 def _remove_identities(backend: Backend, keys: set[str]) -> None:
@@ -51,5 +61,5 @@ def _remove_identities(backend: Backend, keys: set[str]) -> None:
     for some in batches(keys, _SIGHTINGS_AT_ONCE):
         events = {identity["event"] for identity in backend.get("identities", some).values()}
         members = backend.find("identities", ("event", "in", events))
-        delete_fixes(backend, events - {identity["event"] for identity in members if identity["key"] not in keys})
+        backend.delete("fixes", events - {identity["event"] for identity in members if identity["key"] not in keys})
         backend.delete("identities", some)

@@ -1,0 +1,82 @@
+"""The store's tables. To add one, name it in `Table` and describe it in `SCHEMAS`; both backends follow."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+FORMAT = 2
+"""The version of the tables and their rows."""
+
+Table = Literal[
+    "pages",
+    "sightings",
+    "events",
+    "identities",
+    "marks",
+    "venues",
+    "wrappers",
+    "browser_sites",
+    "reports",
+    "held_crawls",
+    "losses",
+    "fixes",
+    "dropped_wrappers",
+    "forgotten_domains",
+    "notes",
+]
+
+
+@dataclass(frozen=True)
+class TableSchema:
+    """What a backend must know of a table. A row is JSON with a `key`, and may hold more than is named here."""
+
+    fields: tuple[str, ...] = ()
+    """Those that conditions may name. They hold text or None. A row with a `site` goes when that is forgotten."""
+    lookups: tuple[str, ...] = ()
+    """SQLite's indexes, each as a list of fields. They are named by position, so a new one goes last."""
+    shared_index: str | None = None
+    """The Elasticsearch index that it shares with other tables, as each index costs a shard. By default, its own."""
+    opaque: tuple[str, ...] = ()
+    """The objects that Elasticsearch is not to parse."""
+    first_format: int = 2
+    last_format: int = FORMAT
+
+
+def _by_site(shared_index: str, opaque: tuple[str, ...] = ()) -> TableSchema:
+    return TableSchema(("site",), lookups=("site",), shared_index=shared_index, opaque=opaque)
+
+
+SCHEMAS: dict[Table, TableSchema] = {
+    # What was read, and the events made of it
+    "pages": TableSchema(("site", "host"), lookups=("site", "host"), opaque=("votes",), first_format=1),
+    "sightings": TableSchema(
+        ("page", "site", "day", "venue", "last_day", "own_page", "missed_in"),
+        lookups=("page", "day", "venue, day", "site, last_day, missed_in", "own_page"),
+        opaque=("event",),
+        first_format=1,
+    ),
+    "events": TableSchema(
+        ("cluster_day", "start", "day", "last_day", "city", "category", "first_seen", "words", "listing"),
+        lookups=("cluster_day", "start, key"),
+        first_format=1,
+    ),
+    # What consolidation keeps from one run to the next
+    "identities": TableSchema(("event",), lookups=("event",), shared_index="consolidation"),
+    "marks": TableSchema(("kind",), shared_index="consolidation"),
+    # What crawls have learned about each site
+    "venues": _by_site("sites"),
+    "wrappers": _by_site("sites", opaque=("wrapper",)),
+    "browser_sites": _by_site("sites"),
+    "reports": _by_site("sites", opaque=("report",)),
+    "held_crawls": _by_site("sites"),
+    "losses": _by_site("sites"),
+    # What the user said, which no crawl can bring back
+    "fixes": TableSchema(shared_index="corrections", opaque=("fix",)),
+    "dropped_wrappers": _by_site("corrections", opaque=("wrapper",)),
+    "forgotten_domains": TableSchema(shared_index="corrections"),
+    # Read only by the migration
+    "notes": TableSchema(("kind", "site"), first_format=1, last_format=1),
+}
+TABLES = [table for table, schema in SCHEMAS.items() if schema.last_format == FORMAT]
+"""Those of the current format."""
