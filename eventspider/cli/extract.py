@@ -47,8 +47,9 @@ def run(args: argparse.Namespace) -> int:
         extraction.read()
         if extraction.storing and (missed := extraction.storing.pages_to_reread()) and extraction.repeatable:
             extraction.read(only=missed)
-    for site, loss in extraction.storing.losses.items() if extraction.storing else ():
-        extraction.warn(f"{site}: {loss}; nothing changes until another reading agrees")
+    if extraction.storing:
+        for site, loss in extraction.storing.losses.items():
+            extraction.warn(f"{site}: {loss}; nothing changes until another reading agrees")
     print(extraction.summary(), file=sys.stderr)
     return int(extraction.failed)
 
@@ -102,12 +103,12 @@ class _Extraction:
 
     def summary(self) -> str:
         counts = self.counts
-        parts = [
-            f"Found {_plural(counts['events'], 'event')} on {_plural(counts['pages'], 'page')}",
-            counts["skipped"] and f"skipped {_plural(counts['skipped'], 'page')}",
-            counts["reread"] and f"read {counts['reread']:,} again with wrappers",
-        ]
-        return "; ".join(part for part in parts if isinstance(part, str)) + "."
+        parts = [f"Found {_plural(counts['events'], 'event')} on {_plural(counts['pages'], 'page')}"]
+        if counts["skipped"]:
+            parts.append(f"skipped {_plural(counts['skipped'], 'page')}")
+        if counts["reread"]:
+            parts.append(f"read {counts['reread']:,} again with wrappers")
+        return "; ".join(parts) + "."
 
     def _jobs(self, only: frozenset[str] | None) -> Iterator[Job]:
         name_file = bool(self.storing) or len(self.args.paths) > 1 or os.path.isdir(self.args.paths[0])

@@ -15,6 +15,7 @@ from eventspider.text.urls import site_of
 _BATCH = 50
 _MOST_SITES = 10_000
 _MOST_REREAD = 100_000
+_NEW_SHARE = 1 / 16  # a site's wrappers are learned again when this share of its pages is new
 
 
 @dataclass(slots=True)
@@ -78,7 +79,7 @@ class Storing:
         due = [
             site
             for site, progress in self._sites.items()
-            if site and progress.unlearned and (final or progress.unlearned >= progress.pages / 16)
+            if site and progress.unlearned and (final or progress.unlearned >= progress.pages * _NEW_SHARE)
         ]
         with suppress(StoreUnavailable):  # the pages are spooled, and the writer reports it
             for site in due:

@@ -11,8 +11,8 @@ from eventspider.consolidation.own_pages import adopted_times, own_page_of
 from eventspider.consolidation.sighting import Sighting
 from eventspider.consolidation.venues import Venues, venue_of
 from eventspider.consolidation.voting import merge_cluster
-from eventspider.items import Event
-from eventspider.text.urls import host_of
+from eventspider.items import Event, day_of
+from eventspider.text.urls import site_of
 
 
 def merge(sightings: Iterable[Event], translations: Mapping[str, Sequence[str]] | None = None) -> list[Event]:
@@ -27,12 +27,13 @@ def merge(sightings: Iterable[Event], translations: Mapping[str, Sequence[str]] 
 
 def without_repeats(events: list[Event], hidden: Iterable[Event] = ()) -> list[Event]:
     """Drop each occurrence of a series that a dated event, listed or `hidden`, or another series gives too."""
-    days = {event.start[:10] for event in events if event.is_series}
+    days = {day_of(event.start) for event in events if event.is_series}
     dated = [event for event in hidden if not event.is_series]
     repeats: set[int] = set()
-    for group in clusters_of(event for event in (*events, *dated) if event.start[:10] in days):
+    for group in clusters_of(event for event in (*events, *dated) if day_of(event.start) in days):
         expanded = [sighting.event for sighting in group if sighting.event.is_series]
-        repeats.update(map(id, expanded[1:] if len(expanded) == len(group) else expanded))
+        has_dated_event = len(expanded) < len(group)
+        repeats.update(map(id, expanded if has_dated_event else expanded[1:]))
     return [event for event in events if id(event) not in repeats]
 
 
@@ -43,7 +44,7 @@ def clusters_of(
     days: dict[str, list[Sighting]] = defaultdict(list)
     for event in events:
         versions = (translations or {}).get(event.source_url or "", ())
-        days[event.start[:10]].append(Sighting(event, host_of(event.source_url), translations=versions))
+        days[day_of(event.start)].append(Sighting(event, site_of(event.source_url), translations=versions))
     venues = Venues({venue_of(sighting.event.location, sighting.site) for day in days.values() for sighting in day})
     for sightings in days.values():
         yield from cluster(sightings, venues)

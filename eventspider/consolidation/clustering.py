@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
-from eventspider.consolidation.edges import APART, TELLING_WORDS, Node, nodes_of, weight
+from eventspider.consolidation.edges import APART, TELLING_WORDS, SightingNode, nodes_of, weight
 from eventspider.consolidation.sighting import Sighting
-from eventspider.consolidation.venues import Venues
-from eventspider.consolidation.vocabulary import COMMON_PLACE_WORDS
+from eventspider.consolidation.venues import COMMON_PLACE_WORDS, Venues
 
 # These keep the work linear when thousands of sightings look alike.
 _NEIGHBOURS = 8
@@ -25,7 +24,8 @@ def cluster(sightings: Iterable[Sighting], venues: Venues) -> list[list[Sighting
     nodes = sorted(nodes_of(sightings, venues), key=_neighbourhood)
     weights = {pair: weight(nodes[pair[0]], nodes[pair[1]]) for pair in _candidate_pairs(nodes)}
     groups = [[index] for index in range(len(nodes))]
-    for _, (first, second) in sorted((-value, pair) for pair, value in weights.items() if value > 0):
+    heaviest_first = sorted((-value, pair) for pair, value in weights.items() if value > 0)
+    for _, (first, second) in heaviest_first:
         larger, smaller = sorted((groups[first], groups[second]), key=len, reverse=True)
         if larger is not smaller and _may_join(larger, smaller, nodes, weights):
             larger += smaller
@@ -38,17 +38,21 @@ def cluster(sightings: Iterable[Sighting], venues: Venues) -> list[list[Sighting
     ]
 
 
-def _may_join(one: list[int], other: list[int], nodes: list[Node], weights: dict[tuple[int, int], float]) -> bool:
+def _may_join(
+    one: list[int], other: list[int], nodes: list[SightingNode], weights: dict[tuple[int, int], float]
+) -> bool:
     others = _distinct(other, nodes)
     for first in _distinct(one, nodes):
         for second in others:
             known = weights.get((first, second) if first < second else (second, first))
-            if (weight(nodes[first], nodes[second]) if known is None else known) == APART:
+            if known is None:
+                known = weight(nodes[first], nodes[second])
+            if known == APART:
                 return False
     return True
 
 
-def _distinct(group: list[int], nodes: list[Node]) -> list[int]:
+def _distinct(group: list[int], nodes: list[SightingNode]) -> list[int]:
     """The members to check: in a large group, one for each time and place among the first and the latest."""
     if len(group) <= _MOST_CHECKED:
         return group
@@ -56,7 +60,7 @@ def _distinct(group: list[int], nodes: list[Node]) -> list[int]:
     return list({(nodes[index].time, nodes[index].place, nodes[index].title): index for index in ends}.values())
 
 
-def _candidate_pairs(nodes: list[Node]) -> set[tuple[int, int]]:
+def _candidate_pairs(nodes: list[SightingNode]) -> set[tuple[int, int]]:
     """Sightings are compared only within a block: those that share a link, or an area and all or part of a title."""
     whole: dict[Hashable, list[int]] = defaultdict(list)
     partial: dict[Hashable, list[int]] = defaultdict(list)
@@ -81,7 +85,7 @@ def _candidate_pairs(nodes: list[Node]) -> set[tuple[int, int]]:
     }
 
 
-def _areas(node: Node) -> Iterator[Hashable]:
+def _areas(node: SightingNode) -> Iterator[Hashable]:
     place = node.place
     yield node.site
     yield from place.name - COMMON_PLACE_WORDS
@@ -91,7 +95,8 @@ def _areas(node: Node) -> Iterator[Hashable]:
         yield place.address
 
 
-def _neighbourhood(node: Node) -> tuple[list[str], str, list[str], str, str]:
+def _neighbourhood(node: SightingNode) -> tuple[list[str], str, list[str], str, str]:
+    """The order that puts likely duplicates next to each other."""
     return sorted(node.title), node.place.city, sorted(node.place.name), node.time, node.event.id
 
 

@@ -4,13 +4,22 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import datetime
 
 from eventspider.consolidation.sighting import Sighting
-from eventspider.consolidation.titles import SIMILAR, billing_words, similarity, title_words
+from eventspider.consolidation.titles import (
+    FRAMING_WORDS,
+    KINDS_OF_EVENT,
+    SIMILAR,
+    Title,
+    billing_words,
+    similarity,
+    title_words,
+)
 from eventspider.consolidation.translations import link_translations
-from eventspider.consolidation.venues import Match, Place, Venues, city_key, compare_names, compare_places
-from eventspider.consolidation.vocabulary import FRAMING_WORDS, KINDS_OF_EVENT
+from eventspider.consolidation.venues import Place, PlaceMatch, Venues, city_key, compare_names, compare_places
+from eventspider.items import Event, offset_of, time_of
 from eventspider.text.urls import plain_url
 
 APART = -1.0
@@ -22,40 +31,48 @@ _PLACED = 0.1  # added when both give the place
 TELLING_WORDS = 5  # a title this long is not shared by chance
 
 
-class Node:
+@dataclass(slots=True, eq=False)
+class SightingNode:
     """A sighting, prepared for comparison."""
 
-    __slots__ = (
-        "context",
-        "doors",
-        "event",
-        "is_translated",
-        "link",
-        "page",
-        "place",
-        "sighting",
-        "site",
-        "time",
-        "title",
+    sighting: Sighting
+    event: Event
+    site: str
+    time: str
+    doors: str
+    title: Title
+    place: Place
+    context: frozenset[str]
+    """Words that a title may have or lack: those of the place, and the year."""
+    page: str | None
+    """None once the page has withdrawn it."""
+    link: str
+    is_translated: bool = False
+    """Whether its link was given to it and to the same row in another language."""
+
+
+def _node(sighting: Sighting, venues: Venues) -> SightingNode:
+    event = sighting.event
+    time = event.start_time
+    place = venues.resolve(event.location, sighting.site)
+    year = event.start.partition("-")[0]
+    return SightingNode(
+        sighting=sighting,
+        event=event,
+        site=sighting.site,
+        time=time,
+        doors=time_of(event.doors),
+        title=title_words(event.title.removeprefix(time) or event.title),  # a calendar's "14:00 Talk"
+        place=place,
+        context=place.name.union(place.city.split(), (year,)),
+        page=None if sighting.is_withdrawn else event.source_url,
+        link=plain_url(event.url),
     )
 
-    def __init__(self, sighting: Sighting, venues: Venues) -> None:
-        event = sighting.event
-        self.sighting, self.event, self.site = sighting, event, sighting.site
-        self.time = event.start[11:16]
-        self.title = title_words(event.title.removeprefix(self.time) or event.title)  # a calendar's "14:00 Talk"
-        self.place = venues.resolve(event.location, sighting.site)
-        self.context = self.place.name.union(self.place.city.split(), (event.start[:4],))
-        self.doors = (event.doors or "")[11:16]
-        self.page = None if sighting.is_withdrawn else event.source_url
-        self.link = plain_url(event.url)
-        self.is_translated = False
-        """Whether its link was given to it and to the same row in another language."""
 
-
-def nodes_of(sightings: Iterable[Sighting], venues: Venues) -> list[Node]:
-    nodes = [Node(sighting, venues) for sighting in sightings]
-    rows: dict[tuple[str, str], list[Node]] = defaultdict(list)
+def nodes_of(sightings: Iterable[Sighting], venues: Venues) -> list[SightingNode]:
+    nodes = [_node(sighting, venues) for sighting in sightings]
+    rows: dict[tuple[str, str], list[SightingNode]] = defaultdict(list)
     for node in nodes:
         if node.page and node.link:
             rows[node.page, node.link].append(node)
@@ -69,7 +86,7 @@ def nodes_of(sightings: Iterable[Sighting], venues: Venues) -> list[Node]:
     return nodes
 
 
-def _read_names_as_cities(nodes: list[Node]) -> None:
+def _read_names_as_cities(nodes: list[SightingNode]) -> None:
     """A place that is only a name is a city, if another sighting of the day is in a city of that name."""
     cities = {node.place.city for node in nodes} - {""}
     for node in nodes:
@@ -78,7 +95,7 @@ def _read_names_as_cities(nodes: list[Node]) -> None:
             node.place = Place(city=city, country=node.place.country)
 
 
-def _repeats(one: Node, other: Node) -> bool:
+def _repeats(one: SightingNode, other: SightingNode) -> bool:
     """Whether two rows have one title, or one time and a title that one of them cuts short."""
     if one.title == other.title:
         return True
@@ -86,7 +103,7 @@ def _repeats(one: Node, other: Node) -> bool:
     return is_cut and bool(one.time) and one.time == other.time and similarity(one.title, other.title) >= SIMILAR
 
 
-def weight(one: Node, other: Node) -> float:
+def weight(one: SightingNode, other: SightingNode) -> float:
     """Positive for an edge, 0 for none, or `APART`."""
     if not _times_agree(one, other):
         return APART
@@ -97,49 +114,50 @@ def weight(one: Node, other: Node) -> float:
         return _weight_on_one_page(one, other, places, linked)
     if linked and (_are_versions(one, other) or (one.is_translated and other.is_translated)):
         return 1.0 + _LINKED
-    if places is Match.DIFFERENT and not (linked and same_site):
+    if places is PlaceMatch.DIFFERENT and not (linked and same_site):
         return APART
     is_reframed = _differ_by_framing(one, other, places)
     alike = 1.0 if is_reframed else similarity(one.title, other.title, one.context | other.context)
     if alike < 1 and same_site and one.link and other.link and not linked:
         return APART  # the site gives each a page and a name of its own
     timed = bool(one.time and other.time)
-    if alike < SIMILAR and (linked or places is Match.SAME):
-        alike = SIMILAR * (_share_a_page(one, other, timed) if linked else _differ_by_billing(one, other))
+    if alike < SIMILAR and (linked or places is PlaceMatch.SAME):
+        is_same = _share_a_page(one, other, timed) if linked else _differ_by_billing(one, other)
+        alike = SIMILAR if is_same else 0.0
     if alike < SIMILAR:
         return 0.0
-    if places is Match.UNKNOWN and not (linked or same_site or _agree_without_place(one, other, timed)):
+    if places is PlaceMatch.UNKNOWN and not (linked or same_site or _agree_without_place(one, other, timed)):
         return 0.0
-    return alike + _LINKED * linked + _TIMED * timed + _PLACED * (places is Match.SAME)
+    return alike + _LINKED * linked + _TIMED * timed + _PLACED * (places is PlaceMatch.SAME)
 
 
-def _weight_on_one_page(one: Node, other: Node, places: Match, linked: bool) -> float:
+def _weight_on_one_page(one: SightingNode, other: SightingNode, places: PlaceMatch, linked: bool) -> float:
     """A page may repeat an event word for word, or with its link; other rows are different events."""
     repeated = _repeats(one, other) if linked else one.title == other.title
-    if places is Match.DIFFERENT or compare_names(one.place.name, other.place.name) is Match.DIFFERENT:
+    if places is PlaceMatch.DIFFERENT or compare_names(one.place.name, other.place.name) is PlaceMatch.DIFFERENT:
         return APART  # two rooms may share an address
     return 1.0 if repeated or _differ_by_framing(one, other, places) else APART
 
 
-def _are_versions(one: Node, other: Node) -> bool:
+def _are_versions(one: SightingNode, other: SightingNode) -> bool:
     """Whether either's page names the other's as its translation."""
     return other.page in one.sighting.translations or one.page in other.sighting.translations
 
 
-def _differ_by_framing(one: Node, other: Node, places: Match) -> bool:
+def _differ_by_framing(one: SightingNode, other: SightingNode, places: PlaceMatch) -> bool:
     """Whether two titles at one place and time name the same, as "An Evening with X" and "X (Late Show)" do."""
-    if places is not Match.SAME or not one.time or not other.time:
+    if places is not PlaceMatch.SAME or not one.time or not other.time:
         return False
     core = one.title - FRAMING_WORDS
     return bool(core - KINDS_OF_EVENT) and core == other.title - FRAMING_WORDS
 
 
-def _share_a_page(one: Node, other: Node, timed: bool) -> bool:
+def _share_a_page(one: SightingNode, other: SightingNode, timed: bool) -> bool:
     """Whether two sightings with one link are one event: a row may name the orchestra and its page the soloist."""
     return timed or bool((one.title & other.title) - KINDS_OF_EVENT)
 
 
-def _differ_by_billing(one: Node, other: Node) -> bool:
+def _differ_by_billing(one: SightingNode, other: SightingNode) -> bool:
     """Whether the titles agree once a promoter or guest that only one of them names is left out."""
     billings = billing_words(one.event.title), billing_words(other.event.title)
     if bool(billings[0]) == bool(billings[1]):
@@ -147,7 +165,7 @@ def _differ_by_billing(one: Node, other: Node) -> bool:
     return similarity(one.title, other.title, one.context.union(other.context, *billings)) >= SIMILAR
 
 
-def _agree_without_place(one: Node, other: Node, timed: bool) -> bool:
+def _agree_without_place(one: SightingNode, other: SightingNode, timed: bool) -> bool:
     """Whether two sites mean one event though at least one does not say exactly where it is."""
     if (one.title ^ other.title) - one.context - other.context:
         return False
@@ -158,10 +176,11 @@ def _agree_without_place(one: Node, other: Node, timed: bool) -> bool:
     return timed and len(shared) >= TELLING_WORDS and _same_instant(one.event.start, other.event.start)
 
 
-def _times_agree(one: Node, other: Node) -> bool:
+def _times_agree(one: SightingNode, other: SightingNode) -> bool:
     if not one.time or not other.time or one.time in (other.time, other.doors) or one.doors == other.time:
         return True
-    return one.event.start[19:] != other.event.start[19:] and _same_instant(one.event.start, other.event.start)
+    in_two_zones = offset_of(one.event.start) != offset_of(other.event.start)
+    return in_two_zones and _same_instant(one.event.start, other.event.start)
 
 
 def _same_instant(one: str, other: str) -> bool:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
 from eventspider.consolidation.titles import SIMILAR, similarity, title_words
-from eventspider.items import Event
+from eventspider.items import Event, day_of, minute_of
+from eventspider.text.iso import ONE_DAY
 from eventspider.text.urls import plain_url
 
 _TIME_FIELDS = ("start", "end", "doors", "timezone")
@@ -32,28 +33,31 @@ def adopted_times(linked: Iterable[tuple[str, Event]]) -> dict[str, dict[str, An
     for group in groups.values():
         entries = [event for event in group if event.method == "feed"]
         pages = [event for event in group if event.method != "feed"]
-        is_one_date = set(Counter(entry.source_url for entry in entries).values()) == {1}
-        if is_one_date and len({page.start[:16] for page in pages}) == 1:
-            for entry in entries:
-                leader = _believed(entry, pages[0])
-                if leader is None:
-                    continue
-                followers = pages if leader is entry else [entry]
-                for follower in followers:
-                    adopted[follower.id] = {name: getattr(leader, name) for name in _TIME_FIELDS}
+        is_once_per_feed = len({entry.source_url for entry in entries}) == len(entries)
+        if not is_once_per_feed or len({page.start_minute for page in pages}) != 1:
+            continue
+        for entry in entries:
+            if trusted := _more_trusted(entry, pages[0]):
+                for event in pages if trusted is entry else [entry]:
+                    adopted[event.id] = {name: getattr(trusted, name) for name in _TIME_FIELDS}
     return adopted
 
 
-def _believed(entry: Event, page: Event) -> Event | None:
+def starts_agree(one: str, other: str) -> bool:
+    """Whether they name the same minute, or one names only the day of the other."""
+    one, other = minute_of(one), minute_of(other)
+    return one.startswith(other) or other.startswith(one)
+
+
+def _more_trusted(entry: Event, page: Event) -> Event | None:
     """Whose times hold; None if the two agree, or may be different events."""
-    shorter = min(len(entry.start), len(page.start), 16)
-    if entry.start[:shorter] == page.start[:shorter] or entry.start[:16] == (page.doors or "")[:16]:
+    if starts_agree(entry.start, page.start) or entry.start_minute == minute_of(page.doors):
         return None
     if similarity(title_words(entry.title), title_words(page.title)) < SIMILAR:
         return None
-    if abs((date.fromisoformat(entry.start[:10]) - date.fromisoformat(page.start[:10])).days) <= 1:
+    if abs(entry.first_day - page.first_day) <= ONE_DAY:
         return page  # feeds often have the wrong zone
-    today = max(event.last_seen or date.today().isoformat() for event in (entry, page))[:10]
+    today = max(day_of(event.last_seen) or date.today().isoformat() for event in (entry, page))
     if min(entry.start, page.start) < today:  # the page of an earlier or later edition
         return None
     return max(entry, page, key=lambda event: event.confidence)

@@ -9,8 +9,8 @@ from datetime import date
 from functools import cached_property
 
 from eventspider.consolidation.titles import SIMILAR, Title, similarity, title_words
-from eventspider.consolidation.venues import Match, Venues, compare_places
-from eventspider.items import Event
+from eventspider.consolidation.venues import PlaceMatch, Venues, compare_places
+from eventspider.items import Event, day_of
 from eventspider.recurrence.occurrences import final_day
 
 _MOST_COMPARED = 30
@@ -30,10 +30,10 @@ class Version:
 
     @property
     def day(self) -> str:
-        return self.event.start[:10]
+        return day_of(self.event.start)
 
 
-Test = Callable[[Version, Version], bool]
+PairTest = Callable[[Version, Version], bool]
 
 
 def _always(old: Version, new: Version) -> bool:
@@ -43,7 +43,7 @@ def _always(old: Version, new: Version) -> bool:
 class Succession:
     """Pairs new versions with old ones, each at most once. Of old ones that fit alike, the first is taken."""
 
-    def __init__(self, old: list[Version], new: list[Version], today: date, may_follow: Test = _always) -> None:
+    def __init__(self, old: list[Version], new: list[Version], today: date, may_follow: PairTest = _always) -> None:
         self.predecessors: dict[Version, Version] = {}
         """For each new version that has one."""
         self._old, self._new = old, new
@@ -61,32 +61,32 @@ class Succession:
 
     def pair_by_likeness(self, listed: Iterable[Version]) -> None:
         """By title, time and place. `listed` is all that the page or site lists now."""
-        self._pair(lambda version: (version.title, version.event.start[:16]), _places_agree)
-        self._pair(lambda version: (version.title, version.event.start[:16]), _always)
+        self._pair(lambda version: (version.title, version.event.start_minute), _places_agree)
+        self._pair(lambda version: (version.title, version.event.start_minute), _always)
         self._pair(lambda version: (version.title, version.day), _places_agree)
-        self._pair(lambda version: version.event.start[:16], _is_retitled)
+        self._pair(lambda version: version.event.start_minute, _is_retitled)
         self._pair(lambda version: version.title, _is_same_series)
         if self._old and self._new:
             lost = _grouped(filter(self._is_unfinished, self._old), lambda version: version.title)
-            namesakes = _grouped(listed, lambda version: version.title)
+            listed_by_title = _grouped(listed, lambda version: version.title)
             gained = _grouped(self._new, lambda version: version.title)
 
             def is_moved(old: Version, new: Version) -> bool:
-                rivals = [version for version in gained[new.title] if self._may_follow(old, version)]
-                return _is_only_move(old, new, lost[new.title], rivals, namesakes[new.title])
+                candidates = [version for version in gained[new.title] if self._may_follow(old, version)]
+                return _is_only_move(old, new, lost[new.title], candidates, listed_by_title[new.title])
 
             self._pair(lambda version: version.title if self._is_unfinished(version) else None, is_moved)
 
-    def _pair(self, group: Callable[[Version], Hashable], fits: Test) -> None:
+    def _pair(self, group: Callable[[Version], Hashable], fits: PairTest) -> None:
         """Pair the unpaired versions of one group, unless that is None."""
         if not self._old or not self._new:
             return
         before = _grouped(self._old, group)
         for new in self._new:
-            rivals = before[key] if (key := group(new)) is not None else []
-            fitting = (old for old in rivals[:_MOST_COMPARED] if self._may_follow(old, new) and fits(old, new))
+            candidates = before[key] if (key := group(new)) is not None else []
+            fitting = (old for old in candidates[:_MOST_COMPARED] if self._may_follow(old, new) and fits(old, new))
             if old := next(fitting, None):
-                rivals.remove(old)
+                candidates.remove(old)
                 self.predecessors[new] = old
         taken = set(self.predecessors.values())
         self._old = [version for version in self._old if version not in taken]
@@ -99,12 +99,12 @@ class Succession:
     def _is_same_page(self, old: Version, new: Version) -> bool:
         """A page such as /next-concert is used for one event after another."""
         if not _are_alike(old, new):
-            return old.event.start[:16] == new.event.start[:16]
+            return old.event.start_minute == new.event.start_minute
         return old.day == new.day or new.event.is_series or not self._took_place(old)
 
     def _took_place(self, version: Version) -> bool:
         """A day that had passed when it was first seen may have been mistyped."""
-        was_announced = (version.event.first_seen or "")[:10] <= final_day(version.event)
+        was_announced = day_of(version.event.first_seen) <= final_day(version.event)
         return was_announced and version.event.status == "scheduled" and not self._is_unfinished(version)
 
     def _is_unfinished(self, version: Version) -> bool:
@@ -133,7 +133,7 @@ def _is_same_series(old: Version, new: Version) -> bool:
 
 
 def _is_same_rule(old: Event, new: Event) -> bool:
-    return old.recurrence == new.recurrence and old.start[11:16] == new.start[11:16]
+    return old.recurrence == new.recurrence and old.start_time == new.start_time
 
 
 def _is_retitled(old: Version, new: Version) -> bool:
@@ -146,12 +146,12 @@ def _are_alike(old: Version, new: Version) -> bool:
 
 def _places_agree(old: Version, new: Version) -> bool:
     one, other = (Venues().resolve(version.event.location, "") for version in (old, new))
-    return compare_places(one, other, same_site=True) is not Match.DIFFERENT
+    return compare_places(one, other, same_site=True) is not PlaceMatch.DIFFERENT
 
 
 def _fields(event: Event) -> Hashable:
     place = event.location and (event.location.name, event.location.address)
-    return event.title, event.start[:16], event.url, place
+    return event.title, event.start_minute, event.url, place
 
 
 def _grouped(versions: Iterable[Version], group: Callable[[Version], Hashable]) -> dict[Hashable, list[Version]]:

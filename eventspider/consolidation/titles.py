@@ -4,24 +4,29 @@ from __future__ import annotations
 
 from difflib import SequenceMatcher
 
-from eventspider.consolidation.vocabulary import (
-    AFTER_PROMOTER,
-    BEFORE_GUESTS,
-    FUNCTION_WORDS,
-    KINDS_OF_EVENT,
-    SIDE_EVENTS,
-    TITLE_FILLERS,
-)
 from eventspider.text.normalize import tokens
+from eventspider.text.vocabulary import vocabulary
 
 Title = frozenset[str]
 
 SIMILAR = 0.6
 """The least similarity of two titles of one event."""
 
-_IGNORED = FUNCTION_WORDS | TITLE_FILLERS
+_WORDS = vocabulary("consolidation")
+KINDS_OF_EVENT = frozenset(_WORDS["kinds_of_event"])
+FRAMING_WORDS = frozenset(_WORDS["framing_words"])
+_IGNORED = frozenset(_WORDS["function_words"] + _WORDS["title_fillers"])
+_AFTER_PROMOTER = frozenset(_WORDS["after_promoter"])
+_BEFORE_GUESTS = frozenset(_WORDS["before_guests"])
+_SIDE_EVENTS = frozenset(_WORDS["side_events"])
+
 _MOST_WORDS = 40
 _MOST_MISSPELT = 3
+_MOST_EXTRA_LETTERS = 2
+_SAME_SPELLING = 0.88  # the share of their letters that two spellings of one word have in common
+_RESPELT = 0.9  # the similarity of titles that differ only in spelling
+_CONFLICT_PENALTY = 0.2  # when each title has words that the other lacks
+_EXTENSION_BONUS = 0.35  # at most, when one title only adds words
 
 
 def title_words(title: str) -> Title:
@@ -32,8 +37,8 @@ def title_words(title: str) -> Title:
 def billing_words(title: str) -> Title:
     """The words that name a promoter or a guest: the first and last of "Foglight presents Ida Lune with Kites"."""
     words = tokens(title)[:_MOST_WORDS]
-    start = next((index for index, word in enumerate(words) if word in AFTER_PROMOTER), 0)
-    end = next((index for index, word in enumerate(words) if index > start and word in BEFORE_GUESTS), len(words))
+    start = next((index for index, word in enumerate(words) if word in _AFTER_PROMOTER), 0)
+    end = next((index for index, word in enumerate(words) if index > start and word in _BEFORE_GUESTS), len(words))
     return frozenset(words[:start] + words[end:]) - _IGNORED
 
 
@@ -48,15 +53,15 @@ def similarity(one: Title, other: Title, context: frozenset[str] = frozenset()) 
     only_one, only_other = one - shared - context, other - shared - context
     if only_one and only_other:
         if _are_spellings(only_one, only_other):
-            return 0.9
+            return _RESPELT
         # Each says something that the other does not: "Finance Committee", "Planning Committee".
         if _has_number(only_one) and _has_number(only_other):
             return 0.0
-        return max(0.0, len(shared) / len(one | other) - 0.2)
+        return max(0.0, len(shared) / len(one | other) - _CONFLICT_PENALTY)
     added = only_one or only_other
-    if not shared - KINDS_OF_EVENT - context or added & SIDE_EVENTS:
+    if not shared - KINDS_OF_EVENT - context or added & _SIDE_EVENTS:
         return 0.0
-    return SIMILAR + 0.35 * len(shared) / (len(shared) + len(added))
+    return SIMILAR + _EXTENSION_BONUS * len(shared) / (len(shared) + len(added))
 
 
 def _has_number(words: Title) -> bool:
@@ -70,6 +75,6 @@ def _are_spellings(one: Title, other: Title) -> bool:
     left, right = "".join(sorted(one)), "".join(sorted(other))
     if len(one) != len(other):
         return len(left) == len(right) and (all(word in right for word in one) or all(word in left for word in other))
-    if len(one) > 1 or left[0] != right[0] or abs(len(left) - len(right)) > 2:
+    if len(one) > 1 or left[0] != right[0] or abs(len(left) - len(right)) > _MOST_EXTRA_LETTERS:
         return False
-    return SequenceMatcher(None, left, right).ratio() >= 0.88
+    return SequenceMatcher(None, left, right).ratio() >= _SAME_SPELLING

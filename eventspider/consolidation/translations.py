@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from eventspider.text.urls import plain_url
 
 if TYPE_CHECKING:
-    from eventspider.consolidation.edges import Node
+    from eventspider.consolidation.edges import SightingNode
 
 
-def link_translations(nodes: list[Node]) -> None:
+def link_translations(nodes: list[SightingNode]) -> None:
     """Give the versions of one day's event the same link."""
     originals = _originals(nodes)
     if not originals:
@@ -27,7 +27,7 @@ def link_translations(nodes: list[Node]) -> None:
     _link_rows(rows, originals, lambda node: (node.time, node.place.name))
 
 
-def _originals(nodes: list[Node]) -> dict[str, str]:
+def _originals(nodes: list[SightingNode]) -> dict[str, str]:
     """For the URL of each translated page, the one that stands for all its versions."""
     originals: dict[str, str] = {}
     for versions in sorted({tuple(node.sighting.translations) for node in nodes if node.sighting.translations}):
@@ -37,16 +37,18 @@ def _originals(nodes: list[Node]) -> dict[str, str]:
     return originals
 
 
-def _link_rows(rows: list[Node], originals: dict[str, str], slot: Callable[[Node], Hashable]) -> list[Node]:
+def _link_rows(
+    rows: list[SightingNode], originals: dict[str, str], slot: Callable[[SightingNode], Hashable]
+) -> list[SightingNode]:
     """Link the rows that are alone in the same slot on versions of one list. Returns the others."""
-    crowding = Counter((node.page, slot(node)) for node in rows)
-    twins: dict[Hashable, list[Node]] = {}
+    rows_in_slot = Counter((node.page, slot(node)) for node in rows)
+    same_slot: dict[Hashable, list[SightingNode]] = {}
     for node in rows:
-        if crowding[node.page, slot(node)] == 1:
-            twins.setdefault((originals[plain_url(node.page)], slot(node)), []).append(node)
-    for key, group in twins.items():
+        if rows_in_slot[node.page, slot(node)] == 1:
+            same_slot.setdefault((originals[plain_url(node.page)], slot(node)), []).append(node)
+    for key, group in same_slot.items():
         if len(group) > 1:
             link = min(filter(None, (node.link for node in group)), default=repr(key))
             for node in group:
                 node.link, node.is_translated = link, True
-    return [node for node in rows if crowding[node.page, slot(node)] > 1]
+    return [node for node in rows if rows_in_slot[node.page, slot(node)] > 1]

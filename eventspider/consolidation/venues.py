@@ -8,23 +8,29 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from eventspider.consolidation.vocabulary import COMMON_PLACE_WORDS, FUNCTION_WORDS, SPELLINGS, STREET_WORDS, UNIT_WORDS
 from eventspider.items import Location
 from eventspider.text.normalize import tokens, words
+from eventspider.text.vocabulary import vocabulary
 
-_GLUED_STREET = re.compile(r"(?<=\w)(?:strasse|str)\b")
-_SHORT_STREET_WORDS = frozenset(STREET_WORDS.values())
+_WORDS = vocabulary("consolidation")
+COMMON_PLACE_WORDS = frozenset(_WORDS["common_place_words"])
+_FUNCTION_WORDS = frozenset(_WORDS["function_words"])
+_UNIT_WORDS = frozenset(_WORDS["unit_words"])
+_SPELLINGS: dict[str, str] = _WORDS["spellings"]
+_STREET_WORDS: dict[str, str] = _WORDS["street_words"]
+_STREET_SUFFIX = re.compile(rf"(?<=\w)({'|'.join(map(re.escape, _WORDS['street_suffixes']))})\b")
+_SHORT_STREET_WORDS = frozenset(_STREET_WORDS.values())
 _CACHED = 20_000
 
 
-class Match(Enum):
+class PlaceMatch(Enum):
     SAME = "same"
     UNKNOWN = "unknown"
     DIFFERENT = "different"
 
 
 class Venue(NamedTuple):
-    """A site's word that a name has an address. All but `site` are folded."""
+    """A name with the address that a site gave for it. All but `site` are folded."""
 
     name: str
     address: str
@@ -56,8 +62,9 @@ class Venues:
         self._addresses: dict[tuple[str, str | None, str | None], tuple[str, str] | None] = {}
         for name, address, city, site in sorted(known):
             if name and address:
-                for in_city, on_site in [(None, site), (city, None) if city else ("", site), (None, None)]:
-                    self._learn((name, in_city, on_site), address, city)
+                self._learn((name, None, site), address, city)
+                self._learn((name, city, None) if city else (name, "", site), address, city)
+                self._learn((name, None, None), address, city)
 
     def resolve(self, location: Location | None, site: str) -> Place:
         name, address, city, _ = venue_of(location, site)
@@ -78,57 +85,58 @@ class Venues:
         return self._addresses.get((name, None, site), anywhere)
 
 
-def compare_places(one: Place, other: Place, same_site: bool) -> Match:
+def compare_places(one: Place, other: Place, same_site: bool) -> PlaceMatch:
     if one.country and other.country and one.country != other.country and not same_site:
-        return Match.DIFFERENT
+        return PlaceMatch.DIFFERENT
     if one.city and other.city and one.city != other.city:  # Brooklyn is also New York
-        same = one.address and one.address == other.address and compare_names(one.name, other.name) is Match.SAME
-        return Match.SAME if same else Match.DIFFERENT
+        same = one.address and one.address == other.address and compare_names(one.name, other.name) is PlaceMatch.SAME
+        return PlaceMatch.SAME if same else PlaceMatch.DIFFERENT
     names = compare_names(one.name, other.name)
     addresses = _compare_addresses(one.address, other.address)
-    if addresses is not Match.UNKNOWN:
+    if addresses is not PlaceMatch.UNKNOWN:
         return addresses
     nearby = same_site or bool(one.city and other.city)
-    if names is Match.SAME and not nearby and not (one.name & other.name) - COMMON_PLACE_WORDS:
-        return Match.UNKNOWN
+    if names is PlaceMatch.SAME and not nearby and not (one.name & other.name) - COMMON_PLACE_WORDS:
+        return PlaceMatch.UNKNOWN
     return names
 
 
-def compare_names(one: frozenset[str], other: frozenset[str]) -> Match:
+def compare_names(one: frozenset[str], other: frozenset[str]) -> PlaceMatch:
     if not one or not other:
-        return Match.UNKNOWN
-    return Match.SAME if one <= other or other <= one else Match.DIFFERENT
+        return PlaceMatch.UNKNOWN
+    return PlaceMatch.SAME if one <= other or other <= one else PlaceMatch.DIFFERENT
 
 
-def _compare_addresses(one: frozenset[str], other: frozenset[str]) -> Match:
+def _compare_addresses(one: frozenset[str], other: frozenset[str]) -> PlaceMatch:
     if not one or not other:
-        return Match.UNKNOWN
+        return PlaceMatch.UNKNOWN
     if one == other:
-        return Match.SAME
+        return PlaceMatch.SAME
     shorter, longer = sorted((one, other), key=len)
     if shorter < longer:  # a street without its number could be any house on it
         numbered = any(word[0].isdigit() for word in shorter) and len(shorter - _SHORT_STREET_WORDS) > 1
-        return Match.SAME if numbered else Match.UNKNOWN
-    return Match.DIFFERENT
+        return PlaceMatch.SAME if numbered else PlaceMatch.UNKNOWN
+    return PlaceMatch.DIFFERENT
 
 
 @lru_cache(_CACHED)
 def city_key(city: str | None) -> str:
-    return " ".join(SPELLINGS.get(word, word) for word in words(city or ""))
+    return " ".join(_SPELLINGS.get(word, word) for word in words(city or ""))
 
 
 @lru_cache(_CACHED)
 def _name_key(name: str | None) -> str:
-    return " ".join(sorted({SPELLINGS.get(word, word) for word in tokens(name or "")} - FUNCTION_WORDS))
+    return " ".join(sorted({_SPELLINGS.get(word, word) for word in tokens(name or "")} - _FUNCTION_WORDS))
 
 
 @lru_cache(_CACHED)
 def _address_key(address: str | None) -> str:
     kept: set[str] = set()
-    for word in tokens(_GLUED_STREET.sub(" st", (address or "").casefold())):
-        if word in UNIT_WORDS and len(kept) > 1:
+    spaced = _STREET_SUFFIX.sub(lambda suffix: f" {_STREET_WORDS[suffix[0]]}", (address or "").casefold())
+    for word in tokens(spaced):
+        if word in _UNIT_WORDS and len(kept) > 1:
             break
-        kept.add(STREET_WORDS.get(word, word))
+        kept.add(_STREET_WORDS.get(word, word))
     return " ".join(sorted(kept))
 
 

@@ -12,10 +12,11 @@ from typing import Any
 
 from eventspider.consolidation.sighting import Sighting
 from eventspider.consolidation.venues import city_key
-from eventspider.items import Event, Exceptions, Location, Status
+from eventspider.items import Event, Exceptions, Location, Status, day_of, minute_of, offset_of
 from eventspider.text.normalize import words
 
-_Ballots = list[tuple[Event, float]]
+_Weighted = list[tuple[Event, float]]
+"""Sightings' events with the weights of their votes, the most confident first."""
 
 _MOST_CONFIDENT = 0.999
 _LEAST_WEIGHT = 0.01
@@ -25,28 +26,29 @@ _getter = cache(attrgetter)
 def merge_cluster(cluster: list[Sighting]) -> Event:
     """The event that the sightings, oldest first, describe. Those that are withdrawn vote only if all are."""
     voters = [sighting for sighting in cluster if not sighting.is_withdrawn] or cluster
-    ballots = _ballots(voters)
-    when = _when(ballots)
-    agreeing = [ballot for ballot in ballots if ballot[0].start[:16] in (when.start[:16], when.start[:10])]
-    best = ballots[0][0]
+    weighted = _weigh(voters)
+    when = _when(weighted)
+    starts = (when.start_minute, day_of(when.start))
+    agreeing = _only(weighted, lambda event: event.start_minute in starts)
+    best = _most_confident(weighted)
     series = [sighting for sighting in voters if sighting.event.is_series]
     event = Event(
         id=cluster[0].event.id,
-        title=(_winner(ballots, lambda event: tuple(words(event.title))) or best).title,
+        title=_title(weighted),
         start=when.start,
         end=_vote(agreeing, "end"),
         doors=_vote(agreeing, "doors"),
         recurrence=_vote(agreeing, "recurrence"),
-        exceptions=next((event.exceptions for event, _ in ballots if event.exceptions), None),
+        exceptions=next((event.exceptions for event, _ in weighted if event.exceptions), None),
         timezone=when.timezone or _vote(agreeing, "timezone"),
         status=_status(series or voters),
-        location=_location(ballots),
-        description=_vote(ballots, "description"),
-        category=_vote(ballots, "category"),
-        image=_vote(ballots, "image"),
-        price=(_winner(ballots, _price) or best).price,
-        ticket_url=_vote(ballots, "ticket_url"),
-        url=_vote(ballots, "url"),
+        location=_location(weighted),
+        description=_vote(weighted, "description"),
+        category=_vote(weighted, "category"),
+        image=_vote(weighted, "image"),
+        price=(_winner(weighted, _price) or best).price,
+        ticket_url=_vote(weighted, "ticket_url"),
+        url=_vote(weighted, "url"),
         source_url=best.source_url,
         page_created=best.page_created,
         method=best.method,
@@ -64,49 +66,65 @@ def _with_first_date(series: Event, status: Status) -> Event:
     exceptions = series.exceptions or Exceptions()
     first = {"start": series.start, "end": series.end, "status": status}
     added = [first, *(fields for fields in exceptions.added if fields["start"] != series.start)]
-    return replace(series, exceptions=Exceptions(skipped=[*exceptions.skipped, series.start[:16]], added=added))
+    return replace(series, exceptions=Exceptions(skipped=[*exceptions.skipped, series.start_minute], added=added))
 
 
-def _ballots(voters: list[Sighting]) -> _Ballots:
-    """Most confident first. A site that repeats an event on n pages gets √n votes, not n."""
+def _weigh(voters: list[Sighting]) -> _Weighted:
+    """A site that repeats an event on n pages gets √n votes, not n."""
     if len(voters) == 1:
         return [(voters[0].event, 1.0)]
     pages = Counter(voter.site for voter in voters)
-    ballots = [(voter.event, max(voter.event.confidence, _LEAST_WEIGHT) / pages[voter.site] ** 0.5) for voter in voters]
-    return sorted(ballots, key=lambda ballot: -ballot[0].confidence)
+    ranked = sorted(voters, key=lambda voter: -voter.event.confidence)
+    return [(voter.event, max(voter.event.confidence, _LEAST_WEIGHT) / pages[voter.site] ** 0.5) for voter in ranked]
 
 
-def _winner(ballots: _Ballots, choice: Callable[[Event], Hashable]) -> Event | None:
+def _only(weighted: _Weighted, test: Callable[[Event], object]) -> _Weighted:
+    return [(event, weight) for event, weight in weighted if test(event)]
+
+
+def _most_confident(weighted: _Weighted) -> Event:
+    return weighted[0][0]
+
+
+def _winner(weighted: _Weighted, choice: Callable[[Event], Hashable]) -> Event | None:
     """The most confident of the sightings that made the winning choice. An empty choice abstains."""
-    if len(ballots) == 1:
-        return ballots[0][0]
+    if len(weighted) == 1:
+        return _most_confident(weighted)
     totals: dict[Hashable, float] = {}
     first: dict[Hashable, Event] = {}
-    for event, weight in ballots:
+    for event, weight in weighted:
         if value := choice(event):
             totals[value] = totals.get(value, 0.0) + weight
             first.setdefault(value, event)
     return first[max(totals, key=totals.__getitem__)] if totals else None
 
 
-def _vote(ballots: _Ballots, field: str) -> Any:
+def _vote(weighted: _Weighted, field: str) -> Any:
     choice = _getter(field)
-    if len(ballots) == 1:
-        return choice(ballots[0][0])
-    winner = _winner(ballots, choice)
+    if len(weighted) == 1:
+        return choice(weighted[0][0])
+    winner = _winner(weighted, choice)
     return winner and choice(winner)
 
 
-def _when(ballots: _Ballots) -> Event:
+def _title(weighted: _Weighted) -> str:
+    """Titles that differ only in case, accents or punctuation vote together."""
+    best = _most_confident(weighted)
+    if all(event.title == best.title for event, _ in weighted):
+        return best.title
+    return (_winner(weighted, lambda event: tuple(words(event.title))) or best).title
+
+
+def _when(weighted: _Weighted) -> Event:
     """A time beats none, a show beats its doors, and a time with its zone beats the same time without."""
-    if len({event.start for event, _ in ballots}) == 1:
-        return ballots[0][0]
-    doors = {event.doors[:16] for event, _ in ballots if event.doors and event.doors[:16] != event.start[:16]}
-    timed = [ballot for ballot in ballots if "T" in ballot[0].start]
-    shows = [ballot for ballot in timed if ballot[0].start[:16] not in doors] or timed or ballots
-    winner = _winner(shows, lambda event: event.start[:16]) or shows[0][0]
-    same = [ballot for ballot in shows if ballot[0].start[:16] == winner.start[:16]]
-    return _winner(same, lambda event: event.start[19:]) or winner
+    if len({event.start for event, _ in weighted}) == 1:
+        return _most_confident(weighted)
+    doors = {minute_of(event.doors) for event, _ in weighted if minute_of(event.doors) != event.start_minute}
+    timed = _only(weighted, lambda event: event.start_time)
+    shows = _only(timed, lambda event: event.start_minute not in doors) or timed or weighted
+    winner = _winner(shows, lambda event: event.start_minute) or _most_confident(shows)
+    same_minute = _only(shows, lambda event: event.start_minute == winner.start_minute)
+    return _winner(same_minute, lambda event: offset_of(event.start)) or winner
 
 
 def _status(voters: list[Sighting]) -> Any:
@@ -119,20 +137,16 @@ def _price(event: Event) -> Hashable:
     return event.price and (event.price.min, event.price.max, event.price.currency)
 
 
-def _location(ballots: _Ballots) -> Location | None:
-    located = [ballot for ballot in ballots if ballot[0].location]
+def _location(weighted: _Weighted) -> Location | None:
+    located = _only(weighted, lambda event: event.location)
     if len(located) < 2:
-        return located[0][0].location if located else None
+        return _most_confident(located).location if located else None
     city = _vote(located, "location.city")
-    local = [
-        ballot for ballot in located if ballot[0].location and city_key(ballot[0].location.city) in ("", city_key(city))
-    ]
+    local = _only(located, lambda event: event.location and city_key(event.location.city) in ("", city_key(city)))
+    named = _only(local, lambda event: not _names_only_the_city(event, city))
+    mapped = [event.location for event, _ in local if event.location and event.location.lat is not None]
     # Coordinates that come with an address are the likeliest to be the venue's own.
-    precise = [ballot for ballot in local if ballot[0].location and ballot[0].location.address]
-    pinned = next(
-        (event.location for event, _ in precise + local if event.location and event.location.lat is not None), None
-    )
-    named = [ballot for ballot in local if not _names_only_the_city(ballot[0], city)]
+    pinned = max(mapped, key=lambda location: bool(location.address), default=None)
     return Location(
         name=_vote(named, "location.name"),
         address=_vote(local, "location.address"),

@@ -12,9 +12,8 @@ from itertools import groupby
 from string import Template
 from typing import TextIO
 
-from eventspider.formats.listing import first_day
 from eventspider.formats.wording import day_text, place_text, price_text, time_text, until_text, web_link
-from eventspider.items import Event
+from eventspider.items import Event, time_of
 
 
 def write_agenda(events: Iterable[Event], file: TextIO) -> None:
@@ -29,7 +28,7 @@ def write_agenda(events: Iterable[Event], file: TextIO) -> None:
         count=f"{len(events)} event{'' if len(events) == 1 else 's'}",
         menus=_menu("city", "All cities", map(_city, events))
         + _menu("category", "All categories", (event.category or "" for event in events)),
-        days="\n".join(_day(day, group) for day, group in groupby(events, first_day)),
+        days="\n".join(_day(day, group) for day, group in groupby(events, lambda event: event.first_day)),
     )
     file.write(page)
 
@@ -62,23 +61,27 @@ def _day(day: date, events: Iterable[Event]) -> str:
 
 def _entry(event: Event) -> str:
     status = "" if event.status == "scheduled" else f" <mark>{escape(event.status)}</mark>"
-    doors = event.doors and event.doors != event.start and f"doors {event.doors[11:16]}"
+    doors = event.doors and event.doors != event.start and f"doors {time_of(event.doors)}"
     facts = [escape(fact) for fact in (until_text(event), doors, event.category, price_text(event.price)) if fact]
     if tickets := web_link(event.ticket_url):
         facts.append(_link("Tickets", tickets))
-    parts = [
-        f'<h3 dir="auto">{_link(event.title, web_link(event.url, event.source_url))}{status}</h3>',
-        (place := place_text(event.location, full=True)) and f'<p dir="auto">{escape(place)}</p>',
-        facts and f'<p class="facts">{" · ".join(facts)}</p>',
-        event.description
-        and f'<details><summary aria-label="About"></summary><p dir="auto">{escape(event.description)}</p></details>',
-    ]
+    parts = [f'<h3 dir="auto">{_link(event.title, web_link(event.url, event.source_url))}{status}</h3>']
+    if place := place_text(event.location, full=True):
+        parts.append(_paragraph(place))
+    if facts:
+        parts.append(f'<p class="facts">{" · ".join(facts)}</p>')
+    if event.description:
+        parts.append(f'<details><summary aria-label="About"></summary>{_paragraph(event.description)}</details>')
     clock = time_text(event).replace("–", "<br>–")
     return (
         f'<article class="{escape(event.status)}" data-city="{escape(_city(event))}" '
         f'data-category="{escape(event.category or "")}"><time datetime="{escape(event.start)}">{clock}</time>\n'
-        f"<div>{' '.join(part for part in parts if isinstance(part, str))}</div></article>"
+        f"<div>{' '.join(parts)}</div></article>"
     )
+
+
+def _paragraph(text: str) -> str:
+    return f'<p dir="auto">{escape(text)}</p>'
 
 
 def _link(text: str, url: str | None) -> str:

@@ -14,10 +14,9 @@ from zoneinfo import ZoneInfo
 import icalendar
 from tzlocal import get_localzone_name
 
-from eventspider.formats.listing import first_day
 from eventspider.formats.vtimezone import vtimezone
 from eventspider.formats.wording import place_text, price_text, web_link
-from eventspider.items import Event
+from eventspider.items import Event, date_of, offset_of, time_of
 
 _STATUSES = {"scheduled": "CONFIRMED", "cancelled": "CANCELLED", "postponed": "TENTATIVE"}
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -30,23 +29,33 @@ def write_ics(events: Iterable[Event], file: TextIO) -> None:
     calendar = icalendar.Calendar()
     calendar.add("prodid", "-//eventspider//EN")
     calendar.add("version", "2.0")
-    now = datetime.now(UTC)
-    years: dict[str, list[int]] = defaultdict(list)
-    for event in events:
-        if event.timezone and "T" in event.start:
-            years[event.timezone] += [int(value[:4]) for value in (event.start, event.end) if value]
     if home := _home_zone(events):
         calendar.add("x-wr-timezone", home)
-    zones = {zone: definition for zone in sorted(years) if (definition := vtimezone(zone, years[zone]))}
+    zones = _zone_definitions(events)
     for definition in zones.values():
         calendar.add_component(definition)
+    now = datetime.now(UTC)
     for event in events:
-        entry = icalendar.Event()
-        for name, value in (_properties(event, event.timezone in zones) | {"dtstamp": now}).items():
-            if value:
-                entry.add(name, _CONTROLS.sub("", value) if isinstance(value, str) else value)
-        calendar.add_component(entry)
+        calendar.add_component(_entry(event, now, has_zone=event.timezone in zones))
     file.write(calendar.to_ical().decode())
+
+
+def _zone_definitions(events: list[Event]) -> dict[str, icalendar.Timezone]:
+    """By name, the zones of the timed events, except those that yearly rules cannot describe."""
+    years: dict[str, list[int]] = defaultdict(list)
+    for event in events:
+        if event.timezone and event.start_time:
+            years[event.timezone] += [date_of(value).year for value in (event.start, event.end) if value]
+    return {zone: definition for zone in sorted(years) if (definition := vtimezone(zone, years[zone]))}
+
+
+def _entry(event: Event, now: datetime, has_zone: bool) -> icalendar.Event:
+    entry = icalendar.Event()
+    for name, value in _properties(event, has_zone).items():
+        if value:
+            entry.add(name, _CONTROLS.sub("", value) if isinstance(value, str) else value)
+    entry.add("dtstamp", now)
+    return entry
 
 
 def _home_zone(events: list[Event]) -> str | None:
@@ -67,7 +76,7 @@ def _properties(event: Event, has_zone: bool) -> dict[str, Any]:
         start, end = _in_utc(start), end and _in_utc(end)
     prefix = "" if event.status == "scheduled" else f"{event.status.capitalize()}: "  # few programs show STATUS
     return {
-        "uid": f"{event.id}-{re.sub('[-:]', '', event.start[:16])}" if event.is_series else event.id,
+        "uid": f"{event.id}-{re.sub('[-:]', '', event.start_minute)}" if event.is_series else event.id,
         "summary": prefix + event.title,
         "dtstart": start,
         "dtend": end,
@@ -82,15 +91,15 @@ def _properties(event: Event, has_zone: bool) -> dict[str, Any]:
 
 def _period(event: Event) -> tuple[date, date | None]:
     """A last day without a time lasts until the next begins. A start time without an end gets none."""
-    last = max(date.fromisoformat((event.end or event.start)[:10]), first_day(event))
-    day_after = last + timedelta(days=last < date.max)
-    if "T" not in event.start:
-        return first_day(event), day_after
+    last = event.last_day
+    day_after = last + timedelta(days=1) if last < date.max else last
+    if not event.start_time:
+        return event.first_day, day_after
     start, end = _moment(event.start, event), None
-    if event.end and "T" in event.end:
+    if event.end and time_of(event.end):
         end = _moment(event.end, event)
-    elif last > first_day(event):
-        end = _moment(f"{day_after}T00:00:00{event.start[19:]}", event)
+    elif last > event.first_day:
+        end = _moment(f"{day_after}T00:00:00{offset_of(event.start)}", event)
     return start, end if end and bool(end.tzinfo) == bool(start.tzinfo) and end > start else None
 
 
@@ -110,7 +119,7 @@ def _in_utc(value: date) -> date:
 
 def _description(event: Event) -> str:
     notes = {
-        "Doors:": event.doors and event.doors[11:16],
+        "Doors:": time_of(event.doors),
         "Price:": price_text(event.price),
         "Tickets:": web_link(event.ticket_url),
         "Source:": web_link(event.url, event.source_url),

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date
 
 from eventspider.consolidation import without_repeats
-from eventspider.items import Event
+from eventspider.items import Event, time_of, without_offset
 from eventspider.recurrence.occurrences import occurrences
+from eventspider.text.iso import ONE_DAY
 
 _NIGHT_ENDS = "06:00"
 
@@ -26,15 +27,10 @@ def crawl_listing(events: Iterable[Event], hidden: Iterable[Event] = ()) -> list
     return _in_order(dated + _between([event for event in events if event.is_series], date.today(), None), hidden)
 
 
-def first_day(event: Event) -> date:
-    return date.fromisoformat(event.start[:10])
-
-
-def last_day(event: Event) -> date:
-    """The day it ends; a night that runs into the small hours belongs to the day before."""
-    end = event.end or event.start
-    small_hours = "T" in end and end[11:16] <= _NIGHT_ENDS
-    return max(first_day(event), date.fromisoformat(end[:10]) - timedelta(days=small_hours))
+def closing_day(event: Event) -> date:
+    """The day it ends, as people count: a night that runs into the small hours belongs to the day before."""
+    ends_at_night = "" < time_of(event.end) <= _NIGHT_ENDS
+    return event.last_day - ONE_DAY if ends_at_night and event.last_day > event.first_day else event.last_day
 
 
 def _between(events: Iterable[Event], first: date | None, last: date | None) -> list[Event]:
@@ -43,11 +39,10 @@ def _between(events: Iterable[Event], first: date | None, last: date | None) -> 
         occurrence
         for event in events
         for occurrence in occurrences(event, first, last, today)
-        if (not first or last_day(occurrence) >= first) and (not last or first_day(occurrence) <= last)
+        if (not first or closing_day(occurrence) >= first) and (not last or occurrence.first_day <= last)
     ]
 
 
 def _in_order(events: list[Event], hidden: Iterable[Event]) -> list[Event]:
-    return sorted(
-        without_repeats(events, hidden), key=lambda event: (event.start[:19], event.title.casefold(), event.id)
-    )
+    distinct = without_repeats(events, hidden)
+    return sorted(distinct, key=lambda event: (without_offset(event.start), event.title.casefold(), event.id))

@@ -8,12 +8,11 @@ from typing import Any, TextIO
 
 from eventspider.items import Event
 
-COLUMNS = (
-    "id", "title", "start", "end", "doors", "recurrence", "timezone", "status",
-    "venue", "address", "city", "region", "postal_code", "country", "lat", "lon", "online",
-    "category", "price_min", "price_max", "currency", "ticket_url", "url", "image", "description",
-    "source_url", "page_created", "method", "confidence", "sources", "first_seen", "last_seen",
-)  # fmt: skip
+_MAIN = ("id", "title", "start", "end", "doors", "recurrence", "timezone", "status")
+_PLACE = ("venue", "address", "city", "region", "postal_code", "country", "lat", "lon", "online")
+_DETAILS = ("category", "price_min", "price_max", "currency", "ticket_url", "url", "image", "description")
+_ORIGIN = ("source_url", "page_created", "method", "confidence", "sources", "first_seen", "last_seen")
+COLUMNS = (*_MAIN, *_PLACE, *_DETAILS, *_ORIGIN)
 _NESTED_NAMES = {"name": "venue", "min": "price_min", "max": "price_max"}
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 

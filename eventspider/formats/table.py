@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
-from eventspider.formats.listing import first_day
 from eventspider.formats.wording import day_text, place_text, time_text, until_text
 from eventspider.items import Event
 
@@ -18,7 +17,7 @@ _WIDTH_IN_A_PIPE = 200
 
 def write_table(events: Iterable[Event], file: TextIO) -> None:
     rows = [
-        (day_text(first_day(event)), time_text(event), _title(event), place_text(event.location), event.id)
+        (day_text(event.first_day), time_text(event), _title(event), place_text(event.location), event.id)
         for event in events
     ]
     write_rows(("DAY", "TIME", "EVENT", "PLACE", "ID"), rows, file, shrink=(2, 3))

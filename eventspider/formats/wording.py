@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from datetime import date
 
-from eventspider.formats.listing import first_day, last_day
-from eventspider.items import Event, Location, PageResult, Price
+from eventspider.formats.listing import closing_day
+from eventspider.items import Event, Location, PageResult, Price, time_of
 
 
 def day_text(day: date) -> str:
@@ -14,20 +14,20 @@ def day_text(day: date) -> str:
 
 def time_text(event: Event) -> str:
     """Such as `19:00–21:00`; empty if the page gave no time."""
-    start, end = event.start[11:16], (event.end or "")[11:16]
+    start, end = event.start_time, time_of(event.end)
     return f"{start}–{end}" if start and end and end != start and not until_text(event) else start
 
 
 def until_text(event: Event) -> str:
     """Empty unless it runs over several days."""
-    return f"until {day_text(last_day(event))}" if last_day(event) > first_day(event) else ""
+    return f"until {day_text(closing_day(event))}" if closing_day(event) > event.first_day else ""
 
 
 def place_text(location: Location | None, *, full: bool = False) -> str:
     """Venue and city, or with `full` the whole address."""
     if location is None:
         return ""
-    parts = [location.name or location.address, location.city]
+    parts = [location.label, location.city]
     if full:
         parts = [location.name, location.address, location.city, location.region, location.postal_code]
     return ", ".join(dict.fromkeys(filter(None, parts))) or ("Online" if location.online else "")

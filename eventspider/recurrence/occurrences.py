@@ -10,7 +10,7 @@ from heapq import merge
 from itertools import chain, islice
 from zoneinfo import ZoneInfo
 
-from eventspider.items import Event, Exceptions, with_fields
+from eventspider.items import Event, Exceptions, date_of, day_of, with_fields, without_offset
 from eventspider.records import id_of
 from eventspider.recurrence.rules import follow, has_end
 
@@ -28,14 +28,14 @@ def occurrences(event: Event, first: date | None, last: date | None, today: date
     """
     if not event.is_series:
         return [event]
-    since = max(first or date.min, _day(event.start), today)
+    since = max(first or date.min, event.first_day, today)
     if last is None:
         is_open = event.recurrence and not has_end(event.recurrence)
         last = _later(since, timedelta(days=OPEN_RULE_DAYS) if is_open else _LONGEST_SERIES)
     past: deque[Event] = deque(maxlen=MAX_OCCURRENCES)
     ahead: list[Event] = []
     for occurrence in _between(event, first or date.min, last):
-        (past if _day(occurrence.start) < today else ahead).append(occurrence)
+        (past if occurrence.first_day < today else ahead).append(occurrence)
         if len(ahead) == MAX_OCCURRENCES:
             break
     return [*past, *ahead][-MAX_OCCURRENCES:]
@@ -43,7 +43,13 @@ def occurrences(event: Event, first: date | None, last: date | None, today: date
 
 def next_occurrences(event: Event, today: date, count: int) -> list[Event]:
     """Up to `count` occurrences that are not over by `today`."""
-    return list(islice(_between(event, today, _later(max(today, _day(event.start)), _LONGEST_SERIES)), count))
+    return list(islice(_between(event, today, _later(max(today, event.first_day), _LONGEST_SERIES)), count))
+
+
+def earliest_day(event: Event) -> str:
+    """The first day on which the event is going on. An occurrence may have been moved to before its series' start."""
+    added = event.exceptions.added if event.exceptions else []
+    return day_of(min([event.start, *(fields["start"] for fields in added)]))
 
 
 def final_day(event: Event) -> str:
@@ -52,9 +58,9 @@ def final_day(event: Event) -> str:
         return _end_day(event)
     if event.recurrence and not has_end(event.recurrence):
         return date.max.isoformat()
-    horizon = _later(max(date.today(), _day(event.start)), _LONGEST_SERIES)
+    horizon = _later(max(date.today(), event.first_day), _LONGEST_SERIES)
     last = max(map(_end_day, _between(event, date.min, horizon)), default=_end_day(event))
-    return date.max.isoformat() if _day(last) > horizon - YEAR else last
+    return date.max.isoformat() if date_of(last) > horizon - YEAR else last
 
 
 def spelled_out(event: Event, today: date) -> list[Event]:
@@ -65,11 +71,11 @@ def spelled_out(event: Event, today: date) -> list[Event]:
     if event.exceptions is None:
         return [event]
     changed = chain(event.exceptions.skipped, (fields["start"] for fields in event.exceptions.added))
-    if event.recurrence and all(_day(start) < today for start in changed):
+    if event.recurrence and all(date_of(start) < today for start in changed):
         return [replace(event, exceptions=None)]
     return [
-        replace(occurrence, id=id_of(occurrence.id, occurrence.start[:16]), recurrence=None, exceptions=None)
-        for occurrence in occurrences(event, today, _later(max(today, _day(event.start)), YEAR), today)
+        replace(occurrence, id=id_of(occurrence.id, occurrence.start_minute), recurrence=None, exceptions=None)
+        for occurrence in occurrences(event, today, _later(max(today, event.first_day), YEAR), today)
     ]
 
 
@@ -77,7 +83,7 @@ def _between(event: Event, first: date, last: date) -> Iterator[Event]:
     exceptions = event.exceptions or Exceptions()
     template = replace(event, exceptions=event.exceptions and Exceptions())
     skipped = set(exceptions.skipped)
-    length = _day(_end_day(event)) - _day(event.start)
+    length = event.last_day - event.first_day
     regular = (
         _moved(template, start)
         for start in _starts(event, last)
@@ -85,7 +91,7 @@ def _between(event: Event, first: date, last: date) -> Iterator[Event]:
     )
     added = sorted((with_fields(template, fields) for fields in exceptions.added), key=_start)
     for occurrence in merge(regular, added, key=_start):
-        if _day(occurrence.start) <= last and _day(_end_day(occurrence)) >= first:
+        if occurrence.first_day <= last and occurrence.last_day >= first:
             yield occurrence
 
 
@@ -98,7 +104,7 @@ def _starts(event: Event, last: date) -> Iterator[datetime]:
 
 
 def _clock(event: Event) -> tzinfo | None:
-    if "T" not in event.start:
+    if not event.start_time:
         return None
     return ZoneInfo(event.timezone) if event.timezone else datetime.fromisoformat(event.start).tzinfo
 
@@ -108,14 +114,15 @@ def _moved(event: Event, start: datetime) -> Event:
     shift = start - _wall_clock(event.start)
     zone = ZoneInfo(event.timezone) if event.timezone else None
 
+    if not shift:
+        return event
+
     def move(value: str | None) -> str | None:
-        if value is None or _day(value) > date.max - shift:
+        if value is None or date_of(value) > date.max - shift:
             return None
         moment = _wall_clock(value) + shift
         return moment.replace(tzinfo=zone).isoformat() if "T" in value else moment.date().isoformat()
 
-    if not shift:
-        return event
     return replace(event, start=move(event.start) or event.start, end=move(event.end), doors=move(event.doors))
 
 
@@ -124,15 +131,11 @@ def _later(day: date, by: timedelta) -> date:
 
 
 def _start(event: Event) -> str:
-    return event.start[:19]
+    return without_offset(event.start)
 
 
 def _end_day(event: Event) -> str:
-    return max(event.start, event.end or "")[:10]
-
-
-def _day(value: str) -> date:
-    return date.fromisoformat(value[:10])
+    return day_of(max(event.start, event.end or ""))
 
 
 def _wall_clock(value: str) -> datetime:

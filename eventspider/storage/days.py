@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from eventspider.consolidation.clustering import cluster
 from eventspider.consolidation.voting import merge_cluster
+from eventspider.items import day_of
 from eventspider.records import Json, day_of_crawl
 from eventspider.storage.backends.base import Backend, Condition
 from eventspider.storage.fixes.records import Fix, inherited_fix, load_fixes, save_fixes
@@ -58,7 +59,7 @@ def _review_sites(backend: Backend, held: HeldCrawls) -> None:
 
 def _counts_on(row: Json, crawl: str) -> bool:
     """Whether the sighting was upcoming in the crawl. West of Greenwich, it may still have been the day before."""
-    return row["last_day"] >= crawl[:10] or crawl in (row["first_crawl"], row["missed_in"])
+    return row["last_day"] >= day_of(crawl) or crawl in (row["first_crawl"], row["missed_in"])
 
 
 @dataclass
@@ -100,12 +101,13 @@ class _Rebuilder:
         # A sighting that is in none of the events only repeated one of them.
         after = {key: identity | {"is_detached": True} for key, identity in before.items()}
         after |= {identity["key"]: identity for one in found for identity in one.identities()}
-        claimed = {name for one in before.values() if not one["is_detached"] for name in (one["event"], one["merged"])}
+        attached = [identity for identity in before.values() if not identity["is_detached"]]
+        former_ids = {identity[name] for identity in attached for name in ("event", "merged")}
         batch = self._batch
         batch.days.append(day)
         batch.events += [self._event_row(one, day) for one in found]
         batch.identities += [identity for key, identity in after.items() if identity != before.get(key)]
-        batch.merged_ids |= claimed.intersection(self._fixes).difference(one.id for one in found)
+        batch.merged_ids |= former_ids.intersection(self._fixes).difference(one.id for one in found)
         return found
 
     def _counts(self, row: Json, identity: Json | None) -> bool:

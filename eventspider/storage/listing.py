@@ -7,9 +7,9 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
 from eventspider.consolidation.venues import city_key
-from eventspider.items import Event, Location
+from eventspider.items import Event, Location, day_of, offset_of
 from eventspider.records import Json
-from eventspider.recurrence.occurrences import YEAR, final_day, occurrences
+from eventspider.recurrence.occurrences import YEAR, earliest_day, final_day, occurrences
 from eventspider.storage.backends.base import Condition
 from eventspider.storage.rows import pack, stamp
 from eventspider.text.normalize import words as words_of
@@ -38,7 +38,8 @@ class Query:
     """Whether to include these."""
 
     def conditions(self) -> list[Condition]:
-        listings = ["listed"] * self.listed + ["hidden"] * self.hidden + ["vanished"] * self.vanished
+        included = {"listed": self.listed, "hidden": self.hidden, "vanished": self.vanished}
+        listings = [listing for listing, is_included in included.items() if is_included]
         words = words_of(self.search or "")
         wanted: list[Condition] = [
             ("listing", "in", listings),
@@ -63,7 +64,7 @@ def event_row(event: Event, cluster_day: str, sightings: list[str], listing: Lis
         cluster_day=cluster_day,  # differs from `day` once a fix moves the event
         sightings=sightings,
         listing=listing,
-        day=first_day(event),
+        day=earliest_day(event),
         days=days_on(event),
         last_day=final_day(event),
         start_utc=_start_utc(event.start),
@@ -77,28 +78,19 @@ def event_row(event: Event, cluster_day: str, sightings: list[str], listing: Lis
 
 def days_on(event: Event) -> list[str]:
     """For Kibana, whose time filter takes one field: the days on which it is going on, up to a year ahead."""
-    if not event.is_series and (event.end or "")[:10] <= event.start[:10]:
-        return [event.start[:10]]
+    if not event.is_series and day_of(event.end) <= day_of(event.start):
+        return [day_of(event.start)]
     today = date.today()
     first, last = today - _DAYS_BACK, today + YEAR
     days: set[date] = set()
     for occurrence in occurrences(event, first, last, today):
-        start, end = (
-            date.fromisoformat(value[:10]) for value in (occurrence.start, occurrence.end or occurrence.start)
-        )
-        start, end = max(start, first), min(max(start, end), last)
+        start, end = max(occurrence.first_day, first), min(occurrence.last_day, last)
         days.update(start + timedelta(days=number) for number in range((end - start).days + 1))
-    return sorted(map(date.isoformat, days)) or [event.start[:10]]
-
-
-def first_day(event: Event) -> str:
-    """An occurrence may have been moved to before the start of its series."""
-    added = event.exceptions.added if event.exceptions else []
-    return min([event.start, *(fields["start"] for fields in added)])[:10]
+    return sorted(map(date.isoformat, days)) or [day_of(event.start)]
 
 
 def _start_utc(start: str) -> str | None:
     try:
-        return datetime.fromisoformat(start).astimezone(UTC).isoformat() if start[19:] else None
+        return datetime.fromisoformat(start).astimezone(UTC).isoformat() if offset_of(start) else None
     except (ValueError, OverflowError):
         return None

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from eventspider.consolidation.own_pages import own_page_of
 from eventspider.consolidation.venues import Venue
-from eventspider.items import event_from_dict
+from eventspider.items import day_of, event_from_dict
 from eventspider.records import Json
 from eventspider.recurrence.occurrences import final_day
 from eventspider.storage import days
@@ -73,7 +73,7 @@ def _migrate_pages(backend: Backend, pages: dict[str, Json]) -> None:
 
 
 def _page(row: Json) -> Json:
-    crawl = row["fetched_at"][:10]
+    crawl = day_of(row["fetched_at"])
     return {"last_read": row["last_listed"], "first_crawl": crawl, "crawl": crawl, "gone_in": [], "is_closed": False}
 
 
@@ -83,9 +83,9 @@ def _sighting(row: Json, page: Json) -> Json:
     return {name: value for name, value in row.items() if name != "gone"} | {
         "last_day": final_day(event),
         "own_page": own_page and key_of(row["site"], own_page),
-        "first_crawl": row["event"]["first_seen"][:10],
-        "last_crawl": row["event"]["last_seen"][:10],
-        "missed_in": page["fetched_at"][:10] if row["gone"] else None,
+        "first_crawl": day_of(row["event"]["first_seen"]),
+        "last_crawl": day_of(row["event"]["last_seen"]),
+        "missed_in": day_of(page["fetched_at"]) if row["gone"] else None,
         "missed_again": row["gone"],
         "doubted": [],
         "uid": None,

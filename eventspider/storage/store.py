@@ -6,8 +6,9 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Self
 
+from eventspider.consolidation.own_pages import starts_agree
 from eventspider.errors import EventspiderError
-from eventspider.items import Event
+from eventspider.items import Event, day_of, minute_of
 from eventspider.records import Json, PageRecord, day_of_crawl
 from eventspider.storage import days
 from eventspider.storage.backends.base import Backend, Condition, batches
@@ -77,7 +78,7 @@ class Store:
         today = datetime.now(UTC).date().isoformat()
         held = held_crawls(self.backend)[site]
         found = [
-            (not row["is_list"], row["last_day"] < today, row["last_read"][:10], row["last_day"], row["url"])
+            (not row["is_list"], row["last_day"] < today, day_of(row["last_read"]), row["last_day"], row["url"])
             for row in self.backend.find("pages", ("site", "=", site))
             if _is_worth_reading(row, today, held)
         ]
@@ -123,7 +124,7 @@ class Store:
 
         def save(row: Json) -> None:
             fixed = apply_fix(unpack(row), values)
-            if fixed.end and fixed.end[:16] < fixed.start[: min(16, len(fixed.end))]:
+            if fixed.end and minute_of(fixed.end) < fixed.start_minute and not starts_agree(fixed.start, fixed.end):
                 raise EventspiderError(f"the event would end ({fixed.end}) before it starts ({fixed.start})")
             earlier = load_fixes(self.backend).get(row["key"], Fix())
             save_fixes(self.backend, {row["key"]: earlier.changed(values, hidden, fixed.start)})
@@ -243,7 +244,7 @@ def _is_worth_reading(page: Json, today: str, held: set[str]) -> bool:
     """Not a page that two crawls found gone, nor one that only a bad night led to."""
     if len(page["gone_in"]) > 1 or (page["first_crawl"] == page["crawl"] and page["crawl"] in held):
         return False
-    return page["last_day"] >= today or (page["is_list"] and page["last_day"] >= page["last_listed"][:10])
+    return page["last_day"] >= today or (page["is_list"] and page["last_day"] >= day_of(page["last_listed"]))
 
 
 def _is_forgotten(record: PageRecord, domains: set[str]) -> bool:

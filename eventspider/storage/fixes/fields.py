@@ -12,7 +12,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from eventspider.errors import EventspiderError
-from eventspider.items import CATEGORIES, Event, Location, event_from_dict
+from eventspider.items import CATEGORIES, Event, Location, date_of, day_of, event_from_dict, time_of
 from eventspider.records import Json
 
 
@@ -58,16 +58,16 @@ def apply_fix(event: Event, fields: Json) -> Event:
 
 def moved_with_start(moment: str | None, old_start: str, new_start: str) -> str | None:
     """An end or doors time goes with the start to its new day, and is dropped if the start's time changes."""
-    if not moment or ("T" in moment and old_start[11:16] != new_start[11:16]):
+    if not moment or (time_of(moment) and time_of(old_start) != time_of(new_start)):
         return None
     with suppress(OverflowError):
-        shift = date.fromisoformat(new_start[:10]) - date.fromisoformat(old_start[:10])
-        return (date.fromisoformat(moment[:10]) + shift).isoformat() + moment[10:]
+        new_day = date_of(moment) + (date_of(new_start) - date_of(old_start))
+        return new_day.isoformat() + moment.removeprefix(day_of(moment))
     return None
 
 
 def _in_zone(moment: str | None, zone: str | None) -> Any:
-    if not moment or not zone or "T" not in moment:
+    if not moment or not zone or not time_of(moment):
         return moment
     return datetime.fromisoformat(moment).replace(tzinfo=ZoneInfo(zone)).isoformat()
 

@@ -10,7 +10,7 @@ from functools import reduce
 from typing import Any
 
 from eventspider.consolidation.sighting import Sighting
-from eventspider.items import Event
+from eventspider.items import Event, minute_of, time_of
 from eventspider.records import Json
 from eventspider.storage.rows import key_of
 from eventspider.text.normalize import words
@@ -52,5 +52,5 @@ def _digest(event: Event, field: str) -> str:
     if value is None:
         return ""
     if field in _TIMES:  # the start of a series moves on by itself
-        return key_of(f"{event.recurrence} {value[11:16]}" if event.recurrence else value[:16])
+        return key_of(f"{event.recurrence} {time_of(value)}" if event.recurrence else minute_of(value))
     return key_of(*words(str(value)))

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 
 from eventspider.consolidation.sighting import Sighting
-from eventspider.items import Event
+from eventspider.items import Event, minute_of
 from eventspider.records import Json
 from eventspider.storage.backends.base import Backend
 from eventspider.storage.fixes.fields import apply_fix, moved_with_start
@@ -51,7 +51,7 @@ class Fix:
         }
         start = fields.get("start", event.start)
         for name, earlier in self.starts.items():
-            if fields.get(name) and earlier[:16] != start[:16]:
+            if fields.get(name) and minute_of(earlier) != minute_of(start):
                 moved = moved_with_start(fields.pop(name), earlier, start)
                 fields |= {name: moved} if moved else {}
         return apply_fix(event, fields) if fields else event

@@ -56,12 +56,12 @@ def identify(backend: Backend, clusters: list[list[Sighting]], identities: dict[
     found: list[Identified] = []
     taken: set[str] = set()
     for cluster in sorted(clusters, key=_precedence):
-        claims = [identity for identity in _identities_of(cluster, identities) if not identity["is_detached"]]
-        if free := [identity for identity in claims if identity["event"] not in taken]:
+        attached = [identity for identity in _identities_of(cluster, identities) if not identity["is_detached"]]
+        if free := [identity for identity in attached if identity["event"] not in taken]:
             oldest = min(free, key=lambda identity: (identity["order"], identity["event"]))
             taken.update(identity["event"] for identity in free)
             found.append(_identified(cluster, oldest["event"], oldest["order"], identities))
-        elif not claims or not all(sighting.is_missed for sighting in cluster):
+        elif not attached or not all(sighting.is_missed for sighting in cluster):
             unowned.append(cluster)
     keys = [cluster[0].event.id for cluster in unowned]
     in_use = set(backend.distinct("identities", "event", ("event", "in", keys))) if keys else set()

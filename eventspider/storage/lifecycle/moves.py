@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from datetime import date
 
+from eventspider.consolidation.own_pages import starts_agree
 from eventspider.consolidation.succession import Succession, Version
 from eventspider.records import Json
 from eventspider.storage.backends.base import Backend, batches
@@ -40,32 +41,29 @@ def find_successors(backend: Backend, rows: list[Json], held: set[str], today: d
     succession = Succession(old, listed, today, may_follow)
     succession.pair_by_identity()
     succession.pair_by_likeness(listed)
-    heirs: list[Json] = [
-        attached[predecessor.key] | {"key": heir.key, "merged": attached.get(heir.key, {}).get("event")}
-        for heir, predecessor in succession.predecessors.items()
+    passed_on: list[Json] = [
+        attached[predecessor.key] | {"key": successor.key, "merged": attached.get(successor.key, {}).get("event")}
+        for successor, predecessor in succession.predecessors.items()
     ]
-    marks = MOVES.on(heir["key"] for heir in heirs) + DAYS.on({by_key[heir["key"]]["day"] for heir in heirs})
+    keys = [successor.key for successor in succession.predecessors]
+    marks = MOVES.on(keys) + DAYS.on({by_key[key]["day"] for key in keys})
     with backend.transaction(), marked(backend, marks):
-        backend.put("identities", heirs)
+        backend.put("identities", passed_on)
 
 
 def follow_moves(backend: Backend, keys: Iterable[str]) -> None:
     """The id goes with a sighting that moved. Those that stay behind at another time are detached from the event."""
     for some in batches(sorted(keys), _MOVES_AT_ONCE):
-        movers = {one["event"]: key for key, one in backend.get("identities", some).items() if not one["is_detached"]}
-        members = [one for one in backend.find("identities", ("event", "in", list(movers))) if not one["is_detached"]]
+        moved = {one["event"]: key for key, one in backend.get("identities", some).items() if not one["is_detached"]}
+        members = [one for one in backend.find("identities", ("event", "in", list(moved))) if not one["is_detached"]]
         rows = backend.get("sightings", [member["key"] for member in members])
-        pairs = [(member, rows.get(member["key"]), rows.get(movers[member["event"]])) for member in members]
-        behind = [
-            _detached(member, row, mover) for member, row, mover in pairs if row and mover and _is_behind(row, mover)
-        ]
+        behind = []
+        for member in members:
+            row, mover = rows.get(member["key"]), rows.get(moved[member["event"]])
+            if row and mover and not starts_agree(start_of(row), start_of(mover)):
+                behind.append(_detached(member, row, mover))
         with backend.transaction(), marked(backend, DAYS.on({rows[identity["key"]]["day"] for identity in behind})):
             backend.put("identities", behind)
-
-
-def _is_behind(row: Json, mover: Json) -> bool:
-    starts = start_of(row), start_of(mover)
-    return not (starts[0].startswith(starts[1]) or starts[1].startswith(starts[0]))
 
 
 def _detached(identity: Json, row: Json, mover: Json) -> Json:

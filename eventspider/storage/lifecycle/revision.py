@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
 from eventspider.consolidation.succession import Succession, Version
 from eventspider.extraction.identity import assign_ids
-from eventspider.items import Event
+from eventspider.items import Event, day_of
 from eventspider.records import Json, PageRecord, id_of
 from eventspider.recurrence.occurrences import final_day, next_occurrences
 from eventspider.storage.lifecycle.sightings import sighting_row, to_version, was_listed_before
 from eventspider.storage.rows import stamp
+from eventspider.text.iso import ONE_DAY
 
 _UNTIMED_START = time(12)
 """When an event without a time is taken to have begun."""
@@ -35,7 +36,7 @@ def revise(record: PageRecord, stored: dict[str, Json], page: Json) -> Revision:
     """`stored` holds the page's sightings by key, and `page` is its row, or empty."""
     new = _versions(record)
     if stamp(record.fetched_at) < page.get("last_read", ""):
-        return Revision(_late_rows(record, new, stored, page["last_read"][:10]))
+        return Revision(_late_rows(record, new, stored, day_of(page["last_read"])))
     old = [to_version(row) for row in sorted(stored.values(), key=lambda row: (bool(row["missed_in"]), row["order"]))]
     succession = Succession(old, new, record.fetched_at.date())
     succession.pair_by_identity()
@@ -117,20 +118,20 @@ def _is_missed(event: Event, row: Json, record: PageRecord) -> bool:
 def _is_expected(event: Event, record: PageRecord) -> bool:
     """Whether the page should still list the event. Many lists drop one as soon as it has begun."""
     today = record.fetched_at.date()
-    if final_day(event) < (today - timedelta(days=1)).isoformat():
+    if final_day(event) < (today - ONE_DAY).isoformat():
         return False
-    dates = next_occurrences(event, today - timedelta(days=1), _DATES_TRIED) if event.is_series else [event]
+    dates = next_occurrences(event, today - ONE_DAY, _DATES_TRIED) if event.is_series else [event]
     if not all(_has_begun(occurrence, record.fetched_at) for occurrence in dates):
         return True
-    is_running = not event.is_series and event.start[:10] < today.isoformat() <= final_day(event)
-    return is_running and (record.is_gone or (event.last_seen or "")[:10] > event.start[:10])
+    is_running = not event.is_series and event.first_day < today <= event.last_day
+    return is_running and (record.is_gone or day_of(event.last_seen) > day_of(event.start))
 
 
 def _has_begun(event: Event, now: datetime) -> bool:
     """A time in an unknown zone is read on this computer's clock."""
-    if "T" in event.start:
+    if event.start_time:
         start = datetime.fromisoformat(event.start)
     else:
         zone = ZoneInfo(event.timezone) if event.timezone else None
-        start = datetime.combine(date.fromisoformat(event.start), _UNTIMED_START, zone)
+        start = datetime.combine(event.first_day, _UNTIMED_START, zone)
     return start <= (now if start.tzinfo else now.astimezone().replace(tzinfo=None))

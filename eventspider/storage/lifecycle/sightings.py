@@ -14,7 +14,7 @@ from eventspider.consolidation.own_pages import own_page_of
 from eventspider.consolidation.sighting import Sighting
 from eventspider.consolidation.succession import Version
 from eventspider.consolidation.venues import venue_of
-from eventspider.items import Event, event_from_dict
+from eventspider.items import Event, day_of, event_from_dict, minute_of
 from eventspider.records import Json, PageRecord
 from eventspider.recurrence.occurrences import final_day
 from eventspider.storage.rows import key_of, pack, stamp
@@ -29,7 +29,7 @@ def sighting_row(record: PageRecord, key: str, event: Event, earlier: Json | Non
         "key": key,
         "page": key_of(record.url),
         "site": record.site,
-        "day": event.start[:10],
+        "day": day_of(event.start),
         "last_day": final_day(event),
         "venue": key_of(venue.name) if venue.name and not venue.address else None,
         "own_page": own_page and key_of(record.site, own_page),
@@ -51,12 +51,12 @@ def with_adopted_times(row: Json, times: Json | None) -> Json:
     """The row, to be consolidated at the times of its counterpart in a feed or on its own page, or else its own."""
     if times == row["adopted"]:
         return row
-    return row | {"adopted": times, "day": (times or row["event"])["start"][:10]}
+    return row | {"adopted": times, "day": day_of((times or row["event"])["start"])}
 
 
 def start_of(row: Json) -> str:
     """The day, or the minute, at which it is consolidated."""
-    return (row["adopted"] or row["event"])["start"][:16]
+    return minute_of((row["adopted"] or row["event"])["start"])
 
 
 def is_unconfirmed(row: Json, held: Container[str]) -> bool:
