@@ -1,4 +1,4 @@
-"""Write eventspider/page/dates/names.json: month and weekday names from the Unicode CLDR. Needs Babel."""
+"""Write the vocabulary's calendar_names.json: month and weekday names from the Unicode CLDR. Needs Babel."""
 
 import json
 import re
@@ -7,17 +7,17 @@ from pathlib import Path
 
 from babel import Locale, localedata
 
-from eventspider.page.dates.tokens import fold
-from eventspider.page.layout import clean
+from eventspider.page.dates.lexer.tokens import plain_lower
+from eventspider.text.normalize import clean
 
-TARGET = Path(__file__).parent.parent / "eventspider/page/dates/names.json"
+TARGET = Path(__file__).parent.parent / "eventspider/text/vocabulary/calendar_names.json"
 
 
 def spellings(tables: list, width: str, keys: range) -> str:
     """The names for each key, with "|" between spellings and "," between keys."""
     names = [
         {
-            fold(clean(table[context][width][key])).rstrip(".")
+            plain_lower(clean(table[context][width][key])).rstrip(".")
             for table in tables
             for context in ("format", "stand-alone")
         }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import date
 from typing import NamedTuple
 
 from eventspider.page.created import Creation, find_creation
@@ -26,9 +25,8 @@ def read_facts(document: Document, hints: Hints, models: str | None = None) -> F
     """The creation time is found among the dates, and may then settle their years."""
     headline, mentions = find_headline(document), find_dates(document, hints)
     creation = find_creation(document, hints, headline, mentions, models)
-    if created := creation.likely():
-        day = date.fromisoformat(created[:10])
+    if created := creation.likely_day():
         yearless = {mention.day for mention in mentions if mention.day and not mention.has_year}
-        if 0 < len(yearless) <= _STANDING_LIST and (document.fetched_at.date() - day).days > _RECENT_DAYS:
-            mentions = find_dates(document, hints, day)
+        if 0 < len(yearless) <= _STANDING_LIST and (document.fetched_at.date() - created).days > _RECENT_DAYS:
+            mentions = find_dates(document, hints, created)
     return Facts(headline, creation, mentions)

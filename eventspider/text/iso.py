@@ -15,6 +15,8 @@ _SEPARATOR = r"(?:T| +|[A-Z]{3,4})"  # templates print a zone's abbreviation whe
 _CLOCK = r"(?P<hour>\d\d?):?(?P<minute>\d\d)(?::?(?P<second>\d\d)(?:\.\d+)?)?"
 _OFFSET = r" ?(?P<utc>Z|UTC|GMT)?(?:(?P<sign>[+-])(?P<hours>\d\d?(?:\.\d+)?):?(?P<minutes>\d\d)?)?"
 _ISO = re.compile(rf"{_DAY}(?:{_SEPARATOR}(?:{_CLOCK})?)?{_OFFSET}", re.I)
+_ISO_PREFIX = re.compile(rf"(?=[-/.\d]{{8}}){_ISO.pattern}(?!\d)", re.I)  # neither a month alone, nor part of a number
+_THEN_PM = re.compile(r" ?p\.?m\b", re.I)
 _SHORTEST = len("20270306")
 _LARGEST_OFFSET_HOURS = 14
 _zone = cache(ZoneInfo)  # its own cache holds only eight zones
@@ -51,12 +53,14 @@ def is_iso(text: str) -> bool:
 
 def parse_iso(text: str, *, prefix: bool = False) -> Moment | None:
     """None unless `text` names a real day. With `prefix`, other text may follow."""
-    found = _ISO.match(text) if prefix else _ISO.fullmatch(text)
+    found = _ISO_PREFIX.match(text) if prefix else _ISO.fullmatch(text)
     if not found or found.end() < _SHORTEST:
         return None
     try:
         day = dt.date(int(found["year"]), int(found["month"]), int(found["day"]))
         if found["hour"] is None:
+            return Moment(day)
+        if int(found["hour"]) < 12 and _THEN_PM.match(text, found.end()):  # "7:30 pm" is not 07:30
             return Moment(day)
         days_past, hour = divmod(int(found["hour"]), 24)  # 24:00 is ISO 8601, and Japanese listings count the night on
         time = dt.time(hour, int(found["minute"]), min(int(found["second"] or 0), 59))

@@ -79,21 +79,36 @@ def test_a_start_alone_has_no_end(text, start):
 
 @pytest.mark.parametrize(
     "text",
-    ["March 9-13, 2027", "9–13 March 2027", "Tue 9 - Sat 13 March", "March 9th through the 13th", "9.–13.03.2027",
-     "vom 9. bis 13. März 2027", "du 9 au 13 mars 2027", "del 9 al 13 de marzo de 2027",
-     "2027年3月9日（火）～13日（土）", "2027.03.09～03.13",
-     "<p>Start date: 9 March 2027</p><p>End date: 13 March 2027</p>",
-     "<p>Mar 9</p><p>-</p><p>Mar 13</p>"],
-)  # fmt: skip
+    [
+        "March 9-13, 2027",
+        "9–13 March 2027",
+        "Tue 9 - Sat 13 March",
+        "March 9th through the 13th",
+        "9.–13.03.2027",
+        "vom 9. bis 13. März 2027",
+        "du 9 au 13 mars 2027",
+        "del 9 al 13 de marzo de 2027",
+        "2027年3月9日（火）～13日（土）",
+        "2027.03.09～03.13",
+        "<p>Start date: 9 March 2027</p><p>End date: 13 March 2027</p>",
+        "<p>Mar 9</p><p>-</p><p>Mar 13</p>",
+    ],
+)
 def test_a_range_of_days(text):
     assert showings(text)[0] == "2027-03-09/2027-03-13"
 
 
 @pytest.mark.parametrize(
     "text",
-    ["28 Dec – 2 Jan 2027", "December 28, 2026 to January 2", "28. Dezember bis 2. Januar 2027",
-     "du 28 décembre au 2 janvier 2027", "del 28 de diciembre al 2 de enero de 2027", "2026年12月28日～1月2日"],
-)  # fmt: skip
+    [
+        "28 Dec – 2 Jan 2027",
+        "December 28, 2026 to January 2",
+        "28. Dezember bis 2. Januar 2027",
+        "du 28 décembre au 2 janvier 2027",
+        "del 28 de diciembre al 2 de enero de 2027",
+        "2026年12月28日～1月2日",
+    ],
+)
 def test_a_range_across_new_year(text):
     assert showings(text) == ["2026-12-28/2027-01-02"]
 
@@ -123,13 +138,23 @@ def test_the_end_comes_after_the_start(text, showing):
 
 @pytest.mark.parametrize(
     "text",
-    ["Doors 7 / Show 8pm", "Doors 7 / Show 8", "7pm doors, 8pm show", "8:00 PM (Doors: 7:00 PM)",
-     "Show: 8pm | Doors: 7pm",
-     "Einlass 19h, Beginn 20h", "20 Uhr, Einlass ab 19 Uhr", "Ouverture des portes 19h, début 20h",
-     "Apertura de puertas 19:00 h / Inicio 20:00 h", "開場 19:00 開演 20:00", "19:00開場／20:00開演",
-     "開場/開演 19:00/20:00",
-     "<p>Doors:</p><p>7pm</p><p>Show:</p><p>8pm</p>", "<p>19:00</p><p>Einlass</p><p>20:00</p><p>Beginn</p>"],
-)  # fmt: skip
+    [
+        "Doors 7 / Show 8pm",
+        "Doors 7 / Show 8",
+        "7pm doors, 8pm show",
+        "8:00 PM (Doors: 7:00 PM)",
+        "Show: 8pm | Doors: 7pm",
+        "Einlass 19h, Beginn 20h",
+        "20 Uhr, Einlass ab 19 Uhr",
+        "Ouverture des portes 19h, début 20h",
+        "Apertura de puertas 19:00 h / Inicio 20:00 h",
+        "開場 19:00 開演 20:00",
+        "19:00開場／20:00開演",
+        "開場/開演 19:00/20:00",
+        "<p>Doors:</p><p>7pm</p><p>Show:</p><p>8pm</p>",
+        "<p>19:00</p><p>Einlass</p><p>20:00</p><p>Beginn</p>",
+    ],
+)
 def test_the_start_is_the_show(text):
     mention = only(text)
     assert (mention.doors, mention.time, mention.more_times) == (time(19), time(20), ())
@@ -147,18 +172,30 @@ def test_doors_alone_are_the_start():
 
 @pytest.mark.parametrize(
     "text",
-    ["Jan 9, 2pm and 7:30pm", "Jan 9 at 2 & 7:30 p.m.", "9. Januar, 14 und 19.30 Uhr", "9 janvier à 14h et 19h30",
-     "9 de enero, 14:00 y 19:30", "1月9日 14:00／19:30"],
-)  # fmt: skip
+    [
+        "Jan 9, 2pm and 7:30pm",
+        "Jan 9 at 2 & 7:30 p.m.",
+        "9. Januar, 14 und 19.30 Uhr",
+        "9 janvier à 14h et 19h30",
+        "9 de enero, 14:00 y 19:30",
+        "1月9日 14:00／19:30",
+    ],
+)
 def test_each_showtime_is_a_showing(text):
     assert showings(text) == ["2027-01-09T14:00", "2027-01-09T19:30"]
 
 
 @pytest.mark.parametrize(
     "text",
-    ["3, 10 and 17 May 2027 at 8pm", "May 3, 10 & 17, 2027, 8pm", "3., 10. und 17. Mai 2027, 20 Uhr",
-     "3, 10 et 17 mai 2027 à 20h", "3, 10 y 17 de mayo de 2027, 20 h", "2027年5月3日、10日、17日 20時"],
-)  # fmt: skip
+    [
+        "3, 10 and 17 May 2027 at 8pm",
+        "May 3, 10 & 17, 2027, 8pm",
+        "3., 10. und 17. Mai 2027, 20 Uhr",
+        "3, 10 et 17 mai 2027 à 20h",
+        "3, 10 y 17 de mayo de 2027, 20 h",
+        "2027年5月3日、10日、17日 20時",
+    ],
+)
 def test_listed_days_share_month_and_time(text):
     assert showings(text) == ["2027-05-03T20:00", "2027-05-10T20:00", "2027-05-17T20:00"]
 
@@ -238,30 +275,89 @@ def test_a_fortnightly_series_needs_a_date():
 @pytest.mark.parametrize(
     ("role", "texts"),
     [
-        ("deadline", ["Register by 1 Feb", "Anmeldeschluss: 1. Februar", "Date limite : 1er février",
-                      "Fecha límite: 1 de febrero", "申込締切：2月1日", "2月1日必着"]),
-        ("sale", ["Tickets on sale 5 Jan", "Vorverkauf ab 5. Januar", "En vente le 5 janvier",
-                  "A la venta el 5 de enero", "1月5日発売"]),
-        ("published", ["Posted 3 Dec", "Posted by the editor on 3 Dec", "Veröffentlicht am 3. Dezember",
-                       "Publié le 3 décembre", "Publicado el 3 de diciembre", "更新日：12月3日"]),
-        ("event", ["When: 9 Jan", "<dt>Date</dt><dd>9 Jan</dd>", "Wann: 9. Januar", "Quand : 9 janvier",
-                   "Fecha: 9 de enero", "日時：1月9日"]),
+        (
+            "deadline",
+            [
+                "Register by 1 Feb",
+                "Anmeldeschluss: 1. Februar",
+                "Date limite : 1er février",
+                "Fecha límite: 1 de febrero",
+                "申込締切：2月1日",
+                "2月1日必着",
+            ],
+        ),
+        (
+            "sale",
+            [
+                "Tickets on sale 5 Jan",
+                "Vorverkauf ab 5. Januar",
+                "En vente le 5 janvier",
+                "A la venta el 5 de enero",
+                "1月5日発売",
+            ],
+        ),
+        (
+            "published",
+            [
+                "Posted 3 Dec",
+                "Posted by the editor on 3 Dec",
+                "Veröffentlicht am 3. Dezember",
+                "Publié le 3 décembre",
+                "Publicado el 3 de diciembre",
+                "更新日：12月3日",
+            ],
+        ),
+        (
+            "event",
+            [
+                "When: 9 Jan",
+                "<dt>Date</dt><dd>9 Jan</dd>",
+                "Wann: 9. Januar",
+                "Quand : 9 janvier",
+                "Fecha: 9 de enero",
+                "日時：1月9日",
+            ],
+        ),
         ("hours", ["Mon-Fri 9am-5pm", "Öffnungszeiten: 10-18 Uhr"]),
         (None, ["9 Jan", "A talk by the author 9 Jan", "<p>Open studio</p><p>9 Jan</p>"]),
     ],
-)  # fmt: skip
+)
 def test_roles(role, texts):
     assert {text: only(text).role for text in texts} == dict.fromkeys(texts, role)
 
 
 @pytest.mark.parametrize(
     "text",
-    ["100M", "73 20", "v1.2.25", "Version 1.2.25", "May contain nuts", "Call 555-123-4567", "(212) 555-0112",
-     "+49 30 12 03 20 27", "01.42.03.12.27", "03-3405-9999", "192.168.1.10", "$10.30", "12.05 €", "Open 24/7",
-     "Add 1/2 cup", "21+", "Rated 4.5 stars", "5.3. System calls", "Main Street 2a", "渋谷区神南1-2-10", "Lasts 2 hrs",
-     "Film (1h22)", "Contact us today for a quote", "31 February 2027", "Day of show 18 & over",
-     "Children under 12 may attend", "March 2027"],
-)  # fmt: skip
+    [
+        "100M",
+        "73 20",
+        "v1.2.25",
+        "Version 1.2.25",
+        "May contain nuts",
+        "Call 555-123-4567",
+        "(212) 555-0112",
+        "+49 30 12 03 20 27",
+        "01.42.03.12.27",
+        "03-3405-9999",
+        "192.168.1.10",
+        "$10.30",
+        "12.05 €",
+        "Open 24/7",
+        "Add 1/2 cup",
+        "21+",
+        "Rated 4.5 stars",
+        "5.3. System calls",
+        "Main Street 2a",
+        "渋谷区神南1-2-10",
+        "Lasts 2 hrs",
+        "Film (1h22)",
+        "Contact us today for a quote",
+        "31 February 2027",
+        "Day of show 18 & over",
+        "Children under 12 may attend",
+        "March 2027",
+    ],
+)
 def test_not_dates(text):
     assert mentions(text) == []
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.dates import days, mentions, page, showings
 
 from eventspider.page.dates import find_dates, schedule
-from eventspider.page.dates.languages import calendar_names, vocabulary
+from eventspider.page.dates.lexer.languages import cldr_names, date_words, numbered_words
 from eventspider.page.hints import Hints
 
 quick = settings(derandomize=True, deadline=None, max_examples=40, database=None)
@@ -30,12 +30,8 @@ FORMATS = [
 ]
 
 
-def spellings(language, kind, index):
-    return [
-        name
-        for name in calendar_names()[language[:2] if "-" in language else language][kind].split(",")[index].split("|")
-        if name
-    ]
+def spellings(language, kind, number):
+    return [name for name, own in numbered_words(language.partition("-")[0], kind).items() if own == number]
 
 
 @pytest.mark.parametrize(("language", "form"), FORMATS)
@@ -43,38 +39,92 @@ def spellings(language, kind, index):
 @given(day=any_day, clock=st.times())
 def test_a_formatted_date_reads_back(language, form, day, clock):
     text = form.format(
-        weekday=spellings(language, "weekdays", day.weekday())[0],
-        month=[*spellings(language, "months", day.month - 1), ""][0],
-        y=day.year, m=day.month, d=day.day, h=clock.hour, min=f"{clock:%M}",
-        h12=clock.hour % 12 or 12, half="am" if clock.hour < 12 else "pm",
-    )  # fmt: skip
+        weekday=spellings(language, "weekdays", day.isoweekday())[0],
+        month=[*spellings(language, "months", day.month), ""][0],
+        y=day.year,
+        m=day.month,
+        d=day.day,
+        h=clock.hour,
+        min=f"{clock:%M}",
+        h12=clock.hour % 12 or 12,
+        half="am" if clock.hour < 12 else "pm",
+    )
     assert showings(text, lang=language) == [f"{day}T{clock:%H:%M}"]
 
 
 def test_every_month_name_of_every_language_reads_back():
     wrong = []
-    for language in calendar_names():
-        named = [(name, month) for month in range(1, 13) for name in spellings(language, "months", month - 1)]
+    for language, names in cldr_names().items():
+        months = enumerate(names["months"].split(","), 1)
+        named = [(name, month) for month, entry in months for name in entry.split("|") if name]
         body = "".join(f"<p>17 {name} 2027</p><p>#</p>" for name, _ in named)
         if days(body, lang=language) != [f"2027-{month:02}-17" for _, month in named]:
             wrong.append(language)
     assert wrong == []
 
 
+def words_in(entry):
+    if isinstance(entry, dict):
+        return {word for key, value in entry.items() if key != "script" for word in words_in(value)}
+    if isinstance(entry, str):  # CLDR's names
+        return set(entry.replace("|", ",").split(","))
+    return set(entry) if isinstance(entry, list) else set()
+
+
 WORDS = sorted(
     {
-        word.strip()
-        for language in ("any", "en", "de", "fr", "es", "ja")
-        for entry in (vocabulary()[language], calendar_names().get(language, {}))
-        for key, text in entry.items()
-        if isinstance(text, str) and key != "script"
-        for word in text.replace("|", ",").split(",")
+        word
+        for language in ("common", "en", "de", "fr", "es", "ja")
+        for word in words_in(date_words(language)) | words_in(cldr_names().get(language, {}))
     }
 )
-NUMBERS = ["0", "1", "5", "12", "24", "29", "31", "99", "2027", "1900", "7:30", "24:00", "29:59", "19.30",
-           "3/4", "31.02.27", "2027-13-01", "2027/03", "20h30", "٣", "²"]  # fmt: skip
-GLUE = ["-", ",", ".", ":", "(", ")", "<p>", "Jan", "Feb", "mar", "Tue", "pm", "Uhr", "年", "月", "日", "時",
-        "令和", "every", "doors", '<time datetime="2027-02-28T23:00Z">', "</time>"]  # fmt: skip
+NUMBERS = [
+    "0",
+    "1",
+    "5",
+    "12",
+    "24",
+    "29",
+    "31",
+    "99",
+    "2027",
+    "1900",
+    "7:30",
+    "24:00",
+    "29:59",
+    "19.30",
+    "3/4",
+    "31.02.27",
+    "2027-13-01",
+    "2027/03",
+    "20h30",
+    "٣",
+    "²",
+]
+GLUE = [
+    "-",
+    ",",
+    ".",
+    ":",
+    "(",
+    ")",
+    "<p>",
+    "Jan",
+    "Feb",
+    "mar",
+    "Tue",
+    "pm",
+    "Uhr",
+    "年",
+    "月",
+    "日",
+    "時",
+    "令和",
+    "every",
+    "doors",
+    '<time datetime="2027-02-28T23:00Z">',
+    "</time>",
+]
 pieces = st.one_of(*map(st.sampled_from, (WORDS, NUMBERS, NUMBERS, GLUE, GLUE)), st.text(max_size=3))
 
 

@@ -66,6 +66,8 @@ def test_related_articles_and_dates_in_the_text_are_passed_over():
     ("head", "expected"),
     [
         (published("2025-02-20T09:30:00+01:00"), "2025-02-20T09:30:00+01:00"),
+        (published(" 2025-2-20T9:30+01"), "2025-02-20T09:30:00+01:00"),
+        (published("20250220093000"), "2025-02-20"),
         (published("2025-02-20T00:00:00Z"), "2025-02-20"),
         (published("Thu, 20 Feb 2025 09:30:00 GMT"), "2025-02-20"),
         (

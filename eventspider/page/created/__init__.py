@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Set
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
 from eventspider.page.created.candidates import Candidate, find_candidates
@@ -29,9 +29,10 @@ class Creation:
     candidates: list[Candidate]
     chances: list[float]
 
-    def likely(self) -> str | None:
-        """The creation time, if the evidence would do on any page. It serves before the page's events are known."""
-        return self._best(self.chances, _THRESHOLD)
+    def likely_day(self) -> date | None:
+        """The creation day, if the evidence would do on any page. It serves before the page's events are known."""
+        best = self._best(self.chances, _THRESHOLD)
+        return best.day if best else None
 
     def beside(self, event_days: Set[str]) -> str | None:
         """The creation day, or day and time, of a page with events on these ISO days. None without evidence.
@@ -39,15 +40,14 @@ class Creation:
         An event's day is taken only if the page calls it the day of publication.
         """
         chances = [
-            chance * (candidate.iso[:10] not in event_days or is_called_published(candidate))
+            chance * (candidate.day.isoformat() not in event_days or is_called_published(candidate))
             for candidate, chance in zip(self.candidates, self.chances, strict=True)
         ]
-        return self._best(chances, _THRESHOLD if event_days else _THRESHOLD_WITHOUT_EVENTS)
+        best = self._best(chances, _THRESHOLD if event_days else _THRESHOLD_WITHOUT_EVENTS)
+        return _as_iso(best.day, best.at, self.document, self.timezone) if best else None
 
-    def _best(self, chances: list[float], threshold: float) -> str | None:
-        if max(chances, default=0) < threshold:
-            return None
-        return _before_fetch(choose(self.candidates, chances), self.document, self.timezone)
+    def _best(self, chances: list[float], threshold: float) -> Candidate | None:
+        return choose(self.candidates, chances) if max(chances, default=0) >= threshold else None
 
 
 def find_creation(
@@ -60,19 +60,19 @@ def find_creation(
 
 def quick_created(document: Document) -> str | None:
     """The creation time that the page's metadata or URL states outright. The text is not read."""
-    declared = [date for date in declared_dates(document) if date.source != "time"]
+    declared = [one for one in declared_dates(document) if one.source != "time"]
     for kind in ("published", "created", "blog"):
-        for date in declared:
-            if date.kind == kind:
-                return _before_fetch(date.iso, document, None)
+        for one in declared:
+            if one.kind == kind:
+                return _as_iso(one.day, one.at, document, None)
     return None
 
 
-def _before_fetch(created: str, document: Document, timezone: str | None) -> str:
-    """`created` in the user's zone if it names none, and without a time that lies after the fetch."""
-    if "T" not in created:
-        return created
-    moment = datetime.fromisoformat(created)
-    if timezone and not moment.tzinfo:
-        moment = moment.replace(tzinfo=ZoneInfo(timezone))
-    return moment.isoformat() if moment.replace(tzinfo=moment.tzinfo or UTC) <= document.fetched_at else created[:10]
+def _as_iso(day: date, at: datetime | None, document: Document, timezone: str | None) -> str:
+    """In the user's zone if the page names none, and without a time that lies after the fetch."""
+    if at is None:
+        return day.isoformat()
+    if timezone and not at.tzinfo:
+        at = at.replace(tzinfo=ZoneInfo(timezone))
+    is_past = at.replace(tzinfo=at.tzinfo or UTC) <= document.fetched_at
+    return at.isoformat() if is_past else day.isoformat()

@@ -15,6 +15,7 @@ from eventspider.page.created.candidates import Candidate
 
 MODEL = "created.crfsuite"
 CREATED, OTHER = "created", "other"
+_CLOSE_TO_BEST = 0.25
 _UPDATED = frozenset({"declared=modified", "close=updated"})
 _PUBLISHED = frozenset({"declared=published", "close=published"})
 
@@ -51,13 +52,13 @@ def is_called_published(candidate: Candidate) -> bool:
     return not _PUBLISHED.isdisjoint(candidate.features)
 
 
-def choose(candidates: list[Candidate], chances: list[float]) -> str:
+def choose(candidates: list[Candidate], chances: list[float]) -> Candidate:
     """The likeliest day, with its time if a candidate gives one. An update yields to an older publication."""
     best = max(chances)
-    likely = [one for one, chance in zip(candidates, chances, strict=True) if chance >= best / 4]
+    likely = [one for one, chance in zip(candidates, chances, strict=True) if chance >= best * _CLOSE_TO_BEST]
     day = candidates[chances.index(best)].day
     cues = {feature for one in likely if one.day == day for feature in one.features}
     if not cues.isdisjoint(_UPDATED) and "declared=published" not in cues:
         day = min([day, *(one.day for one in likely if "close=published" in one.features)])
-    moments = [one.iso for one in likely if one.day == day]
-    return next((moment for moment in moments if "T" in moment), moments[0])
+    on_day = [one for one in likely if one.day == day]
+    return next((one for one in on_day if one.at), on_day[0])

@@ -5,33 +5,38 @@ from __future__ import annotations
 import datetime as dt
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from eventspider.page.created.vocabulary import META_KINDS, NOT_THE_PAGE
+from eventspider.page.dates.lexer.languages import date_words, numbered_words
 from eventspider.page.document import Document
+from eventspider.text.iso import Moment, parse_iso
+from eventspider.text.vocabulary import vocabulary
 
-FIRST_YEAR = 1991
-MOST_STRAYS = 20
-_LONGEST_VALUE = 80
-_ISO = re.compile(
-    r"\s*(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)"
-    r"(?:[T ]+(\d\d:\d\d(?::\d\d)?)(?:\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)?|(?!\d)|(?=\d{4,6}$))"
-)
+_FIRST_YEAR = 1991
+_MOST_STRAYS = 20
+_MOST_ELEMENTS = 6
+_LONGEST_VALUE, _LONGEST_META, _LONGEST_STRAY, _LONGEST_STRAY_NAME = 80, 49, 32, 60
+
+_WORDS = vocabulary("created")
+_PROPERTY_KINDS = {kind: re.compile("|".join(names)) for kind, names in _WORDS["property_kinds"].items()}
+_OTHER_PROPERTY = re.compile("|".join(_WORDS["other_properties"]))
+_EVENT_PATH = re.compile("|".join(_WORDS["event_paths"]), re.I)
+
+_DIGITS_ONLY = re.compile(r"^(\d{8})\d{4,6}$")  # 20250220093000, of which only the day is read
 _JSON_DATE = re.compile(r'"(date(?:Published|Created|Modified)|uploadDate)"\s*:\s*"([^"]{8,40})"')
-_URL_DAY = re.compile(r"(?<![^\W_])((?:19|20)\d\d)([-/_]?)([01]?\d)\2([0-3]?\d)(?![^\W_])")
+_URL_DAY = re.compile(
+    r"(?<![^\W_])(?P<year>(?:19|20)\d\d)(?P<mark>[-/_]?)(?P<month>[01]?\d)(?P=mark)(?P<day>[0-3]?\d)(?![^\W_])"
+)
 _MONTH_AND_DAY = re.compile(r"-[01]\d-[0-3]\d")
 _NAME_BACKWARDS = re.compile(r"""["'\\ ]{0,3}[:=]["'\\]{0,2}([\w-]{4,40})""")
 _URL_MONTH = re.compile(r"/((?:19|20)\d\d)[-/]([01]\d)(?!\d)")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_ENGLISH = re.compile(rf"(?:(\d\d?) )?({'|'.join(_MONTHS)})[a-z]*\.?,? (?:(\d\d?)(?:st|nd|rd|th)?,? )?(\d{{4}})")
+_MONTHS = {name[:3]: number for name, number in numbered_words("en", "months").items()}
+_ORDINAL = "|".join(date_words("en")["ordinal"])
+_ENGLISH = re.compile(rf"(?:(\d\d?) )?({'|'.join(_MONTHS)})[a-z]*\.?,? (?:(\d\d?)(?:{_ORDINAL})?,? )?(\d{{4}})")
 _YEAR_FIRST = re.compile(r"^(\d{4}) ([a-z]{3,9} \d\d?)$")
 _BLOG_PATH = re.compile(r"/(?:19|20)\d\d/\d\d/\d\d/[^/\d]")
-_EVENT_PATH = re.compile(
-    r"event|calend|kalend|agenda|veranstalt|termin|program|schedule|show|concert|konzert|meeting", re.I
-)
 
 
 class Declared(NamedTuple):
@@ -40,7 +45,8 @@ class Declared(NamedTuple):
     source: str
     kind: str
     day: dt.date
-    iso: str
+    at: dt.datetime | None
+    """With the time of day, if that is given."""
 
 
 def declared_dates(document: Document) -> list[Declared]:
@@ -55,7 +61,7 @@ def stray_dates(document: Document) -> list[Declared]:
 
 def is_possible(day: dt.date, document: Document) -> bool:
     """Whether a page fetched then could have been made on `day`."""
-    return day.year >= FIRST_YEAR and day <= document.fetched_at.date()
+    return day.year >= _FIRST_YEAR and day <= document.fetched_at.date()
 
 
 def is_event_url(url: str) -> bool:
@@ -73,70 +79,76 @@ def months_in_links(document: Document) -> dict[str, tuple[int, int]]:
 def _first_of_each(values: Iterator[tuple[str, str, str]], document: Document) -> list[Declared]:
     found: dict[tuple[str, str], Declared] = {}
     for source, kind, value in values:
-        if (
-            (source, kind) not in found
-            and (moment := _parse(value[:_LONGEST_VALUE]))
-            and is_possible(moment[0], document)
-        ):
-            found[source, kind] = Declared(source, kind, *moment)
+        moment = None if (source, kind) in found else _parse(value[:_LONGEST_VALUE])
+        if moment and is_possible(moment.day, document):
+            found[source, kind] = Declared(source, kind, moment.day, _stated_time(moment))
     return list(found.values())
 
 
 def _stray_values(document: Document) -> Iterator[tuple[str, str, str]]:
     html = document.html
-    for match in islice(_MONTH_AND_DAY.finditer(html), MOST_STRAYS):
-        start = match.start() - 4
-        name = _NAME_BACKWARDS.match(html[max(start - 60, 0) : max(start, 0)].replace("&quot;", '"')[::-1])
-        if name and (kind := _kind(name[1][::-1])) and name[1][::-1] != "data-date":
-            yield "stray", f"stray_{kind}", html[start : start + 32]
+    for match in islice(_MONTH_AND_DAY.finditer(html), _MOST_STRAYS):
+        start = max(match.start() - len("2025"), 0)
+        name = _name_before(html, start)
+        if name != "data-date" and (kind := _kind(name)):
+            yield "stray", f"stray_{kind}", html[start : start + _LONGEST_STRAY]
     if image := _URL_DAY.search(document.meta.get("og:image", "")):
-        yield "image", "image", f"{image[1]}-{image[3]:0>2}-{image[4]:0>2}"
+        yield "image", "image", _url_day(image)
+
+
+def _name_before(html: str, start: int) -> str:
+    """The attribute or JSON key whose value begins at `start`, or nothing."""
+    before = html[max(start - _LONGEST_STRAY_NAME, 0) : start].replace("&quot;", '"')
+    match = _NAME_BACKWARDS.match(before[::-1])  # a pattern anchored at the end would be slow
+    return match[1][::-1] if match else ""
+
+
+def _url_day(match: re.Match[str]) -> str:
+    return f"{match['year']}-{match['month']:0>2}-{match['day']:0>2}"
 
 
 def _values(document: Document) -> Iterator[tuple[str, str, str]]:
+    """The source, kind and text of each value that may be a date."""
     for name, content in document.meta.items():
-        if len(content) < 50 and (kind := _kind(name)):
+        if len(content) <= _LONGEST_META and (kind := _kind(name)):
             yield "meta", kind, content
     for script in document.tags["script"]:
         if "ld+json" in script.get("type", ""):
             for name, value in _JSON_DATE.findall(script.text or ""):
                 yield "json", _kind(name) or "upload", value
-    for element in [*document.tags["time"][:6], *document.tags["abbr"][:6]]:
+    for element in [*document.tags["time"][:_MOST_ELEMENTS], *document.tags["abbr"][:_MOST_ELEMENTS]]:
         names = f"{element.get('itemprop', '')} {element.get('class', '')} {'pubdate' * ('pubdate' in element.attrib)}"
         value = element.get("datetime") or element.get("content") or element.get("title")
-        if value and (kind := _kind(names.strip()) or ("" if element.text or len(element) else "empty")):
+        is_empty = not element.text and len(element) == 0
+        if value and (kind := _kind(names.strip()) or ("empty" if is_empty else None)):
             yield "time", kind, value
     for url in (document.url, document.meta.get("og:url"), document.canonical):
-        if url and (match := _URL_DAY.search(url)) and (match[2] or len(match[0]) == 8):
+        if url and (match := _URL_DAY.search(url)) and (match["mark"] or len(match[0]) == len("20250220")):
             kind = "event" if is_event_url(url) else "blog" if _BLOG_PATH.search(url) else "date"
-            yield "url", kind, f"{match[1]}-{match[3]:0>2}-{match[4]:0>2}"
+            yield "url", kind, _url_day(match)
 
 
 @lru_cache(maxsize=1024)
 def _kind(name: str) -> str | None:
+    """What a property's name says that its date is, if it is the page's own."""
     name = name.lower()
-    if re.search(NOT_THE_PAGE, name):
+    if _OTHER_PROPERTY.search(name):
         return None
-    return next((kind for kind, pattern in META_KINDS.items() if re.search(pattern, name)), None)
+    return next((kind for kind, pattern in _PROPERTY_KINDS.items() if pattern.search(name)), None)
 
 
-def _parse(value: str) -> tuple[dt.date, str] | None:
-    """The day, and the whole value as ISO 8601. Midnight usually stands for no time at all."""
-    with suppress(ValueError):
-        if match := _ISO.match(value):
-            day = dt.date(int(match[1]), int(match[2]), int(match[3]))
-            if not (match[4] or "").strip("0:"):
-                return day, day.isoformat()
-            offset = (match[5] or "").replace("UTC", "Z")
-            return day, dt.datetime.fromisoformat(f"{day}T{match[4]}{offset}").isoformat()
-        if day_in_words := _parse_english(value):
-            return day_in_words, day_in_words.isoformat()
-    return None
+def _stated_time(moment: Moment) -> dt.datetime | None:
+    """Midnight usually stands for no time at all."""
+    return None if moment.time in (None, dt.time.min) else dt.datetime.fromisoformat(moment.iso())
 
 
-def _parse_english(value: str) -> dt.date | None:
+def _parse(value: str) -> Moment | None:
+    return parse_iso(_DIGITS_ONLY.sub(r"\1", value.strip()), prefix=True) or _parse_english(value)
+
+
+def _parse_english(value: str) -> Moment | None:
     """`Tue, 05 Mar 2024 10:00:00 GMT`, `March 5, 2024` and `2024 Mar 5`."""
     match = _ENGLISH.search(_YEAR_FIRST.sub(r"\2 \1", value.lower()))
     if not match or not (day := match[1] or match[3]):
         return None
-    return dt.date(int(match[4]), _MONTHS.index(match[2]) + 1, int(day))
+    return parse_iso(f"{match[4]}-{_MONTHS[match[2]]}-{day}")
