@@ -11,14 +11,13 @@ from eventspider.page.document import Document
 from eventspider.page.layout import Element, line_of
 from eventspider.text.normalize import letters, tokens
 from eventspider.text.titles import without_site
+from eventspider.text.vocabulary import vocabulary
 
 LONGEST_HEADLINE = 300
 MOST_HEADINGS = 30
-_TITLE_CLASS = re.compile(r"title|titel|titre|titulo|headline", re.I)
-_FURNITURE_CLASS = re.compile(
-    r"logo|site-?_?(?:title|name)|blog-?title|brand|widget|sr-only|screen-reader|hidden|modal", re.I
-)
-_FURNITURE_TAGS = ("nav", "footer", "aside", "dialog", "noscript", "template")
+_TITLE_CLASS = re.compile("|".join(vocabulary("titles")["title_names"]), re.I)
+_NOT_TITLE_CLASS = re.compile("|".join(vocabulary("titles")["not_title_names"]), re.I)
+_ASIDE_TAGS = ("nav", "footer", "aside", "dialog", "noscript", "template")
 
 
 def find_headline(document: Document) -> str | None:
@@ -62,7 +61,7 @@ def _standing(heading: Element, text: str, site: frozenset[str]) -> float:
     names = " ".join(tag.get(key, "") for tag in (heading, parent) if tag is not None for key in ("class", "id"))
     if letters(text) in site or any(link.get("href") == "/" for link in heading.iter("a")):
         return -0.6
-    if _FURNITURE_CLASS.search(names) or next(heading.iterancestors(*_FURNITURE_TAGS), None) is not None:
+    if _NOT_TITLE_CLASS.search(names) or next(heading.iterancestors(*_ASIDE_TAGS), None) is not None:
         return -0.3
     return 0.1 if _TITLE_CLASS.search(names) else 0.0
 

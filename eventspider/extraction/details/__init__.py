@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from eventspider.extraction.details.content import EventContent
 from eventspider.extraction.details.links import first_image, page_url, row_url, shared_image, ticket_url
+from eventspider.extraction.details.patterns import WORDS
 from eventspider.extraction.details.price import find_price
 from eventspider.extraction.details.status import (
     clean_title,
@@ -14,7 +15,7 @@ from eventspider.extraction.details.status import (
 )
 from eventspider.items import Event, Status
 from eventspider.page.document import Document
-from eventspider.page.layout import LINE_END, Element
+from eventspider.page.layout import Element
 from eventspider.text.normalize import clean
 
 __all__ = ["add_details", "clean_title", "is_event_title", "shorten", "split_status"]
@@ -31,7 +32,7 @@ def add_details(event: Event, document: Document, scope: Element, title: Element
     content = EventContent(scope, title, single)
     lines = content.lines(content.title_at if single else 0)
     if event.status == "scheduled":
-        event.status = _status(content, scope, event.title, single)
+        event.status = _status(content, lines, scope, event.title, single)
     event.description = event.description or _description(lines, event.title)
     if event.price is None:
         event.price = find_price([line.replace(event.title, "") for line in lines], _country(event, document))
@@ -55,20 +56,22 @@ def shorten(text: str) -> str:
     return text[: space if space > 0 else MAX_DESCRIPTION - 1] + "…"
 
 
-def _status(content: EventContent, scope: Element, title: str, single: bool) -> Status:
+def _status(content: EventContent, lines: list[str], scope: Element, title: str, single: bool) -> Status:
     pieces = content.pieces
     if single:
-        pieces = pieces[max(content.title_at - _PIECES_BEFORE_TITLE, 0) : content.title_at + _PIECES_AFTER_TITLE]
-    text, classes = " ".join("".join(pieces).split()), scope.get("class", "")
-    if not may_state_status((text + classes).lower()):
+        start, end = max(content.title_at - _PIECES_BEFORE_TITLE, 0), content.title_at + _PIECES_AFTER_TITLE
+        pieces, lines = pieces[start:end], content.lines(start, end)
+    classes = scope.get("class", "")
+    if not may_state_status("\n".join([*lines, classes]).lower()):
         return "scheduled"
-    lines = [clean(line) for line in text.split(LINE_END)]
+    lines = list(map(clean, lines))
     prose = " ".join(filter(_is_prose, lines))
     badges = [
         badge for badge in map(clean, dict.fromkeys(pieces)) if may_state_status(badge.lower()) and badge not in prose
     ]
     states = [name.removeprefix("is-").rpartition("status-")[2].rpartition("--")[2] for name in classes.split()]
-    return stated_status(line.replace(title, "event ") for line in (*lines, *badges, *states))
+    noun = WORDS["event_nouns"][0]
+    return stated_status(line.replace(title, f"{noun} ") for line in (*lines, *badges, *states))
 
 
 def _description(lines: list[str], title: str) -> str | None:
@@ -90,7 +93,8 @@ def _is_prose(line: str) -> bool:
         return len(line) >= _SHORTEST_JAPANESE_PROSE and "。" in line
     tokens = line[:300].split()
     in_lower_case = sum(token.islower() and token[0].isalpha() for token in tokens)
-    return "。" in line or (in_lower_case >= 4 and in_lower_case >= 0.4 * len(tokens) and "cookies" not in line)
+    is_sentence = in_lower_case >= 4 and in_lower_case >= 0.4 * len(tokens)
+    return "。" in line or (is_sentence and not any(word in line for word in WORDS["not_descriptions"]))
 
 
 def _summary(document: Document, title: str) -> str | None:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from eventspider.extraction.details import words
-from eventspider.extraction.details.patterns import either
+from eventspider.extraction.details.patterns import WORDS, either
 from eventspider.page.layout import INLINE_TAGS, LINE_END, UNREAD_TAGS, Element, iter_text
 
 _MAX_ELEMENTS = 3000
 _SKIPPED_TAGS = UNREAD_TAGS | {"del", "s", "strike"}
 _SKIPPED_ON_DETAIL_PAGES = _SKIPPED_TAGS | {"nav", "footer"}
-_ASIDE = re.compile(either(words.ASIDE_NAMES))
+_HIDDEN_CLASSES = frozenset(WORDS["hidden_classes"])
+_ASIDE = re.compile(either(WORDS["aside_names"]))
 
 
 class EventContent:
@@ -37,9 +37,9 @@ class EventContent:
         for piece in iter_text(element, self._enter):
             self.pieces.append(piece)
 
-    def lines(self, start: int = 0) -> list[str]:
-        """The lines from piece `start` on."""
-        text = " ".join("".join(self.pieces[start:]).split())
+    def lines(self, start: int = 0, end: int | None = None) -> list[str]:
+        """The lines in `pieces[start:end]`."""
+        text = " ".join("".join(self.pieces[start:end]).split())
         return [line for part in text.split(LINE_END) if (line := part.strip())]
 
     def _enter(self, element: Element) -> str | None:
@@ -70,6 +70,6 @@ def _is_hidden(element: Element, style: str, single: bool) -> bool:
 @lru_cache(maxsize=4096)
 def _class_hides(names: str, single: bool) -> bool:
     """A class such as `md:block` shows the element again on some screens."""
-    if not words.HIDDEN_CLASSES.isdisjoint(names.split()) and ":" not in names and "-block" not in names:
+    if not _HIDDEN_CLASSES.isdisjoint(names.split()) and ":" not in names and "-block" not in names:
         return True
     return single and bool(_ASIDE.search(names))

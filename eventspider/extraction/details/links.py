@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from urllib.parse import urlsplit
 
-from eventspider.extraction.details import words
-from eventspider.extraction.details.patterns import Pattern, either, word
+from eventspider.extraction.details.patterns import WORDS, Pattern, either, word
 from eventspider.page.document import Document
 from eventspider.page.layout import Element, line_of
 
@@ -14,12 +13,12 @@ _MAX_LABEL = 40
 _SMALLEST_IMAGE = 50
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src", "data-srcset", "srcset")
 
-_TICKET = Pattern(word(words.TICKET_WORDS))
-_NOT_TICKET = Pattern(word(words.NOT_TICKET_WORDS))
-_SELLER = Pattern(rf"[^/]*//(?:[\w-]+\.){{0,3}}{either(words.TICKET_SELLERS)}(?:\.\w{{2,3}}){{1,2}}/(?!o/|venue).")
-_MORE = Pattern(word(words.MORE_WORDS))
-_NOT_OWN_PAGE = Pattern(either(words.NOT_OWN_PAGE))
-_DECORATION = Pattern(f"(?<![a-z]){either(words.DECORATIONS)}|logo\\b|favicon")
+_TICKET = Pattern(word(WORDS["ticket_words"]))
+_NOT_TICKET = Pattern(word(WORDS["not_ticket_words"]))
+_SELLER = Pattern(rf"[^/]*//(?:[\w-]+\.){{0,3}}{either(WORDS['ticket_sellers'])}(?:\.\w{{2,3}}){{1,2}}/(?!o/|venue).")
+_MORE = Pattern(word(WORDS["more_words"]))
+_NOT_OWN_PAGE = Pattern(either(WORDS["not_own_page"]))
+_DECORATION = Pattern(f"(?<![a-z]){either(WORDS['decorations'])}|{either(WORDS['decorations_within'])}")
 _BACKGROUND = re.compile(r"""url\(\s{0,3}['"]?([^'")]{1,2000})""")
 
 

@@ -1,4 +1,4 @@
-"""Turning word lists into patterns."""
+"""The words that details are recognised by, and turning them into patterns."""
 
 from __future__ import annotations
 
@@ -6,6 +6,10 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from eventspider.text.vocabulary import vocabulary
+
+WORDS = vocabulary("details")
+"""`text/vocabulary/common/details.toml` says what each key is for."""
 _LETTER = "a-zà-öø-ÿ"
 WORD_START = f"(?<![{_LETTER}])"
 WORD_END = f"(?![{_LETTER}])"

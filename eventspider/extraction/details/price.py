@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from eventspider.extraction.details import words
-from eventspider.extraction.details.patterns import WORD_END, WORD_START, Pattern, either, word
+from eventspider.extraction.details.patterns import WORD_END, WORD_START, WORDS, Pattern, either, word
 from eventspider.items import Price
 
 _SHORT_LINE = 80
@@ -16,23 +15,26 @@ _LINES_OF_ONE_TABLE = 4
 _CONTEXT = 14
 _LARGEST_SUM, _LARGEST_BARE_SUM = 9999, 999
 """In the main currencies, a larger sum is no admission; nor is one without a label, past the second limit."""
-_MAIN_SIGNS = frozenset(sign for sign, code in words.CURRENCIES.items() if code in ("EUR", "GBP", "USD", "CHF"))
+_CURRENCIES: dict[str, str] = WORDS["currencies"]
+_MAIN_SIGNS = frozenset(sign for sign, code in _CURRENCIES.items() if code in ("EUR", "GBP", "USD", "CHF"))
 _DOLLAR_CODE = re.compile(r"\d ?(usd|cad|aud|nzd|mxn)\b")
 
-_SIGN = either(map(re.escape, sorted(words.CURRENCIES, key=len, reverse=True)))
+_SIGN = either(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
 _NUMBER = r"\d{1,6}(?:[.,\u202f]\d{3}){0,2}(?:[.,]\d{1,2})?(?!\d)"
-_RANGE = rf" ?{either(words.RANGE_WORDS)} ?"
-_NOT_A_SUM = rf"(?![.,:/]?\d|\+(?! ?{_SIGN})| ?(?:%|{either(words.MAGNITUDES, ['[ap]m', 'h', 'uhr'])}{WORD_END}))"
+_RANGE = rf" ?{either(WORDS['range_words'])} ?"
+_NOT_MONEY = either(WORDS["magnitudes"], WORDS["after_time"])
+_NOT_A_SUM = rf"(?![.,:/]?\d|\+(?! ?{_SIGN})| ?(?:%|{_NOT_MONEY}{WORD_END}))"
 _SUM = Pattern(
     rf"{WORD_START}(?P<before>{_SIGN}) ?(?P<first>{_NUMBER}){_NOT_A_SUM}(?:{_RANGE}(?P<second>{_NUMBER}){_NOT_A_SUM})?"
     rf"|(?<![\d.,:])(?:(?P<low>{_NUMBER}){_RANGE})?(?P<high>{_NUMBER})(?:[.,][-–]{{1,2}})? ?(?P<after>{_SIGN})"
-    rf"{WORD_END}(?!\d)(?! \d[\d.,]*+(?! ?{_SIGN}|:| ?{either(['[ap]m', 'h', 'uhr', '[+]'])}))"
+    rf"{WORD_END}(?!\d)(?! \d[\d.,]*+(?! ?{_SIGN}|:| ?{either(WORDS['after_time'], ['[+]'])}))"
 )
-_STEMS = tuple(sign for sign in words.CURRENCIES if not any(s != sign and s in sign for s in words.CURRENCIES))
-_LABEL = Pattern(word(words.PRICE_LABELS))
-_NOT_ADMISSION = Pattern(word(words.NOT_ADMISSION))
-_FREE_LABEL = Pattern(rf"\W{{0,3}}(?:{either(words.PRICE_LABELS)}\W{{1,3}})?{either(words.FREE_LABELS)}\W{{0,3}}")
-_FREE_PHRASE = Pattern(rf"(?<!-){word(words.FREE_PHRASES)}(?! (?:for|für|pour|para) (?!all|every|tou|tod))")
+_STEMS = tuple(sign for sign in _CURRENCIES if not any(s != sign and s in sign for s in _CURRENCIES))
+_LABEL = Pattern(word(WORDS["price_labels"]))
+_NOT_ADMISSION = Pattern(word(WORDS["not_admission"]))
+_FREE_LABEL = Pattern(rf"\W{{0,3}}(?:{either(WORDS['price_labels'])}\W{{1,3}})?{either(WORDS['free_labels'])}\W{{0,3}}")
+_FOR_SOME = f"{either(WORDS['free_for'])} (?!{either(WORDS['everyone'])})"
+_FREE_PHRASE = Pattern(rf"(?<!-){word(WORDS['free_phrases'])}(?! {_FOR_SOME})")
 _PARTS = re.compile(r"[|•·/]| [-–—] ")
 
 
@@ -43,12 +45,12 @@ def find_price(lines: list[str], country: str | None) -> Price | None:
         sums = _first_table(text.split("\n"), signs)
         if sums:
             sign = sums[0][1]
-            amounts = [amount for amount, other in sums if words.CURRENCIES[other] == words.CURRENCIES[sign]]
-            currency = words.LOCAL_CURRENCIES.get(sign, {}).get(country or "", words.CURRENCIES[sign])
+            amounts = [amount for amount, other in sums if _CURRENCIES[other] == _CURRENCIES[sign]]
+            currency = WORDS["local_currencies"].get(sign, {}).get(country or "", _CURRENCIES[sign])
             if sign == "$" and (code := _DOLLAR_CODE.search(text)):
                 currency = code[1].upper()
             return Price(min=min(amounts), max=max(amounts), currency=currency)
-    if stems := [stem for stem in words.FREE_STEMS if stem in text]:
+    if stems := [stem for stem in WORDS["free_stems"] if stem in text]:
         candidates = (line for line in text.split("\n") if any(stem in line for stem in stems))
         if any(map(_says_free, candidates)):
             return Price(min=0, max=0)

@@ -6,36 +6,37 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from eventspider.extraction.details import words
-from eventspider.extraction.details.patterns import WORD_END, Pattern, either, word
+from eventspider.extraction.details.patterns import WORD_END, WORDS, Pattern, either, word
 from eventspider.items import Status
 
 _MAX_NOTICE = 300
 _EDGE = " -–—:：|/*+!！.,・•~"
 _OPEN, _CLOSE = r"\[(（【《<＜*", r"\])）】》>＞*"
 _JOINTS = " -–—:：|/*+,・•~"
-_NOUN = either(words.EVENT_NOUNS)
-_AUXILIARIES = rf"(?: ?{either(words.AUXILIARIES)}){{0,4}}"
-_OFF = f"(?:(?P<cancelled>{either(words.CANCELLED)})|(?P<postponed>{either(words.POSTPONED)}))"
+_NOUN = either(WORDS["event_nouns"])
+_AUXILIARIES = rf"(?: ?{either(WORDS['auxiliaries'])}){{0,4}}"
+_OFF = f"(?:(?P<cancelled>{either(WORDS['cancelled'])})|(?P<postponed>{either(WORDS['postponed'])}))"
 
 _MOVED = (
-    rf"(?:^|(?<=[-–—:|{_OPEN}])|(?<=[-–—:|] )){either(words.MOVED)}{WORD_END}"
+    rf"(?:^|(?<=[-–—:|{_OPEN}])|(?<=[-–—:|] )){either(WORDS['moved'])}{WORD_END}"
     rf"[^{_CLOSE}:|–—!]{{0,60}}?(?=$|[{_CLOSE}:|–—!]| - )"
 )
-_NOTICE = Pattern(word([_OFF, _MOVED], words.STILL_ON), re.I)
-_PREFIX = Pattern(rf"^{either(words.TITLE_PREFIXES)} (?=\S)", re.I)
-_SUBJECT = Pattern(rf"(?:^|(?<=[{_OPEN}])|(?<=[-–—:|] )){either(words.DETERMINERS)}?{_NOUN}{_AUXILIARIES} ?$", re.I)
-_TRAILING_VERB = Pattern(r" (?:is|has been|wurde|ist|est|a été|ha sido)$", re.I)
-_REASON = Pattern(rf" ?{either(words.AFTER_STATUS)}{WORD_END}[^{_CLOSE}:|–—]{{0,60}}?(?=$|[{_CLOSE}:|–—]| - )", re.I)
-_NEGATED = Pattern(rf"(?:{word(words.NOT_BEFORE_STATUS)} |{word(words.CONDITIONS)} ?)$", re.I)
-_HAS_NOUN = Pattern(word(words.EVENT_NOUNS), re.I)
+_NOTICE = Pattern(word([_OFF, _MOVED], WORDS["still_on"]), re.I)
+_PREFIX = Pattern(rf"^{either(WORDS['title_prefixes'])} (?=\S)", re.I)
+_DETERMINER = either(WORDS["determiners"])
+_SUBJECT = Pattern(rf"(?:^|(?<=[{_OPEN}])|(?<=[-–—:|] )){_DETERMINER}?{_NOUN}{_AUXILIARIES} ?$", re.I)
+_TRAILING_VERB = Pattern(rf" {either(WORDS['trailing_verbs'])}$", re.I)
+_REASON = Pattern(rf" ?{either(WORDS['after_status'])}{WORD_END}[^{_CLOSE}:|–—]{{0,60}}?(?=$|[{_CLOSE}:|–—]| - )", re.I)
+_NEGATED = Pattern(rf"(?:{word(WORDS['not_before_status'])} |{word(WORDS['conditions'])} ?)$", re.I)
+_HAS_NOUN = Pattern(word(WORDS["event_nouns"]), re.I)
 _STATEMENT = Pattern(
-    rf"(?:^\W{{0,5}}(?:status\W{{1,3}})?|(?:^\W{{0,5}}|[.!:,。] ?){either(words.DETERMINERS)}?{_NOUN}"
+    rf"(?:^\W{{0,5}}(?:{either(WORDS['status_labels'])}\W{{1,3}})?"
+    rf"|(?:^\W{{0,5}}|[.!:,。] ?){_DETERMINER}?{_NOUN}"
     rf"(?:{_AUXILIARIES} ?|[ |*–—:{_OPEN}-]{{1,6}}))"
-    rf"{_OFF}(?: ?$| ?[-–—:.,/|!！。{_CLOSE}]| ?{either(words.AFTER_STATUS)}{WORD_END})"
+    rf"{_OFF}(?: ?$| ?[-–—:.,/|!！。{_CLOSE}]| ?{either(WORDS['after_status'])}{WORD_END})"
 )
-_CONDITION = Pattern(word(words.CONDITIONS))
-_NOT_EVENT = Pattern(either(words.NOT_EVENTS))
+_CONDITION = Pattern(word(WORDS["conditions"]))
+_NOT_EVENT = Pattern(either(WORDS["not_events"]))
 
 
 def clean_title(text: str) -> tuple[str, Status] | None:
@@ -64,7 +65,7 @@ def is_event_title(title: str) -> bool:
 
 
 def may_state_status(lowered: str) -> bool:
-    return any(map(lowered.__contains__, words.STATUS_STEMS))
+    return any(map(lowered.__contains__, WORDS["status_stems"]))
 
 
 def stated_status(texts: Iterable[str]) -> Status:

@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from math import isfinite
 from typing import Any, TypeAlias
 
-from eventspider.page.markup.vocabulary import NOT_GATHERINGS, OTHER_EVENT_TYPES, PLACEHOLDERS
+from eventspider.page.markup.vocabulary import NOT_GATHERINGS, OTHER_EVENT_TYPES
 from eventspider.text.normalize import clean
+from eventspider.text.vocabulary import vocabulary
 
 Item: TypeAlias = dict[str, Any]
 
 MAX_VALUE_CHARACTERS = 20_000
+_PLACEHOLDERS = frozenset(vocabulary("details")["placeholders"])
 _NAMING_KEYS = ("@id", "@type", "@value", "name", "url")
 _BREAKING_TAG = re.compile(r"</?(?:p|br|div|li|ul|ol|h\d|tr|td|table|hr|img|figure|blockquote)\b[^<>]*>|\\[nrt]", re.I)
 _INLINE_TAG = re.compile(
@@ -77,7 +79,7 @@ class Graph:
                     value = next(iter(listed(value.get("@value") or value.get(inner) or value.get("@id"))), None)
                     if isinstance(value, str) and inner == "name" and value.startswith(("_:", "#", "http")):
                         continue
-                if type(value) in (str, int, float) and (text := plain(str(value))).lower() not in PLACEHOLDERS:
+                if type(value) in (str, int, float) and (text := plain(str(value))).lower() not in _PLACEHOLDERS:
                     return text
         return None
 

@@ -33,9 +33,6 @@ STATUSES: dict[str, Status] = {
 
 ONLINE_MODES = frozenset({"onlineeventattendancemode", "mixedeventattendancemode"})
 
-PLACEHOLDERS = frozenset({"", "-", "null", "none", "undefined", "false", "n/a", "tba", "tbd", "tbc"})
-"""What templates print for a value that nobody entered."""
-
 FREQUENCIES = {"D": "DAILY", "W": "WEEKLY", "M": "MONTHLY", "Y": "YEARLY"}
 WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 

@@ -7,9 +7,10 @@ from functools import lru_cache
 
 from eventspider.page.places.gazetteer import regions_named
 from eventspider.page.places.locality import Locality, StreetAddress
+from eventspider.page.places.vocabulary import WORDS, any_word
 
 _LOOKS_AMERICAN = re.compile(
-    r"(?<![\w:/-])(?:\d{1,6}|One|Two|[NSEW]\d{1,4}[NSEW]\d{1,5}) "
+    rf"(?<![\w:/-])(?:\d{{1,6}}|{any_word(WORDS['spelled_numbers'])}|[NSEW]\d{{1,4}}[NSEW]\d{{1,5}}) "
     r"(?:[\w.#'’-]{1,25}[ ,\n]{1,2}){2,9}?(?P<state>[A-Z]{2}),? (?P<zip>\d{5}(?:-\d{4})?)\b"
 )
 

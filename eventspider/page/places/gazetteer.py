@@ -16,6 +16,7 @@ from importlib import resources
 from typing import Any, NamedTuple
 
 from eventspider.page.places.regions import REGIONS
+from eventspider.page.places.vocabulary import WORDS
 from eventspider.text import normalize
 
 FILE = "gazetteer.zip"
@@ -23,7 +24,7 @@ SHARDS = 128
 _READING = threading.Lock()
 _FOLDED_RUN = re.compile("[^‘`\u200d]+")
 """The keys keep these marks, which are part of a name's spelling, as in `Kapa‘a`."""
-_ABBREVIATED = {"saint": "st", "sankt": "st", "sainte": "ste", "fort": "ft", "mount": "mt"}
+_ABBREVIATED: dict[str, str] = WORDS["abbreviations"]
 
 
 class City(NamedTuple):
@@ -127,8 +128,8 @@ def _regions() -> tuple[dict[str, list[Region]], dict[tuple[str, str], str]]:
     by_name: dict[str, list[Region]] = {}
     names = {}
     for country, entries in REGIONS.items():
-        for entry in entries.split(","):
-            code, _, written = entry.strip().partition("=")
+        for entry in entries:
+            code, _, written = entry.partition("=")
             spellings = written.split("/")
             names[country, code] = spellings[0]
             for key in {fold(spelling) for spelling in spellings}:

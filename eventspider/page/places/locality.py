@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from eventspider.page.places.gazetteer import Region, cities_named, country_named, is_city, regions_named
 from eventspider.page.places.regions import BRITISH_COUNTIES
-from eventspider.page.places.vocabulary import CALENDAR_WORDS, PARTICLES, VENUE_WORDS
+from eventspider.page.places.vocabulary import CALENDAR_WORDS, PARTICLES, VENUE_WORDS, WORDS, any_pattern
 
 _SEPARATOR = re.compile(r"[ ,.|·•/(–—-]{0,4}\n?[ ,]{0,2}")
 _POSTAL_CODE = re.compile(
@@ -21,7 +21,8 @@ _POSTAL_CODE = re.compile(
     )(?![\w:]|[-./]\d)""",
     re.X,
 )
-_WORDS = re.compile(r"'?[^\W\d_][^\W\d_]*(?:(?:[ '’-]|(?<=\b[SFM]t)\. ?|(?<=\b[A-Z])\.)[^\W\d_]+){0,5}")
+_AFTER_ABBREVIATION = any_pattern(rf"(?<=\b{word})" for word in WORDS["dotted_words"])
+_PHRASE = re.compile(rf"'?[^\W\d_]+(?:(?:[ '’-]|{_AFTER_ABBREVIATION}\. ?|(?<=\b[A-Z])\.)[^\W\d_]+){{0,5}}")
 _CLOSES = re.compile(r"$|[\n,.;)|]| [-–—|·•/(]| [A-Z]{0,2}\d")
 _REGION_NEXT = re.compile(r"(?: ?,)? \(?(D\.C|[A-Z][^\W\d]+(?: [A-Z][a-z]+)?)\b(,? \d{5}\b)?")
 _DISTRICT = re.compile(r" \d{1,2}(?=, [A-Z]|$)")
@@ -76,7 +77,7 @@ def _read_postal_code(text: str, at: int, found: Locality) -> int | None:
     else:
         year_like = len(code) == 4 and code.startswith(("19", "20"))
         ends_address = found and text[at - 1] != "\n" and (len(code) > 4 or found.regions)
-        town = _WORDS.match(text, match.end() + 1 + text.startswith(", ", match.end()))
+        town = _PHRASE.match(text, match.end() + 1 + text.startswith(", ", match.end()))
         if year_like and not found.regions and text[match.end() : match.end() + 1] != " ":
             return None
         if not ends_address and not (town and town[0].lstrip("'s-")[:1].isupper()):
@@ -94,7 +95,7 @@ def _starts_with_city(phrase: str) -> bool:
 
 def _read_name(text: str, at: int, found: Locality) -> int | None:
     """Read the longest run of words that names a city, region or country."""
-    match = _WORDS.match(text, at)
+    match = _PHRASE.match(text, at)
     if not match:
         return None
     words = match[0].split(" ")
@@ -160,7 +161,7 @@ def _is_plain_city(name: _Name) -> bool:
         return True
     gap = _SEPARATOR.match(name.text, name.end)
     at = gap.end() if gap else name.end
-    following = _WORDS.match(name.text, at)
+    following = _PHRASE.match(name.text, at)
     code = _POSTAL_CODE.match(name.text, at)
     return bool(
         (code and len(code[0]) > 4) or (following and (country_named(following[0]) or _is_county(following[0])))

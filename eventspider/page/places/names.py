@@ -5,38 +5,37 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from eventspider.page.places import vocabulary as words
-
-
-def _either(choices: tuple[str, ...]) -> str:
-    return "|".join(map(re.escape, sorted(choices, key=len, reverse=True)))
-
+from eventspider.page.places.vocabulary import ROOM_WORDS, VENUE_WORDS, WORDS, any_pattern, any_word
 
 EDGES = " ,;:|·•/–—-@>»\n、：／"
+_NO_PLACE = frozenset(WORDS["no_place"])
+_ONLINE_FILLERS = frozenset(WORDS["online_fillers"])
+_NOT_A_NAME = ("http://", "https://", "©", *(f"{word} " for word in WORDS["copyright_words"]))
+
+_LABELS = any_word(WORDS["labels"])
+_BARE_LABELS = any_word(WORDS["bare_labels"])
 _LABEL = re.compile(
-    rf"^[^\w@]{{0,3}}(?:(?:{_either(words.LABELS)}) ?[:：?】\]\n]|(?:{_either(words.BARE_LABELS)})$|@|(?-i:at )"
-    rf"|(?:{_either(words.BARE_LABELS)})\s(?!\d{{1,3}}$))[\s:]*",
+    rf"^[^\w@]{{0,3}}(?:{_LABELS} ?[:：?】\]\n]|{_BARE_LABELS}$|@|(?-i:{any_word(WORDS['opening_words'])} )"
+    rf"|{_BARE_LABELS}\s(?!\d{{1,3}}$))[\s:]*",
     re.I,
 )
-_LATER_LABEL = re.compile(
-    rf"(?<=\s)(?:{_either(words.LABELS)}) ?[:：]|\b(?:held|takes? place) (?:at|in) (?:the )?(?=(?-i:[A-Z]))", re.I
-)
-_LEADING_TIME = re.compile(r"^(?:\d{1,2}:\d\d ?(?:[ap]\.?m\.?|Uhr)?[ ,|–~-]{0,3}){1,2}(?<=\D)", re.I)
+_LATER_LABEL = re.compile(rf"(?<=\s){_LABELS} ?[:：]|\b{any_pattern(WORDS['held_at'])} (?=(?-i:[A-Z]))", re.I)
+_AFTER_TIME = any_word(WORDS["after_time"])
+_LEADING_TIME = re.compile(rf"^(?:\d{{1,2}}:\d\d ?(?:[ap]\.?m\.?|{_AFTER_TIME})?[ ,|–~-]{{0,3}}){{1,2}}(?<=\D)", re.I)
 _DATED = re.compile(r"\d[:./-]\d\d|\d ?[ap]m\b|\b20\d\d\b")
-_LINKS = _either(words.LINK_TEXTS)
-_LINK_TEXT = re.compile(rf"[(\[（] ?(?:{_LINKS}) ?[)\]）]|(?<!\w)(?<!the )\+? ?(?:{_LINKS})[ >»→]{{0,2}}$", re.I)
-_ONLINE = re.compile(rf"\b(?:{_either(words.ONLINE_WORDS)})\b|{_either(words.ONLINE_WORDS_UNSPACED)}", re.I)
-_NOT_ONLINE = re.compile(
-    r"virtual reality|(?:tickets?|register|book|buy|order|apply)\w{0,4} online|online[ -](?:tickets?|shop)|zoom club",
-    re.I,
-)
+_LINKS = any_word(WORDS["link_texts"])
+_NO_ARTICLE = "".join(f"(?<!{word} )" for word in WORDS["articles"])
+_LINK_TEXT = re.compile(rf"[(\[（] ?{_LINKS} ?[)\]）]|(?<!\w){_NO_ARTICLE}\+? ?{_LINKS}[ >»→]{{0,2}}$", re.I)
+_ONLINE = re.compile(rf"\b{any_word(WORDS['online_words'])}\b|{any_word(WORDS['online_words_unspaced'])}", re.I)
+_NOT_ONLINE = re.compile(any_pattern(WORDS["not_online"]), re.I)
 _NAME_ENDS = re.compile(
     r"(?<=[a-zß-ÿ]{5})\. (?=[A-Z])|。|https?://|www\.|\(?\b\d{3}\)?[ .-]\d{3}[.-]\d{4}|[$£€] ?\d"
-    r"|(?:\b(?:at|from|um|à) )?\b\d{1,2}(?::\d\d\b| ?[ap]\.?m\b|(?::\d\d)? ?[AP]M\b|:\d\d[ap]m| Uhr)"
-    rf"|(?:[,.;|(\n]| [-–—]) ?(?i:{'|'.join(words.PROSE_OPENERS)})\b(?! [A-Z][a-z])"
+    rf"|(?:\b{any_word(WORDS['before_time'])} )?\b\d{{1,2}}"
+    rf"(?::\d\d\b| ?[ap]\.?m\b|(?::\d\d)? ?[AP]M\b|:\d\d[ap]m| {_AFTER_TIME})"
+    rf"|(?:[,.;|(\n]| [-–—]) ?(?i:{any_pattern(WORDS['prose_openers'])})\b(?! [A-Z][a-z])"
 )
-_PART_BREAK = re.compile(r"(, (?!Inc|LLC|Ltd|Jr)|\n| [-–—|·•/@] |; )")
-_DANGLING = re.compile(r"(?:^|[ ,])(?:located at|located|at|in|on|à|au|en|a|and|or)$")
+_PART_BREAK = re.compile(rf"(, (?!{any_word(WORDS['name_suffixes'])})|\n| [-–—|·•/@] |; )")
+_DANGLING = re.compile(rf"(?:^|[ ,]){any_word(WORDS['dangling_words'])}$")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -48,17 +47,17 @@ def is_online(text: str) -> bool:
 
 def is_only_online(name: str) -> bool:
     """Whether `name` names no physical place, as in `Online event via Zoom`."""
-    return is_online(name) and words.ONLINE_FILLERS.issuperset(_WORD.findall(_ONLINE.sub("", name).lower()))
+    return is_online(name) and _ONLINE_FILLERS.issuperset(_WORD.findall(_ONLINE.sub("", name).lower()))
 
 
 def is_room(name: str) -> bool:
     """Whether `name` is that of a room or a floor."""
-    return not words.ROOM_WORDS.isdisjoint(_WORD.findall(name.lower()))
+    return not ROOM_WORDS.isdisjoint(_WORD.findall(name.lower()))
 
 
 def is_venue(name: str) -> bool:
     """Whether `name` holds a word for a kind of venue."""
-    return not words.VENUE_WORDS.isdisjoint(_WORD.findall(name.lower()))
+    return not VENUE_WORDS.isdisjoint(_WORD.findall(name.lower()))
 
 
 def without_label(text: str) -> str:
@@ -72,13 +71,13 @@ def without_label(text: str) -> str:
 
 def tidy_name(text: str) -> str | None:
     """What is left of a venue's text as a name, or None if that names nothing."""
-    if text.startswith(("http://", "https://", "©", "Copyright ")):
+    if text.startswith(_NOT_A_NAME):
         return None
     if ending := _NAME_ENDS.search(text, 2):
         text = text[: ending.start()]
     name = _DANGLING.sub("", text.strip(EDGES).rstrip("(（").strip(EDGES)).strip(EDGES)
     name = _balanced(_main_parts(name[1:-1] if name.startswith("(") and name.endswith(")") else name))
-    if name.lower().strip(".") in words.NO_PLACE or not any(map(str.isalnum, name)):
+    if name.lower().strip(".") in _NO_PLACE or not any(map(str.isalnum, name)):
         return None
     return name[:-1] if name.endswith(".") and name[-6:-1].isalpha() and name[-5:-1].islower() else name
 

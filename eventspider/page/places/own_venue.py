@@ -97,7 +97,7 @@ class OwnVenue:
         if country or (region and region not in ("US", "ES", "EN")):
             return (country or region,)
         if language in COUNTRIES_BY_LANGUAGE:
-            return tuple(COUNTRIES_BY_LANGUAGE[language].split())
+            return tuple(COUNTRIES_BY_LANGUAGE[language])
         if "£" in self._document.html:
             return ("GB",)
         return ("ES",) if language == "es" and "€" in self._document.html else ()

@@ -10,6 +10,7 @@ from eventspider.page.places.gazetteer import City, Region
 from eventspider.page.places.locality import Locality
 from eventspider.page.places.own_venue import OwnVenue
 from eventspider.page.places.regions import ENGLISH_SPEAKING, STATES_BY_ZIP_DIGIT
+from eventspider.page.places.vocabulary import WORDS
 
 DOMINANCE = 8
 """How many times larger than its namesakes a city must be to be taken for the one meant."""
@@ -99,7 +100,7 @@ def _fits_postal_code(city: City, code: str | None) -> bool:
 
 def _without_district(name: str) -> str:
     """`Berlin-Mitte`, `København V`, `立川市`."""
-    if name.endswith(("市", "町", "村")):
+    if name[-1:] in WORDS["municipality_endings"]:
         return name[:-1]
     head, _, last = name.rpartition(" ")
     return head if head and len(last) <= 2 else name.partition("-")[0]

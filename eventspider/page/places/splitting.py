@@ -13,14 +13,15 @@ from eventspider.page.places.locality import Locality, StreetAddress, read_local
 from eventspider.page.places.names import EDGES, is_venue, tidy_name, without_label
 from eventspider.page.places.resolve import namesakes
 from eventspider.page.places.streets import is_street_name, read_addresses
+from eventspider.page.places.vocabulary import WORDS, any_word
 
 BARE_CITY_POPULATION = 200_000
 """A name that stands alone is a city's only if the city is this large: venues are often named after towns."""
-_BREAK = re.compile(r", ?|\n| [-–—|·•/] | \(| in ")
-_IN = re.compile(r"^,? (?:in|à|en|em) (?=[A-Z])")
-_NUMBER_NEXT = re.compile(r" \d{1,4}(?:,| in) ")
+_BREAK = re.compile(rf", ?|\n| [-–—|·•/] | \(| {any_word(WORDS['breaks_before_city'])} ")
+_IN = re.compile(rf"^,? {any_word(WORDS['before_city'])} (?=[A-Z])")
+_NUMBER_NEXT = re.compile(rf" \d{{1,4}}(?:,| {any_word(WORDS['breaks_before_city'])}) ")
 _ENDS_IN_STATE = re.compile(r", [A-Z]{2}(?: \d{5})?$")
-_NO_NUMBER = re.compile(r",? s/n\.?$")
+_NO_NUMBER = re.compile(rf",? {any_word(WORDS['no_number'])}\.?$")
 
 
 class PlaceParts(NamedTuple):
