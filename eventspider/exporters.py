@@ -11,8 +11,8 @@ from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter, CsvItemExporter, JsonLinesItemExporter
 
 from eventspider.consolidation import merge
-from eventspider.crawling.memory import crawl_store
 from eventspider.crawling.state import crawl_state, fatal_error
+from eventspider.crawling.store import crawl_store
 from eventspider.formats import write_events
 from eventspider.formats.listing import crawl_listing
 from eventspider.formats.spreadsheet import COLUMNS, as_row

@@ -16,15 +16,15 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.signals import engine_started, engine_stopped, request_dropped
 from scrapy.utils.asyncio import run_in_thread
 from scrapy.utils.defer import maybe_deferred_to_future
-from twisted.internet.defer import DeferredSemaphore
+from twisted.internet.defer import DeferredLock
 
 from eventspider import signals
 from eventspider.crawling.config import reading_options
 from eventspider.crawling.failures import is_ruled_out
-from eventspider.crawling.link import link_of
-from eventspider.crawling.memory import Memory
-from eventspider.crawling.outcome import Outcome, read_response
+from eventspider.crawling.frontier.link import link_of
+from eventspider.crawling.parsing import ParsedResponse, parse_response
 from eventspider.crawling.state import crawl_state
+from eventspider.crawling.store import StoreClient
 from eventspider.errors import EventspiderError
 from eventspider.extraction.sources.feed.entries import FLAWS
 from eventspider.formats.wording import left_out_text
@@ -43,12 +43,12 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 # Beside the request and not in its meta, which spiders copy and schedulers serialise.
-_outcomes: WeakKeyDictionary[Request, Outcome] = WeakKeyDictionary()
+_parsed_responses: WeakKeyDictionary[Request, ParsedResponse] = WeakKeyDictionary()
 
 
-def outcome_of(request: Request | None) -> Outcome | None:
+def parsed_response_of(request: Request | None) -> ParsedResponse | None:
     """What was read from the request's response, if it was a page or a feed."""
-    return _outcomes.get(request) if request else None
+    return _parsed_responses.get(request) if request else None
 
 
 class ReadingMiddleware:
@@ -57,9 +57,9 @@ class ReadingMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._options = reading_options(crawler.settings)
-        self._worker = Worker(read_response, read_seconds(crawler.settings["EVENTSPIDER_READ_TIMEOUT"]))
-        self._turn = DeferredSemaphore(1)
-        self._memory = Memory(crawler)
+        self._worker = Worker(parse_response, read_seconds(crawler.settings["EVENTSPIDER_READ_TIMEOUT"]))
+        self._worker_lock = DeferredLock()
+        self._store = StoreClient(crawler)
         self._state = crawl_state(crawler)
         self._wrappers: dict[str, list[Json]] = {}
         self._reread: set[str] = set()
@@ -80,7 +80,7 @@ class ReadingMiddleware:
         elif response.status == 200:
             self._report_gone(request, still_there=response.url)
             if isinstance(response, HtmlResponse) or is_feed(response.body):
-                _outcomes[request] = await self._read(request, response)
+                _parsed_responses[request] = await self._read(request, response)
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
@@ -93,22 +93,22 @@ class ReadingMiddleware:
 
     def _report_gone(self, request: Request, still_there: str | None) -> None:
         for url in {*request.meta.get("redirect_urls", ()), request.url} - {still_there}:
-            now, site = datetime.now(UTC), _site(request, url)
-            record = PageRecord(url=url, fetched_at=now, site=site, crawl=self._state.id, is_gone=True)
+            site = _site(request, url)
+            record = PageRecord(url=url, fetched_at=datetime.now(UTC), site=site, crawl=self._state.id, is_gone=True)
             self._crawler.signals.send_catch_log(signals.page_gone, record=record)
 
-    async def _read(self, request: Request, response: Response) -> Outcome:
+    async def _read(self, request: Request, response: Response) -> ParsedResponse:
         site = _site(request, response.url)
-        await maybe_deferred_to_future(self._turn.acquire())
+        await maybe_deferred_to_future(self._worker_lock.acquire())
         try:
             if site not in self._wrappers:
-                stored: list[Json] = await self._memory.ask(lambda store: list(store.wrappers(site).values()), [])
+                stored: list[Json] = await self._store.query(lambda store: list(store.wrappers(site).values()), [])
                 self._wrappers.setdefault(site, stored)
             return await run_in_thread(lambda: self._worker.call(self._task(request, response, site)))
         except (PageSkipped, EventspiderError) as reason:
-            return Outcome(PageResult(skipped=str(reason)))
+            return ParsedResponse(PageResult(skipped=str(reason)))
         finally:
-            self._turn.release()
+            self._worker_lock.release()
 
     def _task(self, request: Request, response: Response, site: str) -> Task:
         link = link_of(request)
@@ -126,12 +126,13 @@ class ReadingMiddleware:
     def _use_wrappers(self, learned: Learned) -> None:
         self._wrappers[learned.site] = learned.wrappers
         for url in learned.reread:
-            if url not in self._reread:
-                self._reread.add(url)
-                if reread := getattr(self._crawler.spider, "eventspider_reread", None):
-                    reread(learned.site, url)
-                else:  # with a callback of ours, or the spider would yield its own items twice
-                    self._crawler.engine.crawl(Request(url, _no_output, dont_filter=True))
+            if url in self._reread:
+                continue
+            self._reread.add(url)
+            if reread := getattr(self._crawler.spider, "eventspider_reread", None):
+                reread(learned.site, url)
+            else:  # with a callback of ours, or the spider would yield its own items twice
+                self._crawler.engine.crawl(Request(url, _no_output, dont_filter=True))
 
 
 class EventsMiddleware:
@@ -156,12 +157,12 @@ class EventsMiddleware:
 
     def _announce(self, response: Response) -> list[Event]:
         """Tell the other components of the response's page, once. Returns the events that must then be yielded."""
-        outcome = outcome_of(response.request)
-        if outcome is None or outcome.is_announced:
+        parsed = parsed_response_of(response.request)
+        if parsed is None or parsed.is_announced:
             return []
-        outcome.is_announced = True
-        result, stats = outcome.result, self._crawler.stats
-        if outcome.record is None:
+        parsed.is_announced = True
+        result, stats = parsed.result, self._crawler.stats
+        if parsed.record is None:
             logger.warning("%s", harmless(f"Skipped {response.url}: {result.skipped}"))
             stats.inc_value("eventspider/pages/skipped")
             return []
@@ -172,7 +173,7 @@ class EventsMiddleware:
         stats.inc_value(f"eventspider/pages/{result.kind}")
         for event in result.events:
             stats.inc_value(f"eventspider/events/{event.method}")
-        self._crawler.signals.send_catch_log(signals.page_read, record=outcome.record)
+        self._crawler.signals.send_catch_log(signals.page_read, record=parsed.record, request=response.request)
         return result.events
 
 

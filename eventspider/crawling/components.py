@@ -6,19 +6,19 @@ from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware, Redirec
 from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
 from scrapy.settings import BaseSettings
 
-from eventspider.crawling.guard import GuardMiddleware
-from eventspider.crawling.logins import LoginMiddleware
-from eventspider.crawling.manners import MannersMiddleware
-from eventspider.crawling.redirects import ReturningRedirectMiddleware, ReturningRefreshMiddleware
-from eventspider.crawling.rendering import enable_rendering
-from eventspider.crawling.robots import RobotsMiddleware
-from eventspider.crawling.tls import VerifyingHandler, check_ca_file
+from eventspider.crawling.browser.rendering import enable_rendering
+from eventspider.crawling.downloader.guard import GuardMiddleware
+from eventspider.crawling.downloader.logins import LoginMiddleware
+from eventspider.crawling.downloader.politeness import PolitenessMiddleware
+from eventspider.crawling.downloader.redirects import ReturningRedirectMiddleware, ReturningRefreshMiddleware
+from eventspider.crawling.downloader.robots import RobotsMiddleware
+from eventspider.crawling.downloader.tls import VerifyingHandler, check_ca_file
 
 _DOWNLOADER_MIDDLEWARES = {
     GuardMiddleware: 40,
     RobotsTxtMiddleware: None,
     RobotsMiddleware: 100,
-    MannersMiddleware: 110,
+    PolitenessMiddleware: 110,
     LoginMiddleware: 290,
     MetaRefreshMiddleware: None,
     ReturningRefreshMiddleware: 580,

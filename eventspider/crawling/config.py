@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import pickle
 from difflib import get_close_matches
 from math import inf
 from pathlib import Path
@@ -15,6 +16,12 @@ from eventspider.limits import DEFAULT_READ_SECONDS, read_seconds
 from eventspider.page.hints import Hints
 
 _PREFIX = "EVENTSPIDER_"
+# How like a known name an unknown one must be to count as its misspelling.
+_PREFIX_SIMILARITY = 0.85
+_SETTING_SIMILARITY = 0.6
+_VARIABLE_SIMILARITY = 0.8
+_SCRAPY_SETTING_SIMILARITY = 0.92
+
 DEFAULTS: dict[str, float | None] = {
     "EVENTSPIDER_BROWSER": None,
     "EVENTSPIDER_CA_FILE": None,
@@ -48,7 +55,7 @@ def complete_settings(settings: BaseSettings) -> None:
         _check_name(str(name))
     for name in os.environ:
         # Other software may use the prefix too, so only a near miss is an error.
-        if name.startswith(_PREFIX) and name not in DEFAULTS and (meant := _nearest(name, cutoff=0.8)):
+        if name.startswith(_PREFIX) and name not in DEFAULTS and (meant := _nearest(name, cutoff=_VARIABLE_SIMILARITY)):
             raise EventspiderError(f"unknown environment variable {name}: did you mean {meant}?")
     for name, default in DEFAULTS.items():
         settings.set(name, os.environ.get(name) or default, "default" if name in settings else "addon")
@@ -67,8 +74,22 @@ def check_command_line(settings: BaseSettings) -> None:
             _check_type(settings, name, type(known[name]))
         elif _PREFIX + name.upper() in DEFAULTS:
             raise EventspiderError(f"unknown setting {name}: did you mean {_PREFIX}{name.upper()}?")
-        elif close := get_close_matches(name.upper(), map(str, known), n=1, cutoff=0.92):
+        elif close := get_close_matches(name.upper(), map(str, known), n=1, cutoff=_SCRAPY_SETTING_SIMILARITY):
             raise EventspiderError(f"unknown setting {name}: did you mean {close[0]}?")
+
+
+def check_job_directory(settings: BaseSettings) -> None:
+    """Raises `EventspiderError` if a paused crawl cannot be loaded. Scrapy would log a traceback and overwrite it."""
+    folder = settings.get("JOBDIR")
+    if not folder or not (state := Path(folder, "spider.state")).exists():
+        return
+    try:
+        pickle.loads(state.read_bytes())
+    except Exception:  # a pickle can raise anything
+        raise EventspiderError(
+            f"cannot resume the crawl in {folder}: it is damaged, or another version of eventspider paused it. "
+            "Delete the folder to start again; stored events are safe"
+        ) from None
 
 
 def reading_options(settings: BaseSettings) -> Options:
@@ -86,9 +107,9 @@ def reading_options(settings: BaseSettings) -> Options:
 
 def _check_name(name: str) -> None:
     prefix = name.upper().partition("_")[0]
-    if name in DEFAULTS or not get_close_matches(f"{prefix}_", [_PREFIX], cutoff=0.85):
+    if name in DEFAULTS or not get_close_matches(f"{prefix}_", [_PREFIX], cutoff=_PREFIX_SIMILARITY):
         return
-    meant = _nearest(name, cutoff=0.6)
+    meant = _nearest(name, cutoff=_SETTING_SIMILARITY)
     advice = f"did you mean {meant}?" if meant else f"the settings are {', '.join(DEFAULTS)}"
     raise EventspiderError(f"unknown setting {name}: {advice}")
 

@@ -31,8 +31,11 @@ class NotSent(exceptions.IgnoreRequest):
     """A request that is left for another crawl, because of how its site is just now."""
 
 
-class AskedToLeave(NotSent):
+class RetryAfterTooLong(NotSent):
     """The site's `Retry-After` is longer than a crawl can wait."""
+
+    def __init__(self) -> None:
+        super().__init__("asked to come back later")
 
 
 class RobotsUnreachable(NotSent):
@@ -43,12 +46,15 @@ class RobotsUnreachable(NotSent):
 
 
 def explain(error: BaseException | None) -> tuple[Problem, str]:
+    """The kind of problem, and the reason to show."""
     if isinstance(error, RobotsUnreachable):
         return _explain_robots(error.cause)
     if isinstance(error, HttpError):
         status = error.response.status
-        return ("blocked", f"blocked (HTTP {status})") if status in _BLOCKING_STATUSES else ("error", f"HTTP {status}")
-    if isinstance(error, AskedToLeave):
+        if status in _BLOCKING_STATUSES:
+            return "blocked", f"blocked (HTTP {status})"
+        return "error", f"HTTP {status}"
+    if isinstance(error, RetryAfterTooLong):
         return "blocked", f"blocked ({error})"
     if isinstance(error, Refused):
         return "refused", f"refused ({error})"

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from eventspider.terminal import harmless
+
 Problem = Literal["browser", "blocked", "robots", "unreachable", "error", "skipped", "refused"]
 
+_MAX_SITES_NAMED = 10
 _EXPLANATIONS: dict[str, str] = {
     "browser": "needs a browser",
     "blocked": "blocked",
@@ -43,12 +46,14 @@ class Report:
 
     def note(self, previous: Report | None = None) -> str:
         """What an operator should know. `previous` is the last earlier crawl that found events."""
-        notes = [text for problem, text in _EXPLANATIONS.items() if self.problems.get(problem)]
+        problems = [problem for problem in _EXPLANATIONS if self.problems.get(problem)]
         ending = "the crawl was interrupted" if self.interrupted else self.cut_short
         if self.events:
-            return "; ".join(filter(None, [self.loss, *(text for text in notes if "robots" not in text), ending]))
-        loss = f"had {previous.events}, now 0: " if previous else self.loss and f"{self.loss}: "
-        return loss + "; ".join(filter(None, [self.failure or "; ".join(notes) or "nothing found", ending]))
+            causes = [_EXPLANATIONS[problem] for problem in problems if problem != "robots"]
+            return _joined(self.loss, *causes, ending)
+        cause = self.failure or _joined(*(_EXPLANATIONS[problem] for problem in problems)) or "nothing found"
+        loss = f"had {previous.events}, now 0" if previous else self.loss
+        return f"{loss}: {_joined(cause, ending)}" if loss else _joined(cause, ending)
 
 
 def last_with_events(history: Iterable[dict[str, Any]]) -> Report | None:
@@ -58,3 +63,28 @@ def last_with_events(history: Iterable[dict[str, Any]]) -> Report | None:
 
 def report_from(stored: dict[str, Any]) -> Report:
     return Report(**{name: value for name, value in stored.items() if name in Report.__dataclass_fields__})
+
+
+def summarize(reports: dict[str, Report], previous: Mapping[str, Report | None]) -> str:
+    """The lines that end a crawl. `previous` has each site's last earlier crawl that found events."""
+    events = sum(report.events for report in reports.values())
+    pages = sum(report.pages for report in reports.values())
+    lines = [f"Found {_counted(events, 'event')} on {_counted(pages, 'page')} of {_counted(len(reports), 'site')}."]
+    losses_first = sorted(reports.items(), key=lambda pair: not pair[1].loss)
+    notes = [f"  {site}: {note}" for site, report in losses_first if (note := report.note(previous.get(site)))]
+    lines += notes[:_MAX_SITES_NAMED]
+    if len(notes) > _MAX_SITES_NAMED:
+        lines.append(f"  and {len(notes) - _MAX_SITES_NAMED} more: see `eventspider sites`")
+    if any(report.loss for report in reports.values()):
+        lines.append("Events that a site suddenly lost stay listed until the next crawl agrees.")
+    if any(report.problems.get("browser") for report in reports.values()):
+        lines.append("To render pages, install Chromium and eventspider's `render` extra.")
+    return harmless("\n".join(lines))
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _joined(*notes: str) -> str:
+    return "; ".join(filter(None, notes))

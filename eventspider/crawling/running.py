@@ -34,9 +34,10 @@ def _check_output(output: str) -> None:
         return
     path = Path(output).absolute()
     nearest = next(place for place in (path, *path.parents) if place.exists())
-    if nearest.is_dir() == (nearest == path) or not os.access(nearest, os.W_OK):
-        raise EventspiderError(
-            f"cannot write {output}: {nearest} is not a writable {'file' if nearest == path else 'folder'}"
-        )
-    if nearest == path and path.is_file() and not os.access(path.resolve().parent, os.W_OK):
-        raise EventspiderError(f"cannot replace {output}: {path.resolve().parent} is not a writable folder")
+    exists = nearest == path
+    is_right_kind = not path.is_dir() if exists else nearest.is_dir()
+    if not is_right_kind or not os.access(nearest, os.W_OK):
+        raise EventspiderError(f"cannot write {output}: {nearest} is not a writable {'file' if exists else 'folder'}")
+    folder = path.resolve().parent
+    if path.is_file() and not os.access(folder, os.W_OK):
+        raise EventspiderError(f"cannot replace {output}: {folder} is not a writable folder")

@@ -15,15 +15,19 @@ from urllib.parse import unquote, urlsplit
 
 from w3lib.encoding import html_to_unicode
 
-from eventspider.crawling.urls import tidy
 from eventspider.errors import EventspiderError
 from eventspider.page.hints import Hints
 from eventspider.text.normalize import clean
+from eventspider.text.urls import clean_url
 
 _HEADINGS = {
-    "url": "url", "urls": "url", "starturl": "url", "website": "url", "site": "url", "link": "url",
-    "venue": "venue", "address": "address", "timezone": "timezone", "dateorder": "date_order",
-}  # fmt: skip
+    **dict.fromkeys(("url", "urls", "starturl", "website", "site", "link"), "url"),
+    "venue": "venue",
+    "address": "address",
+    "timezone": "timezone",
+    "dateorder": "date_order",
+}
+_MAX_HEADER_LINE = 20
 _SCHEME = re.compile(r"[a-z]+://", re.I)
 _WEBCAL = re.compile(r"^webcals?://", re.I)
 _LOGIN = re.compile(r"[a-z]+://([^/?#:]*)(?::([^/?#]*))?@", re.I)
@@ -33,7 +37,7 @@ _PLAINLY_A_HOST = re.compile(r"(?:[\w-]+\.)+[a-z][a-z0-9-]+\.?|localhost|\d+(?:\
 _SEVERAL_CELLS = re.compile(r"\s|[,;]https?://|,,|;;")
 
 
-class Start(NamedTuple):
+class StartUrl(NamedTuple):
     url: str
     """Without a login, so that none reaches a log, the store or a published calendar."""
     hints: Hints
@@ -42,22 +46,24 @@ class Start(NamedTuple):
     login: tuple[str, str] | None = None
 
 
-def start_from(text: str, hints: Hints) -> Start:
+def start_from(text: str, hints: Hints) -> StartUrl:
     """A URL as a user typed it, made whole: `example.org` becomes `https://example.org/`. Raises `EventspiderError`."""
     typed = _WEBCAL.sub("https://", text.strip())
     has_scheme = bool(_SCHEME.match(typed))
     whole = typed if has_scheme else f"https://{typed}"
-    url = tidy(whole)
-    is_sound = (_ANY_HOST if has_scheme else _PLAINLY_A_HOST).fullmatch(urlsplit(url or "").hostname or "")
+    url = clean_url(whole)
+    host_pattern = _ANY_HOST if has_scheme else _PLAINLY_A_HOST
+    has_host = host_pattern.fullmatch(urlsplit(url or "").hostname or "")
     login = _LOGIN.match(whole)
-    if url is None or not is_sound or (login and not has_scheme):
+    if url is None or not has_host or (login and not has_scheme):
         shown = _PASSWORD.sub(":***@", text)
         raise EventspiderError(f"{shown!r} is not a web address: give one like https://example.org/events")
     may_use_http = not has_scheme or text.strip().lower().startswith("webcal:")
-    return Start(url, hints, may_use_http, login and (unquote(login[1]), unquote(login[2] or "")))
+    credentials = (unquote(login[1]), unquote(login[2] or "")) if login else None
+    return StartUrl(url, hints, may_use_http, credentials)
 
 
-def read_starts(urls: Iterable[str], sites: str | None, defaults: Hints) -> list[Start]:
+def read_starts(urls: Iterable[str], sites: str | None, defaults: Hints) -> list[StartUrl]:
     """Raises `EventspiderError` if there is none, or if one is malformed."""
     starts = [start_from(url, defaults) for url in urls]
     if sites:
@@ -67,7 +73,7 @@ def read_starts(urls: Iterable[str], sites: str | None, defaults: Hints) -> list
     return starts
 
 
-def read_sites(path: Path, defaults: Hints) -> list[Start]:
+def read_sites(path: Path, defaults: Hints) -> list[StartUrl]:
     """Read a list of URLs, or a table with a `url` column. Raises `EventspiderError`."""
     try:
         lines = io.StringIO(html_to_unicode(None, path.read_bytes())[1], newline=None).readlines()
@@ -92,7 +98,7 @@ class _Header(NamedTuple):
 
 def _find_header(lines: list[str]) -> _Header | None:
     """Titles and comments may come before it."""
-    for number, line in enumerate(lines[:20], 1):
+    for number, line in enumerate(lines[:_MAX_HEADER_LINE], 1):
         for delimiter in ",;\t|":
             cells = next(csv.reader([line], delimiter=delimiter), [])
             if not line.startswith("#") and any(_HEADINGS.get(_heading(cell)) == "url" for cell in cells):
@@ -100,7 +106,7 @@ def _find_header(lines: list[str]) -> _Header | None:
     return None
 
 
-def _read_list(lines: list[str], defaults: Hints) -> Iterator[Start]:
+def _read_list(lines: list[str], defaults: Hints) -> Iterator[StartUrl]:
     for number, line in enumerate(lines, 1):
         if url := clean(re.sub(r"(?:^|\s)#.*", "", line)).strip('",;'):
             with _at_line(number):
@@ -110,20 +116,21 @@ def _read_list(lines: list[str], defaults: Hints) -> Iterator[Start]:
             yield start
 
 
-def _read_table(lines: list[str], header: _Header, defaults: Hints) -> Iterator[Start]:
+def _read_table(lines: list[str], header: _Header, defaults: Hints) -> Iterator[StartUrl]:
     with _at_line(header.line):
         columns = _columns(header.headings)
     reader = csv.reader(lines[header.line :], delimiter=header.delimiter, skipinitialspace=True, strict=True)
     for row in reader:
         cells = list(map(clean, row))
-        if any(cells) and not cells[0].startswith("#") and list(map(_heading, cells)) != header.headings:
-            with _at_line(header.line + reader.line_num):
-                if any(cells[len(columns) :]):
-                    raise EventspiderError(f"more cells than the header has: quote those with {header.delimiter!r}")
-                start = _start(
-                    {name: cell for name, cell in zip(columns, cells, strict=False) if name and cell}, defaults
-                )
-            yield start
+        repeats_header = list(map(_heading, cells)) == header.headings
+        if not any(cells) or cells[0].startswith("#") or repeats_header:
+            continue
+        with _at_line(header.line + reader.line_num):
+            if any(cells[len(columns) :]):
+                raise EventspiderError(f"more cells than the header has: quote those with {header.delimiter!r}")
+            values = {name: cell for name, cell in zip(columns, cells, strict=False) if name and cell}
+            start = _start(values, defaults)
+        yield start
 
 
 def _columns(headings: list[str]) -> list[str | None]:
@@ -140,7 +147,7 @@ def _heading(cell: str) -> str:
     return re.sub(r"[\s_\"-]", "", cell.lower())
 
 
-def _start(row: dict[str, str], defaults: Hints) -> Start:
+def _start(row: dict[str, str], defaults: Hints) -> StartUrl:
     if garbled := next((cell for cell in row.values() if "\ufffd" in cell), None):
         raise EventspiderError(f"cannot read {garbled!r}: save the file as UTF-8")
     url = row.pop("url", "")

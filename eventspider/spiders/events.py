@@ -16,24 +16,23 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from scrapy.utils.asyncio import run_in_thread
 from twisted.python.failure import Failure
 
-from eventspider.crawling.addresses import AddressRule
+from eventspider.crawling.browser.rendering import lacked_browser, was_rendered
 from eventspider.crawling.components import install_components
-from eventspider.crawling.config import complete_settings, reading_options
-from eventspider.crawling.dispatcher import Dispatcher, Progress
+from eventspider.crawling.config import check_job_directory, complete_settings, reading_options
+from eventspider.crawling.downloader.addresses import AddressRule
+from eventspider.crawling.downloader.logins import authorizations
 from eventspider.crawling.failures import explain, is_without_https
-from eventspider.crawling.leads import PROMISE, find_leads
-from eventspider.crawling.link import META_KEY, Lead, Link, link_of
-from eventspider.crawling.logins import authorizations
+from eventspider.crawling.frontier.dispatcher import CrawlProgress, Dispatcher
+from eventspider.crawling.frontier.link import META_KEY, ROLE_PRIORITY, Link, Outlink, link_of
+from eventspider.crawling.frontier.ranking import find_outlinks
+from eventspider.crawling.frontier.site import Budget, SiteCrawl
+from eventspider.crawling.frontier.sitemaps import read_sitemap, sitemap_outlink
 from eventspider.crawling.logs import clean_logs
-from eventspider.crawling.memory import Memory
-from eventspider.crawling.rendering import lacked_browser, was_rendered
-from eventspider.crawling.report import Report, last_with_events
-from eventspider.crawling.sitemaps import read_sitemap, sitemap_lead
-from eventspider.crawling.starts import Start, read_starts
+from eventspider.crawling.report import Report, last_with_events, summarize
+from eventspider.crawling.starts import StartUrl, read_starts
 from eventspider.crawling.state import crawl_state
-from eventspider.crawling.summary import summarize
-from eventspider.crawling.visit import Budget, Visit
-from eventspider.middlewares import outcome_of
+from eventspider.crawling.store import StoreClient
+from eventspider.middlewares import parsed_response_of
 from eventspider.records import GONE_STATUSES
 from eventspider.storage import Store
 from eventspider.text.urls import site_of
@@ -50,9 +49,9 @@ class EventsSpider(Spider):
     summary = ""
     """The lines that end the crawl, once it has closed."""
 
-    _progress: Progress
+    _progress: CrawlProgress
     _dispatcher: Dispatcher
-    _memory: Memory
+    _store: StoreClient
     _budget: Budget
     _sitemaps: dict[str, list[str]]
     """What each site's robots.txt names."""
@@ -67,6 +66,7 @@ class EventsSpider(Spider):
     def _prepare(self) -> None:
         settings = self.crawler.settings
         complete_settings(settings)
+        check_job_directory(settings)
         defaults = reading_options(settings).hints
         starts = read_starts([self.url] if isinstance(self.url, str) else self.url or [], self.sites, defaults)
         self.address_rule = AddressRule(start.url for start in starts)
@@ -76,17 +76,17 @@ class EventsSpider(Spider):
             depth=settings.getint("EVENTSPIDER_MAX_DEPTH"),
             horizon_days=settings.getint("EVENTSPIDER_HORIZON_DAYS"),
         )
-        by_site: defaultdict[str, list[Start]] = defaultdict(list)
+        by_site: defaultdict[str, list[StartUrl]] = defaultdict(list)
         for start in starts:
             by_site[site_of(start.url)].append(start)
-        visits = {site: Visit(site, own, defaults, self._budget) for site, own in by_site.items()}
-        self._progress = Progress(visits, waiting=list(reversed(visits)))
+        sites = {site: SiteCrawl(site, urls, defaults, self._budget) for site, urls in by_site.items()}
+        self._progress = CrawlProgress(sites, waiting=list(reversed(sites)))
         self._sitemaps = {}
         install_components(settings)
         if settings.get("EVENTSPIDER_REDIS_URL"):
-            from eventspider.crawling.sharing import join_crawl
+            from eventspider.crawling.redis.workers import join_crawl
 
-            self._progress.ledger = join_crawl(self.crawler, [start.url for start in starts])
+            self._progress.counters = join_crawl(self.crawler, [start.url for start in starts])
         self.crawler.signals.connect(self._note_sitemaps, signals.robots_parsed)
         self.crawler.signals.connect(self._dropped, signals.request_dropped)
         self.crawler.signals.connect(self._idle, signals.spider_idle)
@@ -94,52 +94,53 @@ class EventsSpider(Spider):
     @property
     def reports(self) -> dict[str, Report]:
         """What each site has given this process so far, if it came to the site at all."""
-        reports = {site: visit.report for site, visit in self._progress.visits.items()}
+        reports = {name: site.report for name, site in self._progress.sites.items()}
         return {site: report for site, report in reports.items() if report.pages or report.problems}
 
     async def start(self) -> AsyncIterator[Any]:
         clean_logs()
-        self._memory = Memory(self.crawler)
+        self._store = StoreClient(self.crawler)
         # A resumed crawl's report counts from its very start, so it is stored under a new id.
         state = crawl_state(self.crawler)
-        state.id = self._progress.ledger.crawl
+        state.id = self._progress.counters.crawl
         self._progress = getattr(self, "state", {}).setdefault("progress", self._progress)  # kept under JOBDIR
-        state.sites = list(self._progress.visits)
+        state.sites = list(self._progress.sites)
         window = self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") + 1  # one more is being read
         self._dispatcher = Dispatcher(self._progress, window, self._request)
-        self._dispatcher.begin_sites()
+        self._dispatcher.start_waiting_sites()
         return
         yield
 
     async def parse(self, response: Response) -> None:
         link: Link = response.meta[META_KEY]
-        visit = self._progress.visits[link.site]
+        site = self._progress.sites[link.site]
         try:
             if link.role == "sitemap":
-                leads = await run_in_thread(read_sitemap, response.body, response.url, visit.scope(link))
-                visit.learn_sitemap(link, leads)
+                outlinks = await run_in_thread(read_sitemap, response.body, response.url, site.scope(link))
+                site.record_sitemap(link, outlinks)
                 return
             if link.role == "start":
                 link = link._replace(home=site_of(response.url))
-                await self._offer_known_pages(visit, link)
-                self._offer_sitemaps(visit, link, response.url)
-            self._take_page(visit, link, response)
+                await self._offer_known_pages(site, link)
+                self._offer_sitemaps(site, link, response.url)
+            self._handle_page(site, link, response)
         finally:
-            self._dispatcher.settle(link)
+            self._dispatcher.request_finished(link)
 
     async def failed(self, failure: Failure) -> None:
         request: Request = failure.request  # type: ignore[attr-defined]
         link: Link = request.meta[META_KEY]
-        visit, error = self._progress.visits[link.site], failure.value
+        site = self._progress.sites[link.site]
+        error = failure.value
         try:
             lacks_https = request.url == link.url and is_without_https(error)
-            if lacks_https and visit.fall_back_to_http(link, self._progress.ledger):
+            if lacks_https and site.fall_back_to_http(link, self._progress.counters):
                 return
-            self._take_failure(visit, link, request.url, error)
+            self._handle_failure(site, link, request.url, error)
             if link.role == "start" and isinstance(error, HttpError) and error.response.status in GONE_STATUSES:
-                await self._offer_known_pages(visit, link)  # to learn whether they are gone too
+                await self._offer_known_pages(site, link)  # to learn whether they are gone too
         finally:
-            self._dispatcher.settle(link)
+            self._dispatcher.request_finished(link)
 
     async def closed(self, reason: str) -> None:
         if not hasattr(self, "_dispatcher"):
@@ -148,7 +149,7 @@ class EventsSpider(Spider):
         for site, report in self.reports.items():
             report.interrupted = reason != "finished" and site in self._progress.active
             report.loss = str(losses.get(site, ""))
-        self.summary = summarize(self.reports, await self._memory.ask(self._store_reports, {}))
+        self.summary = summarize(self.reports, await self._store.query(self._store_reports, {}))
         self.logger.info(self.summary)
 
     def eventspider_reread(self, site: str, url: str) -> None:
@@ -161,16 +162,16 @@ class EventsSpider(Spider):
             store.add_report(site, crawl_state(self.crawler).id, asdict(report))
         return {site: last_with_events(history[1:]) for site, history in store.reports().items()}
 
-    async def _offer_known_pages(self, visit: Visit, link: Link) -> None:
+    async def _offer_known_pages(self, site: SiteCrawl, link: Link) -> None:
         """Queue the pages that had events last time, up to half the budget."""
-        known: list[str] = await self._memory.ask(lambda store: store.event_pages(visit.site), [])
-        visit.follow(link, (Lead(page, "known", PROMISE["known"]) for page in known[: self._budget.pages // 2]))
+        known: list[str] = await self._store.query(lambda store: store.event_pages(link.site), [])
+        site.follow(link, (Outlink(page, "known", ROLE_PRIORITY["known"]) for page in known[: self._budget.pages // 2]))
 
-    def _offer_sitemaps(self, visit: Visit, link: Link, url: str) -> None:
+    def _offer_sitemaps(self, site: SiteCrawl, link: Link, url: str) -> None:
         named = self._sitemaps.pop(link.home, None) or ["/sitemap.xml"]
-        visit.follow(link, filter(None, (sitemap_lead(urljoin(url, path)) for path in named)))
+        site.follow(link, filter(None, (sitemap_outlink(urljoin(url, path)) for path in named)))
 
-    def _take_failure(self, visit: Visit, link: Link, url: str, error: BaseException | None) -> None:
+    def _handle_failure(self, site: SiteCrawl, link: Link, url: str, error: BaseException | None) -> None:
         problem, reason = explain(error)
         if problem == "skipped":
             self.logger.warning("Skipped %s: %s", url, reason)
@@ -178,19 +179,20 @@ class EventsSpider(Spider):
         else:
             self.logger.info("Did not get %s: %s", url, reason)
             self.crawler.stats.inc_value(f"eventspider/failed/{problem}")
-        visit.fail(link, problem, reason)
+        site.record_failure(link, problem, reason)
 
-    def _take_page(self, visit: Visit, link: Link, response: Response) -> None:
-        outcome = outcome_of(response.request)
-        if outcome is None or outcome.result.skipped:
-            visit.fail(link, "skipped", (outcome and outcome.result.skipped) or "not a web page or a calendar feed")
+    def _handle_page(self, site: SiteCrawl, link: Link, response: Response) -> None:
+        parsed = parsed_response_of(response.request)
+        if parsed is None or parsed.result.skipped:
+            reason = parsed.result.skipped if parsed else None
+            site.record_failure(link, "skipped", reason or "not a web page or a calendar feed")
             return
-        visit.learn(link, response.url, outcome.result, self._progress.ledger)
-        visit.report.rendered += was_rendered(response)
+        site.record_page(link, response.url, parsed.result, self._progress.counters)
+        site.report.rendered += was_rendered(response)
         if lacked_browser(response):
-            visit.report.count("browser")
-        if outcome.is_page and link.role != "reread":
-            visit.follow(link, find_leads(response.url, outcome, visit.scope(link)))
+            site.report.count("browser")
+        if parsed.is_page and link.role != "reread":
+            site.follow(link, find_outlinks(response.url, parsed, site.scope(link)))
 
     def _request(self, link: Link) -> None:
         request = Request(
@@ -204,13 +206,14 @@ class EventsSpider(Spider):
             self._sitemaps[site_of(request.url)] = list(getattr(getattr(robotparser, "rp", None), "sitemaps", ()))
 
     def _dropped(self, request: Request) -> None:
-        if link := link_of(request):
-            was_redirected = "redirect_urls" in request.meta
-            if was_redirected and link.role == "start":
-                self._progress.visits[link.site].fail(
-                    link, "refused", f"redirects to {request.url}, which was crawled already"
-                )
-            self._dispatcher.settle(link, refund=not was_redirected)
+        link = link_of(request)
+        if link is None:
+            return
+        was_redirected = "redirect_urls" in request.meta
+        if was_redirected and link.role == "start":
+            reason = f"redirects to {request.url}, which was crawled already"
+            self._progress.sites[link.site].record_failure(link, "refused", reason)
+        self._dispatcher.request_finished(link, refund=not was_redirected)
 
     def _idle(self) -> None:
-        self._dispatcher.nudge()
+        self._dispatcher.resume_stalled_sites()

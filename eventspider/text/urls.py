@@ -1,4 +1,4 @@
-"""What a URL alone tells: its host, its site and its shape."""
+"""What a URL alone tells: its host, its site and its shape; and the form in which it is requested."""
 
 from __future__ import annotations
 
@@ -8,6 +8,9 @@ from urllib.parse import urlsplit
 ANY = "*"
 """In a URL's shape, a part that differs from page to page."""
 
+MAX_URL_LENGTH = 2000
+
+_TRACKING_PARAMETER = re.compile(r"(?:utm_\w+|fbclid|gclid|mc_[ce]id|phpsessid|jsessionid|sessionid|replytocom)=", re.I)
 _DIGIT = re.compile(r"\d")
 _INDEX_FILE = re.compile(r"/index\.\w+$")
 
@@ -31,6 +34,12 @@ def site_of(url: str | None) -> str:
     return host if port in (None, 80, 443) else f"{host}:{port}"
 
 
+def origin_of(url: str) -> str:
+    """The URL's scheme, host and port."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
 def is_within(host: str, domain: str) -> bool:
     """Whether the host, with or without a port, is the domain or one of its subdomains."""
     name = host_of(f"//{host}")
@@ -42,15 +51,32 @@ def plain_url(url: str | None) -> str:
     return (url or "").partition("://")[2].removeprefix("www.").rstrip("/")
 
 
-def url_shape(url: str | None) -> tuple[str, ...]:
-    """The path's folders and the query's keys. Numbered folders, and the page's own name, may be anything."""
+def clean_url(url: str) -> str | None:
+    """The URL as it is requested, without login, fragment and tracking parameters; None unless it is valid http(s)."""
+    from w3lib.url import safe_url_string  # slow to import, and only a crawl needs it
+
+    if len(url) > MAX_URL_LENGTH:
+        return None
+    try:
+        parts = urlsplit(safe_url_string(url))
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            return None
+    except ValueError:
+        return None
+    netloc = parts.netloc.rpartition("@")[2]
+    query = "&".join(pair for pair in parts.query.split("&") if not _TRACKING_PARAMETER.match(pair))
+    return parts._replace(netloc=netloc, path=parts.path or "/", query=query, fragment="").geturl()
+
+
+def url_shape(url: str | None, *, keep_name: bool = False) -> tuple[str, ...]:
+    """The path's folders and the query's keys. Numbered folders are `ANY`, and by default the page's name too."""
     try:
         parts = urlsplit(url or "")
     except ValueError:
         return ()
     path = _INDEX_FILE.sub("", parts.path)
     segments = [ANY if _DIGIT.search(segment) else segment for segment in path.split("/") if segment]
-    if segments and not parts.query:
+    if segments and not parts.query and not keep_name:
         segments[-1] = ANY
     keys = sorted({pair.partition("=")[0] for pair in parts.query.split("&") if pair})
     return (*segments, f"?{'&'.join(keys)}") if keys else tuple(segments)

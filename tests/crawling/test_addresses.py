@@ -1,7 +1,7 @@
 import pytest
 from support.site import Site, crawl, event_page, links, page, redirect
 
-from eventspider.crawling.addresses import AddressRule, is_public
+from eventspider.crawling.downloader.addresses import AddressRule, is_public
 
 NOT_PUBLIC = """
     127.0.0.1 127.8.9.10 0.0.0.0 10.0.0.1 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 224.0.0.1 240.0.0.1

@@ -3,17 +3,17 @@ from datetime import date
 import pytest
 from support.site import links, page
 
-from eventspider.crawling.anchors import find_anchors
-from eventspider.crawling.frontier import Frontier
-from eventspider.crawling.leads import Scope, find_leads
-from eventspider.crawling.ledger import LocalLedger
-from eventspider.crawling.link import Lead, Link
-from eventspider.crawling.manners import seconds_to_wait
-from eventspider.crawling.outcome import Outcome
-from eventspider.crawling.sitemaps import read_sitemap
-from eventspider.crawling.starts import Start
-from eventspider.crawling.urls import month_shown, shape_of
-from eventspider.crawling.visit import Budget, Visit
+from eventspider.crawling.downloader.politeness import seconds_to_wait
+from eventspider.crawling.frontier.anchors import find_anchors
+from eventspider.crawling.frontier.counters import LocalCounters
+from eventspider.crawling.frontier.link import Link, Outlink
+from eventspider.crawling.frontier.queue import Frontier
+from eventspider.crawling.frontier.ranking import CrawlScope, find_outlinks
+from eventspider.crawling.frontier.site import Budget, SiteCrawl
+from eventspider.crawling.frontier.sitemaps import read_sitemap
+from eventspider.crawling.frontier.urls import group_shape, month_shown
+from eventspider.crawling.parsing import ParsedResponse
+from eventspider.crawling.starts import StartUrl
 from eventspider.items import PageResult
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
@@ -22,13 +22,13 @@ HOME = "https://hall.example"
 
 
 def scope(*paths):
-    return Scope(("hall.example",), paths, date(2026, 12, 25), date(2027, 12, 25))
+    return CrawlScope(("hall.example",), paths, date(2026, 12, 25), date(2027, 12, 25))
 
 
 def ranked(*hrefs, paths=()):
     anchors = list(find_anchors(Document(page("Hall", links(*hrefs)), f"{HOME}/")))
-    leads = find_leads(f"{HOME}/", Outcome(PageResult(), anchors=anchors), scope(*paths))
-    return [lead.url.removeprefix(HOME) for lead in sorted(leads, key=lambda lead: -lead.promise)]
+    outlinks = find_outlinks(f"{HOME}/", ParsedResponse(PageResult(), anchors=anchors), scope(*paths))
+    return [outlink.url.removeprefix(HOME) for outlink in sorted(outlinks, key=lambda outlink: -outlink.priority)]
 
 
 @pytest.mark.parametrize(
@@ -67,18 +67,18 @@ def test_the_month_in_a_url(url, month):
 
 
 def test_pages_of_one_template_share_a_shape():
-    assert shape_of(f"{HOME}/news/2027/03/fair?ref=2") == shape_of(f"{HOME}/news/2019/11/flood-alert?ref=x")
-    assert shape_of(f"{HOME}/en/news/fair") != shape_of(f"{HOME}/en/shows/fair")
+    assert group_shape(f"{HOME}/news/2027/03/fair?ref=2") == group_shape(f"{HOME}/news/2019/11/flood-alert?ref=x")
+    assert group_shape(f"{HOME}/en/news/fair") != group_shape(f"{HOME}/en/shows/fair")
 
 
-def test_shapes_that_give_events_rise_and_barren_ones_are_given_up():
+def test_shapes_that_give_events_rise_and_the_others_are_given_up():
     frontier, taken = Frontier(500), []
     for section in ("notes", "items"):
         for number in range(100):
             frontier.offer(Link(f"{HOME}/{section}/{number}", "other", 10, "", "", Hints()))
     while link := frontier.take():
         taken.append("items" in link.url)
-        frontier.learn(link, fruitful=taken[-1])
+        frontier.record(link, is_hit=taken[-1])
     assert taken == [False] + [True] * 100 + [False] * 11
 
 
@@ -95,9 +95,12 @@ def test_retry_after_values(value, seconds):
 
 
 def test_venues_that_share_a_host_keep_their_own_hints():
-    starts = [Start(HOME + path, Hints(venue=path)) for path in ("/cal?room=1", "/cal?room=2", "/annex")]
-    visit, ledger = Visit("hall.example", starts, Hints(), Budget(pages=9, depth=2, horizon_days=9)), LocalLedger()
-    leads = [("/e/1", "row"), ("/annex/talks", "likely"), ("/cal?room=3", "likely"), ("/about", "other")]
-    visit.follow(visit.take(ledger), [Lead(HOME + path, role, 1) for path, role in leads])
-    venues = {link.url.removeprefix(HOME): link.hints.venue for link in iter(lambda: visit.take(ledger), None)}
-    assert [venues[path] for path, _ in leads] == ["/cal?room=1", "/annex", None, None]
+    starts = [StartUrl(HOME + path, Hints(venue=path)) for path in ("/cal?room=1", "/cal?room=2", "/annex")]
+    visit, counters = (
+        SiteCrawl("hall.example", starts, Hints(), Budget(pages=9, depth=2, horizon_days=9)),
+        LocalCounters(),
+    )
+    outlinks = [("/e/1", "row"), ("/annex/talks", "likely"), ("/cal?room=3", "likely"), ("/about", "other")]
+    visit.follow(visit.take(counters), [Outlink(HOME + path, role, 1) for path, role in outlinks])
+    venues = {link.url.removeprefix(HOME): link.hints.venue for link in iter(lambda: visit.take(counters), None)}
+    assert [venues[path] for path, _ in outlinks] == ["/cal?room=1", "/annex", None, None]

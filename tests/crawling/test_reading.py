@@ -9,7 +9,7 @@ from support.venues import ACTS, venue
 SLOW_READER = """
 import os, re, time
 from eventspider import middlewares
-from eventspider.crawling.outcome import read_response
+from eventspider.crawling.parsing import parse_response
 
 def read_oddly(task):
     while "/events/" in task.url and not os.path.exists("all-fetched"):
@@ -20,11 +20,11 @@ def read_oddly(task):
         re.match("(a+)+b", "a" * 99)
     if task.url.endswith("/crash"):
         os._exit(9)
-    return read_response(task)
+    return parse_response(task)
 
 class Probe:
     def __init__(self):
-        middlewares.read_response = read_oddly
+        middlewares.parse_response = read_oddly
 """
 TEACHER = """
 from eventspider.site.wrappers.learning import Learned

@@ -7,7 +7,7 @@ from scrapy.settings import Settings
 from support.site import Reply, Site, crawl, event_page, in_days, links, list_page, page, redirect
 from support.venues import ACTS
 
-from eventspider.crawling.shells import waits_for_scripts
+from eventspider.crawling.browser.detection import waits_for_scripts
 from eventspider.page.document import Document
 from eventspider.storage import open_store
 
@@ -107,7 +107,7 @@ def test_a_site_that_needs_the_browser_keeps_its_events_on_nights_without_one(tm
     ("user", "options", "sandbox"), [(1000, {}, True), (0, {}, False), (1000, {"chromium_sandbox": False}, False)]
 )
 def test_the_sandbox_is_on_except_as_root(monkeypatch, user, options, sandbox):
-    from eventspider.crawling.browser import launch_options
+    from eventspider.crawling.browser.handler import launch_options
 
     monkeypatch.setattr("os.geteuid", lambda: user)
     assert launch_options(Settings({"PLAYWRIGHT_LAUNCH_OPTIONS": options}))["chromium_sandbox"] is sandbox

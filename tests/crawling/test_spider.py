@@ -220,6 +220,16 @@ def test_jobdir_resumes_an_interrupted_crawl(tmp_path):
     assert "interrupted" not in second.log
 
 
+@pytest.mark.parametrize("state", [b"ceventspider.no_such_module\nProgress\n.", b""])
+def test_a_paused_crawl_that_cannot_be_loaded_is_one_line_and_is_left_alone(tmp_path, state):
+    (tmp_path / "job").mkdir()
+    (tmp_path / "job/spider.state").write_bytes(state)
+    with Site() as site:
+        done = crawl_command(tmp_path, site.url, "-s", "JOBDIR=job")
+    assert done.returncode == 1 and done.stderr.startswith("eventspider: cannot resume the crawl in job: ")
+    assert len(done.stderr.splitlines()) == 1 and (tmp_path / "job/spider.state").read_bytes() == state
+
+
 def test_eventspider_crawl_writes_files_and_a_store_and_says_little(tmp_path):
     with Site(venue(ACTS[:2])) as one, Site({"/": event_page(ACTS[2])}) as two:
         done = crawl_command(tmp_path, one.host, two.url, "-O", "a.jsonl", "-O", "a.ics", "--timezone", "Europe/Paris")

@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eventspider.crawling.starts import Start, read_sites, start_from
+from eventspider.crawling.starts import StartUrl, read_sites, start_from
 from eventspider.errors import EventspiderError
 from eventspider.page.hints import Hints
 
 DEFAULTS = Hints(timezone="Europe/London")
 TABLE = [
-    Start("https://hall.example/events", Hints(venue="Café Noir", address="1 Quay, Hull", timezone="Europe/London")),
-    Start("https://club.example/", Hints(timezone="America/Chicago", date_order="MDY"), may_use_http=True),
+    StartUrl("https://hall.example/events", Hints(venue="Café Noir", address="1 Quay, Hull", timezone="Europe/London")),
+    StartUrl("https://club.example/", Hints(timezone="America/Chicago", date_order="MDY"), may_use_http=True),
 ]
 CSV = 'url,venue,address,timezone,date_order\nhttps://hall.example/events,Café Noir,"1 Quay, Hull",,\n'
 CSV += "club.example,,,America/Chicago,mdy\n"
@@ -51,7 +51,7 @@ def test_what_is_no_web_address(typed):
 
 def test_a_login_is_taken_out_of_the_url():
     start = start_from("http://me:p%40ss@example.org/a@b", DEFAULTS)
-    assert start == Start("http://example.org/a@b", DEFAULTS, may_use_http=False, login=("me", "p@ss"))
+    assert start == StartUrl("http://example.org/a@b", DEFAULTS, may_use_http=False, login=("me", "p@ss"))
 
 
 @pytest.mark.parametrize(
@@ -92,8 +92,8 @@ def test_a_table_however_it_was_saved(tmp_path, content):
 def test_a_plain_list(tmp_path):
     starts = read(tmp_path, "# venues\n\n hall.example  # the big one\r\nhttps://club.example/a,b\n")
     assert starts == [
-        Start("https://hall.example/", DEFAULTS, may_use_http=True),
-        Start("https://club.example/a,b", DEFAULTS),
+        StartUrl("https://hall.example/", DEFAULTS, may_use_http=True),
+        StartUrl("https://club.example/a,b", DEFAULTS),
     ]
 
 

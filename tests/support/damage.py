@@ -17,11 +17,37 @@ FETCHED = datetime(2026, 12, 25, 12, tzinfo=UTC)
 URL = "https://hall.example/events/gala"
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
 _JUNK = (
-    "\0", "\x0b", "\x1b[2J", "\ud800", "\uffff", "\u202e", "\u2028", "İß²٣", "&#0;", "&#xD800;", "\\ud800", "\\u0000",
-    "<", ">", '"', "{", "]", "</html>", "</table>", "<head>", "<h1>", "<time datetime=0000-00-00T99:99>",
-    "<a href=//[>", " 31 February 9999 ", " 00/00/00 ", " 25:61 ", " 9999-12-31T23:59 ", " 0001-01-01 ",
-    " every 9th Monday ", " $1e999 ",
-)  # fmt: skip
+    "\0",
+    "\x0b",
+    "\x1b[2J",
+    "\ud800",
+    "\uffff",
+    "\u202e",
+    "\u2028",
+    "İß²٣",
+    "&#0;",
+    "&#xD800;",
+    "\\ud800",
+    "\\u0000",
+    "<",
+    ">",
+    '"',
+    "{",
+    "]",
+    "</html>",
+    "</table>",
+    "<head>",
+    "<h1>",
+    "<time datetime=0000-00-00T99:99>",
+    "<a href=//[>",
+    " 31 February 9999 ",
+    " 00/00/00 ",
+    " 25:61 ",
+    " 9999-12-31T23:59 ",
+    " 0001-01-01 ",
+    " every 9th Monday ",
+    " $1e999 ",
+)
 
 
 def gala(title="Winter Gala", text="", head="", venue="Corn Exchange"):

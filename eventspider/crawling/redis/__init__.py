@@ -1,0 +1,1 @@
+"""One crawl by several workers, through Redis. Needs the `redis` extra."""
