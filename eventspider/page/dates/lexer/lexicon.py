@@ -175,7 +175,7 @@ def _tokens(languages: tuple[str, ...], key: str) -> set[str]:
 @cache
 def _splitter(unspaced: tuple[str, ...]) -> re.Pattern[str]:
     """The pattern of one token. Words of a script without spaces are only found if they are among `unspaced`."""
-    word = rf"{_LETTER}(?:{_LETTER}|[{_COMBINING_MARKS}])*"
+    word = rf"(?:{_LETTER}++[{_COMBINING_MARKS}]*+)++"
     choices = [_HALF_THEN_WEEKDAY, _ASCII_WORD, _PUNCTUATION, rf"(?=\d)(?:{_NUMBER})", word, *unspaced, "/+", "[^ ]"]
     return re.compile(f"(?! )({'|'.join(choices)})")
 

@@ -62,7 +62,7 @@ class DateTokens:
         self.words = pieces[1::2]
         self._offsets = list(accumulate(map(len, pieces), initial=-1))  # -1 for the line break added in front
         known = lexicon.symbols
-        symbols = {word: known.get(word) or (_unknown_symbol(word)) for word in set(self.words)}
+        symbols = {word: known.get(word) or _unknown_symbol(word) for word in set(self.words)}
         self.symbols = "".join(map(symbols.__getitem__, self.words))
 
     def start(self, index: int) -> int:
