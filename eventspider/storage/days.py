@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import timedelta
 
 from eventspider.consolidation.clustering import cluster
@@ -114,7 +114,8 @@ class _Rebuilder:
         return not is_superseded(row, identity) and not is_unconfirmed(row, self._held[row["site"]])
 
     def _event_row(self, found: Identified, day: str) -> Json:
-        event = replace(merge_cluster(found.sightings), id=found.id, first_seen=found.first_seen)
+        event = merge_cluster(found.sightings)
+        event.id, event.first_seen = found.id, found.first_seen
         listing: Listing = "vanished" if all(sighting.is_withdrawn for sighting in found.sightings) else "listed"
         if fix := inherited_fix(found.id, found.former_ids, self._fixes):
             fix = fix.observing(found.sightings)
