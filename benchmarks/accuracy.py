@@ -18,7 +18,7 @@ from eventspider.extraction.inputs import Context, RawResponse
 from eventspider.extraction.options import DEFAULT_MIN_CONFIDENCE, Options
 from eventspider.extraction.read import read
 from eventspider.model import predict
-from eventspider.model.features import BLOCK_GROUPS, PIECE_GROUPS, describe
+from eventspider.model.features import BLOCK_GROUPS, SPAN_GROUPS, describe
 from eventspider.training.data.records import fetch_time, read_records, strip_markup
 from eventspider.training.evaluate.folds import unseen_models
 from eventspider.training.evaluate.measure import Tally, judge
@@ -32,10 +32,10 @@ def result_of(page, folds, zeroed=None):
     """The page's result at any confidence, with one group of features set to zero."""
 
     def described(*arguments):
-        candidates = describe(*arguments)
+        features = describe(*arguments)
         if zeroed:
-            candidates.features[zeroed] *= 0
-        return candidates
+            features.groups[zeroed].values *= 0
+        return features
 
     options = Options(min_confidence=0, models=folds.get(page["site"]))
     with patch.object(predict, "describe", described):
@@ -116,7 +116,7 @@ def main():
             plot(results, pages, args.plot)
         if args.features:
             pages, rows = [page for page in pages if page["labelled_by"] != "benchmark"], {}
-            for group in (*BLOCK_GROUPS, *PIECE_GROUPS, "words"):
+            for group in (*BLOCK_GROUPS, *SPAN_GROUPS, "words"):
                 results = list(pool.map(partial(result_of, folds=folds, zeroed=group), pages, chunksize=16))
                 rows[group] = figures(results, pages, DEFAULT_MIN_CONFIDENCE)
             print_figures("without", rows)

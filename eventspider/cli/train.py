@@ -16,9 +16,11 @@ _LABELLED = (".jsonl", ".jsonl.xz")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "paths", nargs="+", metavar="PATH",
+        "paths",
+        nargs="+",
+        metavar="PATH",
         help="labelled pages (.jsonl, .jsonl.xz), or a crawl (WARC, folder) whose markup gives the labels",
-    )  # fmt: skip
+    )
     parser.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="where to write the models")
     parser.add_argument("--folds", type=Path, metavar="FOLDER", help="also keep the cross-validation models here")
     parser.add_argument("--epochs", type=int, default=80, metavar="N", help="how long to train (default: %(default)s)")

@@ -1,30 +1,20 @@
-"""Array operations that the features share."""
+"""Array operations that the features share.
+
+The `group_` functions take each item's group as a small whole number, and give each item the result for its group.
+"""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from eventspider.model.runtime import Array
-
-
-def table(rows: int, *parts: Any) -> Array:
-    """A float matrix from columns, matrices and constants, side by side."""
-    widths = [part.shape[1] if getattr(part, "ndim", 0) == 2 else 0 for part in parts]
-    matrix, at = np.empty((rows, sum(width or 1 for width in widths)), np.float32), 0
-    for part, width in zip(parts, widths, strict=True):
-        if width:
-            matrix[:, at : at + width] = part
-        else:
-            matrix[:, at] = part
-        at += width or 1
-    return matrix
+Array: TypeAlias = NDArray[Any]
 
 
-def damped(*columns: Array) -> Array:
-    """Counts and distances as a matrix, on a signed logarithmic scale."""
-    values = np.array(columns, np.float32).T
+def log_scale(values: Array) -> Array:
+    """Counts or distances on a logarithmic scale, with their signs kept."""
     return np.copysign(np.log1p(np.abs(values)), values) * np.float32(0.5)
 
 
@@ -32,10 +22,26 @@ def sigmoid(logits: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
 
 
-def numbered(keys: Array) -> Array:
+def prefix_sums(values: Array) -> Array:
+    """Running totals along the first axis, from zero: `values[a:b].sum(0)` is `totals[b] - totals[a]`."""
+    totals = np.zeros((len(values) + 1, *values.shape[1:]), np.float32)
+    np.cumsum(values, axis=0, dtype=np.float32, out=totals[1:])
+    return totals
+
+
+def look_up(ordered: Array, keys: Array) -> Array:
+    """The index of each key in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(len(keys), -1)
+    found = np.minimum(ordered.searchsorted(keys), len(ordered) - 1)
+    return np.where(ordered[found] == keys, found, -1)
+
+
+def group_ids(keys: Array) -> Array:
     """Equal keys get equal numbers, from 0 up."""
     ordered = np.sort(keys)  # np.unique takes several times as long
-    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]).searchsorted(keys)
+    distinct = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+    return distinct.searchsorted(keys)
 
 
 def group_size(groups: Array) -> Array:
@@ -43,7 +49,6 @@ def group_size(groups: Array) -> Array:
 
 
 def group_sum(groups: Array, values: Array) -> Array:
-    """For each item, the sum over its group."""
     return np.bincount(groups, values)[groups]
 
 
@@ -55,6 +60,10 @@ def group_max(groups: Array, values: Array) -> Array:
     best = np.full(groups.max(initial=0) + 1, -np.inf, np.float32)
     np.maximum.at(best, groups, values.astype(np.float32))
     return best[groups]
+
+
+def group_min(groups: Array, values: Array) -> Array:
+    return -group_max(groups, -values)
 
 
 def group_rank(groups: Array, values: Array) -> Array:
@@ -73,7 +82,7 @@ def best_rival(groups: Array, values: Array, floor: float) -> Array:
     return np.where(is_best, second, group_max(groups, values))
 
 
-def neighbours(marked: Array) -> tuple[Array, Array]:
+def nearest_marked(marked: Array) -> tuple[Array, Array]:
     """For each position, the nearest marked one up to it (else the first), and from it on (else the last)."""
     positions = np.arange(len(marked))
     before = np.maximum.accumulate(np.where(marked, positions, 0))

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 from functools import cache
 from io import BytesIO
+from itertools import islice
 
 import numpy as np
 
 from eventspider.items import CATEGORIES, Event
-from eventspider.model.runtime import Array, model_bytes, run
-from eventspider.model.tokens import joined, look_up
-from eventspider.model.words import VECTOR_SCALE, Words, load_words
+from eventspider.model.arrays import Array, look_up
+from eventspider.model.bundle import model_bytes, run_model
+from eventspider.model.table import Table, join_tables, vector_table
+from eventspider.model.tokens import tokenize_all
+from eventspider.model.words import VECTOR_SCALE, WordVectors, load_words
 from eventspider.page.document import Document
 
-NETWORK_FILE = "category.onnx"
+CATEGORY_MODEL = "category"
 LEXICON_FILE = "category.npz"
-FIELDS = ("title", "description", "venue", "head", "prose", "menu", "titles")
-"""The first three are the event's own, the rest its page's."""
 
+_META_CHARACTERS = 300
+_MENU_CHARACTERS = 1000
+_PARAGRAPH_CHARACTERS = 1000
+_MAX_TITLES = 30
 _DESCRIPTION_CHARACTERS = 400
 _PROSE_CHARACTERS = 2500
 _MENU_LINKS = 40
@@ -25,9 +30,9 @@ _BATCH = 250
 
 
 class Lexicon:
-    """How strongly each telling word speaks for each category, from 0 to 255."""
+    """How strongly each listed word speaks for each category, from 0 to 255."""
 
-    def __init__(self, hashes: Array, strengths: Array, words: Words) -> None:
+    def __init__(self, hashes: Array, strengths: Array, words: WordVectors) -> None:
         self.hashes = hashes
         self.strengths = np.concatenate([strengths, np.zeros_like(strengths[:1])])  # row -1: any other word
         rows = look_up(words.hashes, hashes)
@@ -41,47 +46,59 @@ def categorize(events: list[Event], document: Document, models: str | None = Non
     wanted = [event for event in events if event.category is None]
     if not wanted:
         return
-    page, is_list = page_texts(document, events), len({event.title for event in events}) > 1
+    page = page_texts(document, events)
+    is_list = len({event.title for event in events}) > 1
     for at in range(0, len(wanted), _BATCH):
         batch = wanted[at : at + _BATCH]
         rows = features([event_texts(event) for event in batch], page, load_words(models), _lexicon(models))
-        scores = run(NETWORK_FILE, {"x": rows}, models)[0].reshape(len(batch), 2, -1)[:, int(is_list)]
+        (outputs,) = run_model(CATEGORY_MODEL, {"x": rows}, models)
+        on_detail_page, in_list = np.hsplit(outputs, 2)
+        scores = in_list if is_list else on_detail_page
         for event, best in zip(batch, scores.argmax(1).tolist(), strict=True):
             event.category = CATEGORIES[best]
 
 
-def event_texts(event: Event) -> list[str]:
-    venue = event.location and event.location.name
-    return [event.title, (event.description or "")[:_DESCRIPTION_CHARACTERS], venue or ""]
+def event_texts(event: Event) -> dict[str, str]:
+    return {
+        "title": event.title,
+        "description": (event.description or "")[:_DESCRIPTION_CHARACTERS],
+        "venue": (event.location and event.location.name) or "",
+    }
 
 
-def page_texts(document: Document, events: list[Event]) -> list[str]:
-    meta = document.meta
-    head = [document.head_title, *(meta.get(key, "") for key in ("og:site_name", "description", "keywords"))]
-    menu = [link.text or "" for _, link in zip(range(_MENU_LINKS), document.root.iter("a"), strict=False)]
-    titles = [event.title for event in events[:30]]
-    return [
-        " ".join([document.url or "", *(text[:300] for text in head)]),
-        _prose(document),
-        " ".join(menu)[:1000],
-        " ".join(titles),
-    ]
+def page_texts(document: Document, events: list[Event]) -> dict[str, str]:
+    head = [document.head_title, *(document.meta.get(key, "") for key in ("og:site_name", "description", "keywords"))]
+    menu = [link.text or "" for link in islice(document.root.iter("a"), _MENU_LINKS)]
+    return {
+        "head": " ".join([document.url or "", *(text[:_META_CHARACTERS] for text in head)]),
+        "prose": _prose(document),
+        "menu": " ".join(menu)[:_MENU_CHARACTERS],
+        "titles": " ".join(event.title for event in events[:_MAX_TITLES]),
+    }
 
 
-def features(events: list[list[str]], page: list[str], words: Words, lexicon: Lexicon) -> Array:
-    """One row an event: for each of `FIELDS`, its words' evidence for each category, then their mean vector."""
-    tokens, starts, ends = joined([*page, *(text for texts in events for text in texts)])
+def features(events: list[dict[str, str]], page: dict[str, str], words: WordVectors, lexicon: Lexicon) -> Table:
+    """A row for each event, with the same features for each of its own texts and then for each of its page's."""
+    texts = [*page.values(), *(text for event in events for text in event.values())]
+    by_text = _text_features(texts, words, lexicon)
+    of_events = by_text.values[len(page) :].reshape(len(events), -1)
+    of_page = by_text.values[: len(page)].reshape(1, -1).repeat(len(events), 0)
+    schema = tuple((name, by_text.schema) for name in [*events[0], *page])
+    return Table(np.concatenate([of_events, of_page], axis=1), schema)
+
+
+def _text_features(texts: list[str], words: WordVectors, lexicon: Lexicon) -> Table:
+    """Per text, its words' evidence for each category, and their mean vector."""
+    tokens, starts, ends = tokenize_all(texts)
     first, last = tokens.starts.searchsorted(starts), tokens.starts.searchsorted(ends)
-    rows, _ = words.find(tokens)
-    telling = look_up(lexicon.hashes, tokens.hashes)
-    telling = np.where(telling < 0, lexicon.by_word[rows], telling)
-    evidence = _sums(lexicon.strengths, telling, first, last) / 255
+    vector_rows, _ = words.find(tokens)
+    lexicon_rows = look_up(lexicon.hashes, tokens.hashes)
+    lexicon_rows = np.where(lexicon_rows < 0, lexicon.by_word[vector_rows], lexicon_rows)
+    evidence = _sums(lexicon.strengths, lexicon_rows, first, last) / 255
     evidence /= np.sqrt(1 + evidence.sum(1, keepdims=True)) * np.maximum(last - first, 10)[:, None] ** 0.25
-    vectors = _sums(words.vectors, rows, first, last)
+    vectors = _sums(words.vectors, vector_rows, first, last)
     vectors /= np.sqrt((vectors * vectors).sum(1, keepdims=True)) + 4 * VECTOR_SCALE
-    fields = np.concatenate([evidence, vectors], axis=1)
-    shared = fields[: len(page)].reshape(1, -1).repeat(len(events), 0)
-    return np.concatenate([fields[len(page) :].reshape(len(events), -1), shared], axis=1)
+    return join_tables({"evidence": Table(evidence, CATEGORIES), "vector": vector_table(vectors)})
 
 
 def _sums(table: Array, rows: Array, first: Array, last: Array) -> Array:
@@ -91,15 +108,15 @@ def _sums(table: Array, rows: Array, first: Array, last: Array) -> Array:
 
 
 def _prose(document: Document) -> str:
-    pieces: list[str] = []
+    paragraphs: list[str] = []
     length = 0
     for element in document.root.iter("h1", "h2", "h3", "p", "dd", "td"):
         text = " ".join(map(str, element.itertext())) if len(element) else element.text or ""
-        pieces.append(" ".join(text[:1000].split()))
-        length += len(pieces[-1]) + 5
+        paragraphs.append(" ".join(text[:_PARAGRAPH_CHARACTERS].split()))
+        length += len(paragraphs[-1]) + 5
         if length > _PROSE_CHARACTERS:
             break
-    return " ".join(pieces)
+    return " ".join(paragraphs)
 
 
 @cache

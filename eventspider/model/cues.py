@@ -1,33 +1,39 @@
-"""The vocabulary of cues.toml, compiled to bit masks."""
+"""Cues: the tags, class names, link targets and words that hint at what a text is. The words are vocabulary."""
 
 from __future__ import annotations
 
 import re
-import tomllib
 from collections import defaultdict
 from functools import lru_cache
-from importlib import resources
 
 import numpy as np
 
-from eventspider.model.runtime import Array
-from eventspider.model.tokens import hash_words, look_up
+from eventspider.model.arrays import Array, look_up
+from eventspider.model.table import Table
+from eventspider.model.tokens import hash_words
 from eventspider.page.places import VENUE_WORDS
+from eventspider.text.vocabulary import vocabulary
 
-_CUES = tomllib.loads(resources.files("eventspider.model").joinpath("cues.toml").read_text("utf-8"))
+_CUES = vocabulary("cues")
 _TAG_GROUPS = (
-    "h1", "h2", "h3", "h4 h5 h6", "a", "b strong", "i em small", "li", "td", "th caption", "p", "span", "time", "img",
-    "button label", "nav", "header", "footer", "aside", "main", "article", "form", "dt", "dd", "address",
-    "del s strike", "html",
-)  # fmt: skip
+    *("h1", "h2", "h3", "h4 h5 h6", "a", "b strong", "i em small"),
+    *("li", "td", "th caption", "p", "span", "time", "img", "button label"),
+    *("nav", "header", "footer", "aside", "main", "article", "form"),
+    *("dt", "dd", "address", "del s strike", "html"),
+)
+"""The tags of a group share one cue, which is named after the first."""
+_WORDS = _CUES["words"] | {"venue": sorted(VENUE_WORDS)}
+_FIRST_UNSPACED = "\u3040"
 
-ELEMENT_CUES = [f"<{group.split()[0]}>" for group in _TAG_GROUPS] + list(_CUES["names"]) + ["styled away", "styled up"]
-LINK_CUES = list(_CUES["links"])
-WORD_CUES = [*_CUES["words"], "venue"]
+TAG_CUES = tuple(f"<{group.split()[0]}>" for group in _TAG_GROUPS)
+ELEMENT_CUES = (*TAG_CUES, *_CUES["names"], "styled away", "styled up")
+"""An element's cues are the bits of one 64-bit number, in this order."""
+LINK_CUES = tuple(_CUES["links"])
+WORD_CUES = tuple(_WORDS)
 
 TAG_BITS = {tag: 1 << number for number, group in enumerate(_TAG_GROUPS) for tag in group.split()}
-_NAMES = [(re.compile(pattern).search, 1 << ELEMENT_CUES.index(name)) for name, pattern in _CUES["names"].items()]
-_LINKS = [re.compile(pattern, re.MULTILINE) for pattern in _CUES["links"].values()]
+_NAMES = [(re.compile("|".join(parts)).search, 1 << ELEMENT_CUES.index(cue)) for cue, parts in _CUES["names"].items()]
+_LINKS = [re.compile("|".join(parts), re.MULTILINE) for parts in _CUES["links"].values()]
 _AWAY = re.compile(r"display: ?none|visibility: ?hidden")
 _UP = re.compile(r"font-weight: ?(?:bold|[6-9])|font-size: ?(?:x*-?large|(?:1[89]|[2-9]\d)(?:\.\d+)?p|1[2-9]\d%)")
 
@@ -54,35 +60,36 @@ def style_bits(style: str) -> int:
     return element_bits("styled away") if _AWAY.search(style) else element_bits("styled up") if _UP.search(style) else 0
 
 
-def link_cues(text: str, starts: Array) -> Array:
-    """[links, LINK_CUES] for lower-case link targets, one a line, that begin at `starts` in `text`."""
+def link_cues(text: str, starts: Array) -> Table:
+    """A row for each lower-case link target. They stand one a line in `text`, and begin at `starts`."""
     found = np.zeros((len(starts), len(_LINKS)), np.float32)
     for number, pattern in enumerate(_LINKS):
         if offsets := [match.start() for match in pattern.finditer(text)]:
             found[starts.searchsorted(offsets, "right") - 1, number] = 1
-    return found
+    return Table(found, LINK_CUES)
 
 
-def _word_table() -> tuple[Array, Array]:
-    groups = [words.split() for words in _CUES["words"].values()] + [sorted(VENUE_WORDS)]
+def unpack_bits(masks: Array, names: tuple[str, ...]) -> Table:
+    """A column of 0 and 1 for each bit. `names` start from the lowest."""
+    octets = masks.astype("<u8").view(np.uint8).reshape(-1, 8)
+    return Table(np.unpackbits(octets, axis=1, count=len(names), bitorder="little"), names)
+
+
+def _word_table() -> tuple[Array, Table]:
+    """The cue words' sorted hashes, and their cues. An extra last row stands for any other word."""
     bits: dict[str, int] = defaultdict(int)
-    for number, group in enumerate(groups):
-        for word in group:
-            bits[word[:2] if word[0] >= "\u3040" else word] |= 1 << number
+    for number, words in enumerate(_WORDS.values()):
+        for word in words:
+            bits[word[:2] if word[0] >= _FIRST_UNSPACED else word] |= 1 << number
     hashes = hash_words(list(bits))
     order = hashes.argsort()
-    return hashes[order], unpack(np.append(np.array(list(bits.values()))[order], 0), len(groups))
+    masks = np.array(list(bits.values()))[order]
+    return hashes[order], unpack_bits(np.append(masks, 0), WORD_CUES)
 
 
-def unpack(masks: Array, width: int) -> Array:
-    """One column of 0 and 1 for each of the lowest `width` bits."""
-    octets = masks.astype("<u8").view(np.uint8).reshape(-1, 8)
-    return np.unpackbits(octets, axis=1, count=width, bitorder="little")
+_WORD_HASHES, _WORD_TABLE = _word_table()
 
 
-_WORD_HASHES, _WORD_BITS = _word_table()
-
-
-def word_cues(hashes: Array) -> Array:
-    """[words, WORD_CUES]."""
-    return _WORD_BITS[look_up(_WORD_HASHES, hashes)]
+def word_cues(hashes: Array) -> Table:
+    """A row for each word."""
+    return _WORD_TABLE.take(look_up(_WORD_HASHES, hashes))

@@ -1,45 +1,58 @@
-"""The page network: one pass that classifies the page and scores every piece as title, date, time and place."""
+"""The page network: one pass that classifies the page and scores every span as title, date, time and place.
+
+Its span logits are [spans, MODES, FIELDS], because every page is scored both as one event's detail page and as a list.
+"""
 
 from __future__ import annotations
 
 import numpy as np
 
-from eventspider.model.arrays import numbered
-from eventspider.model.features import BLOCK_GROUPS, PIECE_GROUPS, Candidates
-from eventspider.model.runtime import Array
+from eventspider.model.arrays import Array, group_ids
+from eventspider.model.bundle import Inputs
+from eventspider.model.features import BLOCK_GROUPS, SPAN_GROUPS, PageFeatures
+from eventspider.model.table import join_tables
 
-NETWORK_FILE = "page.onnx"
-TITLE, DATE, TIME, PLACE = range(4)
-OWN, ROW = range(2)
-"""Piece logits are [pieces, readings, fields]. A page is read both as one event's own page and as a list of rows."""
-EVENT_PAGE, MULTIPLE, LISTING = range(3)
-"""The page logits."""
-_SMALL_ROW, _LARGE_ROW = 3, 24
+PAGE_MODEL = "page"
+FIELDS = ("title", "date", "time", "place")
+TITLE, DATE, TIME, PLACE = range(len(FIELDS))
+MODES = ("detail", "list")
+DETAIL, LIST = range(len(MODES))
+PAGE_LOGITS = ("event_page", "multiple", "listing")
+EVENT_PAGE, MULTIPLE, LISTING = range(len(PAGE_LOGITS))
+LOGIT_SCALE = 4
+"""A logit is divided by this to become a later model's feature."""
+_MIN_ROW, _MAX_ROW = 3, 24
+"""In blocks."""
 
 
-def network_inputs(page: Candidates) -> dict[str, Array]:
+def network_inputs(page: PageFeatures) -> Inputs:
+    """In the order of `PageNetwork.forward`. The keys are those of the ONNX file, where spans are called pieces."""
     return {
-        "blocks": np.concatenate([page.features[group] for group in BLOCK_GROUPS], axis=1),
-        "pieces": np.concatenate([page.features[group] for group in PIECE_GROUPS], axis=1),
-        "words": page.features["words"],
-        "pages": page.page[None],
-        "page_words": page.page_words[None],
+        "blocks": join_tables({group: page.groups[group] for group in BLOCK_GROUPS}),
+        "pieces": join_tables({group: page.groups[group] for group in SPAN_GROUPS}),
+        "words": page.groups["words"],
+        "pages": page.whole,
+        "page_words": page.whole_vectors,
         "neighbours": page.neighbours,
-        "rows": _rows(page),
-        "columns": numbered(page.tree.column),
-        "same": page.same,
+        "rows": _row_ranges(page),
+        "columns": group_ids(page.tree.column),
+        "same": page.value_id,
         "block_of_piece": page.block,
-        "page_of_block": np.zeros(len(page.lines), np.int64),
+        "page_of_block": np.zeros(page.block_count, np.int64),
     }
 
 
-def _rows(page: Candidates) -> Array:
+def _row_ranges(page: PageFeatures) -> Array:
     """Per block, the range of blocks that it would share a list's row with: those round it and the nearest date."""
-    tree, index = page.tree, np.arange(len(page.lines))
-    before, after = (tree.common(index, dates)[0] for dates in page.neighbours[:, -2:].T)
-    dated = np.where(tree.size(before) < tree.size(after), before, after)
-    near = tree.ancestors[index, (tree.size(tree.ancestors) >= min(_SMALL_ROW, len(index))).argmax(1)]
-    row = np.where((tree.size(dated) >= _SMALL_ROW) & (tree.size(dated) <= _LARGE_ROW), dated, near)
-    return np.array(
-        [np.maximum(tree.first[row], index - _LARGE_ROW // 2), np.minimum(tree.last[row], index + _LARGE_ROW // 2)]
-    ).T.copy()
+    tree, index = page.tree, np.arange(page.block_count)
+    with_date = tree.smaller(
+        tree.common(index, page.neighbours.column("date_before")),
+        tree.common(index, page.neighbours.column("date_after")),
+    )
+    is_large_enough = tree.size(tree.ancestors) >= min(_MIN_ROW, page.block_count)
+    smallest = tree.ancestors[index, is_large_enough.argmax(1)]
+    sizes = tree.size(with_date)
+    row = np.where((sizes >= _MIN_ROW) & (sizes <= _MAX_ROW), with_date, smallest)
+    first = np.maximum(tree.first[row], index - _MAX_ROW // 2)
+    last = np.minimum(tree.last[row], index + _MAX_ROW // 2)
+    return np.column_stack([first, last])

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from eventspider.items import Kind
-from eventspider.model.arrays import sigmoid
-from eventspider.model.features import Candidates, describe
-from eventspider.model.network import DATE, EVENT_PAGE, NETWORK_FILE, PLACE, TIME, TITLE, network_inputs
+from eventspider.model.arrays import Array, sigmoid
+from eventspider.model.bundle import run_model
+from eventspider.model.features import PageFeatures, describe
+from eventspider.model.network import DATE, EVENT_PAGE, FIELDS, PAGE_MODEL, PLACE, TIME, TITLE, network_inputs
 from eventspider.model.ranking import STEPS, Drafts, Ranking, Step
-from eventspider.model.runtime import Array, run
+from eventspider.model.table import Table
 from eventspider.model.words import load_words
 from eventspider.page.dates import Mention
 from eventspider.page.document import Document
@@ -49,35 +50,30 @@ def predict(document: Document, mentions: list[Mention], models: str | None) -> 
     return Prediction(
         kind=kind,
         event_page=float(sigmoid(np.array(ranking.event_page))),
-        titles=[_span(page, piece) for piece in drafts.title.tolist()],
-        dates=[page.mention(piece) for piece in drafts.date.tolist()],
-        times=[page.mention(piece) if piece >= 0 else None for piece in drafts.time.tolist()],
-        venues=[_span(page, piece) if piece >= 0 else None for piece in drafts.venue.tolist()],
-        addresses=[_span(page, piece) if piece >= 0 else None for piece in drafts.address.tolist()],
+        titles=[_span(page, span) for span in drafts.title.tolist()],
+        dates=[page.mention(span) for span in drafts.date.tolist()],
+        times=[page.mention(span) if span >= 0 else None for span in drafts.time.tolist()],
+        venues=[_span(page, span) if span >= 0 else None for span in drafts.venue.tolist()],
+        addresses=[_span(page, span) if span >= 0 else None for span in drafts.address.tolist()],
         confidences=drafts.confidence.tolist(),
     )
 
 
 def rank_spans(document: Document, mentions: list[Mention], models: str | None) -> dict[str, list[tuple[Span, float]]]:
-    """For title, date, time and place: the spans that could be one, with the page network's chances, best first."""
+    """For title, date, time and place: the spans that could be one, with the network's probabilities, best first."""
     if not (ranking := score_page(document, mentions, models)):
         return {}
     take_step(ranking, STEPS[0], models)
-    page, scored = ranking.page, ranking.scored
-    fields = {
-        "title": (TITLE, page.wording),
-        "date": (DATE, page.days > 0),
-        "time": (TIME, page.minutes >= 0),
-        "place": (PLACE, page.wording),
-    }
+    page, scores = ranking.page, ranking.scores
+    allowed = {TITLE: page.is_text, DATE: page.days > 0, TIME: page.minutes >= 0, PLACE: page.is_text}
     return {
-        name: [(_span(page, piece), float(scored.chances[piece, at])) for piece in scored.likely(at, 0, 0, allowed)]
-        for name, (at, allowed) in fields.items()
+        name: [(_span(page, span), float(scores.probabilities[span, at])) for span in scores.shortlist(at, allowed[at])]
+        for at, name in enumerate(FIELDS)
     }
 
 
-def _span(page: Candidates, piece: int) -> Span:
-    return Span(int(page.starts[piece]), int(page.ends[piece]))
+def _span(page: PageFeatures, span: int) -> Span:
+    return Span(int(page.starts[span]), int(page.ends[span]))
 
 
 def score_page(document: Document, mentions: list[Mention], models: str | None) -> Ranking | None:
@@ -85,16 +81,22 @@ def score_page(document: Document, mentions: list[Mention], models: str | None) 
     if not any(mention.day for mention in mentions):
         return None
     page = describe(document, mentions, load_words(models))
-    logits, (page_logits,) = run(NETWORK_FILE, network_inputs(page), models)
+    logits, (page_logits,) = run_model(PAGE_MODEL, network_inputs(page), models)
     return Ranking(page, logits, page_logits)
 
 
 def take_step(ranking: Ranking, step: Step, models: str | None) -> None:
-    step.choose(ranking, run(f"{step.name}.onnx", {"x": step.propose(ranking)}, models)[0][:, 0])
+    step.choose(ranking, score_options(step, step.propose(ranking), models))
 
 
-def worth_ranking(page: Candidates, page_logits: Array) -> bool:
-    return bool(page_logits[EVENT_PAGE] > HOPELESS_PAGE and page.wording.any())
+def score_options(step: Step, features: Table, models: str | None = None) -> Array:
+    """The logit that the step's model gives each row."""
+    (logits,) = run_model(step.name, {"x": features}, models)
+    return logits.ravel()
+
+
+def worth_ranking(page: PageFeatures, page_logits: Array) -> bool:
+    return bool(page_logits[EVENT_PAGE] > HOPELESS_PAGE and page.is_text.any())
 
 
 def decide(ranking: Ranking) -> tuple[Kind, Drafts]:
@@ -104,6 +106,6 @@ def decide(ranking: Ranking) -> tuple[Kind, Drafts]:
         return "none", drafts.take(np.arange(0))
     if ranking.multiple < _MULTIPLE:
         return "single", drafts.take(np.array([drafts.confidence.argmax()]))
-    if not ranking.scored.listing:
+    if not ranking.scores.is_list:
         return "multi", drafts.take(drafts.title == drafts.title[drafts.confidence.argmax()])
     return "multi", drafts

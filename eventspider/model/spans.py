@@ -9,49 +9,60 @@ from itertools import pairwise
 
 from eventspider.page.dates import Mention
 from eventspider.page.layout import Layout, Span
+from eventspider.text.vocabulary import vocabulary
 
-MAX_PIECE = 220
-"""Longer text is prose: only phrases in it are candidates."""
+MAX_SPAN = 220
+"""In characters. Longer text is prose: only phrases in it can be a title or a place."""
 _NAME_REACH = 70
-_MAX_CLAUSES = 100
+"""How many characters a venue's name may reach on either side of a word such as `Hall`."""
+_MAX_CLAUSE_TEXT = 100
+_MAX_LINE_BLOCKS = 8
+_MAX_HEADING_BLOCKS = 5
+_MAX_SEPARATORS = 8
+_TRAILING_REACH = 6
+_HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "strong", "b")
 
-_SEPARATOR = re.compile(
-    r" (?:[-–—/~>»:]+|at|At|AT|im|au|presents?:?|w/|with|in der) |[|｜•·@＠：(（)）【】\[\]]|: |(?<=[\u3040-\u9fff]):"
-)
+
+def _any(key: str) -> str:
+    """A pattern for any of the vocabulary's entries under `key`."""
+    return f"(?:{'|'.join(vocabulary('spans')[key])})"
+
+
+_SEPARATOR = re.compile(rf" (?:[-–—/~>»:]+|{_any('separators')}) |[|｜•·@＠：(（)）【】\[\]]|: |(?<=[\u3040-\u9fff]):")
 _EDGE = " \n,;:|｜/-–—·•@＠~：、。>»*"
-_LEADING = re.compile(r"[.)\]] ?|(?:at|on|in|im|am|um|à|au|en) ")
-_TRAILING = re.compile(r" (?:at|on|for|from|am|um|vom|le|du|el|del|à)$| ?[(\[]$")
-_NAME = r"[A-ZÀ-ÞА-Я][\w'’&-]*(?:(?<=\b[A-Z])\.|(?<=\b[SMF]t)\.)?"
-_NAMES = rf"{_NAME}(?: (?:(?:of|the|for|and|&|de|del|des|du|la|der|am|di|della) ){{0,2}}(?:{_NAME}|\d{{1,4}}\b)){{0,7}}"
-_PHRASE = re.compile(
-    rf" (?:(?:at|in|im|ins|au|à|en|al|presso|nel|nella|no|na|a) (?:(?:the|der|dem|la|le|el|het|de) |l['’])?({_NAMES})"
-    rf"|(?:via|on|over) (Zoom|Webex|(?:Microsoft |MS )?Teams|YouTube)|(online|virtual(?:ly)?)\b)"
-)
-_NAMED = re.compile(_NAMES)
-_GREETING = re.compile(r"(?i:welcome to|willkommen (?:im|bei|in der)|bienvenue (?:au|à)|bienvenidos? al?) (?:our )?")
+_LEADING = re.compile(rf"[.)\]] ?|{_any('leading')} ")
+_TRAILING = re.compile(rf" {_any('trailing')}$| ?[(\[]$")
+_AFTER_ABBREVIATION = "|".join(rf"(?<=\b{word}\.)" for word in ["[A-Z]", *vocabulary("spans")["name_abbreviations"]])
+_NAME_WORD = rf"[A-ZÀ-ÞА-Я][\w'’&-]*(?:\.(?:{_AFTER_ABBREVIATION}))?"
+_NAME = rf"{_NAME_WORD}(?: (?:{_any('name_particles')} ){{0,2}}(?:{_NAME_WORD}|\d{{1,4}}\b)){{0,7}}"
+_AT_NAME = rf"{_any('place_prepositions')} (?:{_any('articles')} |{_any('elided_articles')})?({_NAME})"
+_ON_PLATFORM = rf"{_any('platform_prepositions')} ({_any('platforms')})"
+_PHRASE = re.compile(rf" (?:{_AT_NAME}|{_ON_PLATFORM}|({_any('online')})\b)")
+_NAMED = re.compile(_NAME)
+_GREETING = re.compile(rf"(?i:{_any('greetings')}) (?:{_any('possessives')} )?")
 _QUOTED = re.compile(r"[“„«「『\"] ?([^“”„«»「」『』\"\n]{3,120}?) ?[”“»」』\"]")
-_OWNER = re.compile(rf"©[ \d,–-]*(?:Copyright |by )?[ \d,–-]*({_NAMES})")
+_OWNER = re.compile(rf"©[ \d,–-]*(?:{_any('copyright')} )?[ \d,–-]*({_NAME})")
 
 
 class Cut(IntFlag):
-    """How a piece was found."""
+    """How a span was found. One span can be found in several ways."""
 
-    BLOCK = 1
-    LINE = 2
-    HEADING = 4
-    REMAINDER = 8
-    PART = 16
-    PARTS = 32
-    PHRASE = 64
+    BLOCK = 1  # one text node
+    LINE = 2  # the blocks of one line
+    HEADING = 4  # the blocks of one heading
+    REMAINDER = 8  # what is left beside a date, an address or a greeting
+    PART = 16  # between separators
+    PARTS = 32  # all parts but the first, or but the last
+    PHRASE = 64  # a place in a sentence
     QUOTED = 128
-    OWNER = 256
+    OWNER = 256  # the name after ©
     ADDRESS = 512
-    MENTION = 1024
-    CLAUSE = 2048
-    VENUE = 4096
+    MENTION = 1024  # a date or a time
+    CLAUSE = 2048  # before the first comma
+    VENUE = 4096  # capitalised words round a venue word
 
 
-def cut_pieces(
+def cut_spans(
     layout: Layout, mentions: list[Mention], addresses: list[Span], venue_words: list[int]
 ) -> list[tuple[int, int, int]]:
     """(start, end, Cut bits): first every block, then every mention, then the rest. `venue_words` are offsets."""
@@ -65,19 +76,21 @@ def cut_pieces(
         cutter.cut_name(offset)
     for address in addresses:
         cutter.add(*address, Cut.ADDRESS.value)
-    pieces = [(start, end, cut) for (start, end), cut in cutter.found.items()]
+    spans = [(start, end, cut) for (start, end), cut in cutter.found.items()]
     count = len(layout.blocks)
-    return pieces[:count] + [(*mention.span, Cut.MENTION.value) for mention in mentions] + pieces[count:]
+    return spans[:count] + [(*mention.span, Cut.MENTION.value) for mention in mentions] + spans[count:]
 
 
 class _Cutter:
+    """Collects spans in `found`. `known` are the dates and addresses, in page order."""
+
     def __init__(self, layout: Layout, known: list[Span]) -> None:
         self.layout, self.text, self.known = layout, layout.text, known
         self.known_ends = sorted(span.end for span in known)
         self.found = dict.fromkeys([(block.start, block.end) for block in layout.blocks], Cut.BLOCK.value)
 
     def add(self, start: int, end: int, cut: int) -> None:
-        if 2 <= end - start <= MAX_PIECE:
+        if 2 <= end - start <= MAX_SPAN:
             self.found[start, end] = self.found.get((start, end), 0) | cut
 
     def cut_lines(self) -> None:
@@ -85,7 +98,7 @@ class _Cutter:
         for index, block in enumerate(blocks, 1):
             self._cut_stretch(block.start, block.end)
             if index == len(blocks) or blocks[index].line != block.line:
-                if 1 < index - first <= 8:
+                if 1 < index - first <= _MAX_LINE_BLOCKS:
                     self.add(blocks[first].start, block.end, Cut.LINE.value)
                     self._cut_stretch(blocks[first].start, block.end, split=False)
                 first = index
@@ -93,7 +106,7 @@ class _Cutter:
     def cut_headings(self) -> None:
         """A heading can run over several lines."""
         for node in self.layout.nodes:
-            if 1 < node.last - node.first <= 5 and node.tag in ("h1", "h2", "h3", "h4", "h5", "strong", "b"):
+            if 1 < node.last - node.first <= _MAX_HEADING_BLOCKS and node.tag in _HEADING_TAGS:
                 self.add(*self.layout.span_of(node), Cut.HEADING.value)
 
     def cut_name(self, offset: int) -> None:
@@ -124,7 +137,7 @@ class _Cutter:
             start, end = self._trim(start, end)
             if match := _LEADING.match(self.text, start, end):
                 start = match.end()
-            if match := _TRAILING.search(self.text, max(start, end - 6), end):
+            if match := _TRAILING.search(self.text, max(start, end - _TRAILING_REACH), end):
                 end = match.start()
             start, end = self._trim(start, end)
             self.add(start, end, Cut.REMAINDER.value)
@@ -132,12 +145,12 @@ class _Cutter:
                 self._split(start, end)
 
     def _split(self, start: int, end: int) -> None:
-        if not 5 < end - start <= MAX_PIECE:
+        if not 5 < end - start <= MAX_SPAN:
             return
         if greeting := _GREETING.match(self.text, start, end):
             self.add(*self._trim(greeting.end(), end), Cut.REMAINDER.value)
         gaps = [match.span() for match in _SEPARATOR.finditer(self.text, start, end)]
-        if not gaps or len(gaps) > 8:
+        if not gaps or len(gaps) > _MAX_SEPARATORS:
             self._cut_clause(start, end)
             return
         for (_, left), (right, _) in pairwise([(start, start), *gaps, (end, end)]):
@@ -152,7 +165,7 @@ class _Cutter:
     def _cut_clause(self, start: int, end: int) -> None:
         """What comes before the first comma, as a venue does before its town."""
         comma = self.text.find(", ", start, end)
-        if comma > start + 2 and end - start <= _MAX_CLAUSES and not self.text[start].islower():
+        if comma > start + 2 and end - start <= _MAX_CLAUSE_TEXT and not self.text[start].islower():
             self.add(start, comma, Cut.CLAUSE.value)
 
     def _trim(self, start: int, end: int) -> tuple[int, int]:

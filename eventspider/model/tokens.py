@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from eventspider.model.runtime import Array
+from eventspider.model.arrays import Array
 
 _BASE = 0x9E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 2**64)
@@ -49,18 +49,18 @@ class Tokens:
         points = np.frombuffer(f"{text}\n".encode("utf-32-le", "replace"), np.uint32)
         self.codes = np.minimum(points, 0xFFFF)
         self.kinds = _KINDS.take(self.codes)
+        """Per character: `LOWER`, `UPPER` and so on."""
         size = len(points)
         short = size <= len(_POWERS)
         self._inverses = _INVERSES if short else _powers(_INVERSE, size)
         self._sums = np.zeros(size + 1, np.uint64)
-        np.cumsum(
-            _LOWER_CASE.take(self.codes) * (_POWERS[:size] if short else _powers(_BASE, size)), out=self._sums[1:]
-        )
+        powers = _POWERS[:size] if short else _powers(_BASE, size)
+        np.cumsum(_LOWER_CASE.take(self.codes) * powers, out=self._sums[1:])
         self.starts, self.ends = self._cut()
         self.hashes = self.hash(self.starts, self.ends)
 
     def hash(self, starts: Array, ends: Array) -> Array:
-        """A case-blind 64-bit hash of each span."""
+        """A case-blind 64-bit polynomial hash of each span, which is the same wherever its text stands."""
         return (self._sums[ends] - self._sums[starts]) * self._inverses[starts]
 
     def within(self, starts: Array, ends: Array) -> tuple[Array, Array]:
@@ -85,7 +85,7 @@ class Tokens:
         return starts, ends
 
 
-def joined(texts: list[str]) -> tuple[Tokens, Array, Array]:
+def tokenize_all(texts: list[str]) -> tuple[Tokens, Array, Array]:
     """The tokens of several texts at once, with where each text starts and ends."""
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     ends = np.cumsum(lengths + 1) - 1
@@ -94,20 +94,5 @@ def joined(texts: list[str]) -> tuple[Tokens, Array, Array]:
 
 def hash_words(words: list[str]) -> Array:
     """The hash that `Tokens` gives each of `words`."""
-    tokens, starts, ends = joined(words)
+    tokens, starts, ends = tokenize_all(words)
     return tokens.hash(starts, ends)
-
-
-def running(values: Array) -> Array:
-    """Running totals along the first axis, from zero: `values[a:b].sum(0)` is `totals[b] - totals[a]`."""
-    totals = np.zeros((len(values) + 1, *values.shape[1:]), np.float32)
-    np.cumsum(values, axis=0, dtype=np.float32, out=totals[1:])
-    return totals
-
-
-def look_up(table: Array, hashes: Array) -> Array:
-    """The index of each hash in the sorted `table`, or -1."""
-    if not len(table):
-        return np.full(len(hashes), -1)
-    found = np.minimum(table.searchsorted(hashes), len(table) - 1)
-    return np.where(table[found] == hashes, found, -1)

@@ -9,13 +9,16 @@ from typing import cast
 
 import numpy as np
 
+from eventspider.model.arrays import Array
 from eventspider.model.cues import TAG_BITS, element_bits, name_bits, style_bits
-from eventspider.model.runtime import Array
 from eventspider.page.layout import Layout
 
 _MAX_ANCESTORS = 32
 _TIGHT_BLOCKS = 3
+"""An element with at most this many blocks holds little else than any one of them."""
 _WIDE_SHARE = 0.7
+"""The class names of an element with more than this share of the blocks describe the page, not its blocks."""
+_MAX_ROW_BLOCKS = 200
 _TAGS = sum(set(TAG_BITS.values())) & ~TAG_BITS["html"]
 _FIRST_CLASS = re.compile(r"\s*([^\s\d]*)")
 HEADINGS = element_bits("<h1>", "<h2>", "<h3>", "<h4>")
@@ -42,14 +45,26 @@ class Tree:
     """Per block, an index into `targets`; 0 outside links."""
     targets: list[str]
 
-    def common(self, blocks: Array, others: Array) -> tuple[Array, Array]:
-        """For pairs of blocks, the innermost node that holds both, and how many levels above the first it is."""
-        (first, last), others = self.bounds.take(blocks, 1), others.astype(np.int32)[:, None]
-        levels = ((first <= others) & (others < last)).argmax(1)
-        return self.ancestors[blocks, levels], levels
+    def common(self, blocks: Array, others: Array) -> Array:
+        """For pairs of blocks, the innermost node that holds both."""
+        return self.ancestors[blocks, self.levels_up(blocks, others)]
+
+    def levels_up(self, blocks: Array, others: Array) -> Array:
+        """For pairs of blocks, how many levels their common node lies above the first."""
+        first, last = self.bounds.take(blocks, 1)
+        others = others.astype(np.int32)[:, None]
+        return ((first <= others) & (others < last)).argmax(1)
 
     def size(self, nodes: Array) -> Array:
+        """How many blocks each node holds."""
         return self.last[nodes] - self.first[nodes]
+
+    def distance(self, blocks: Array, others: Array) -> Array:
+        """For pairs of blocks, the size of their common node."""
+        return self.size(self.common(blocks, others))
+
+    def smaller(self, nodes: Array, others: Array) -> Array:
+        return np.where(self.size(nodes) < self.size(others), nodes, others)
 
 
 def build_tree(layout: Layout) -> Tree:
@@ -57,6 +72,7 @@ def build_tree(layout: Layout) -> Tree:
     paths: dict[tuple[int, str], int] = {}
     columns: dict[tuple[int, str, str], int] = {}
     targets, page_bits = {"": 0}, 0
+    # Per node: parent, first, last, path, column, tight, inherited, link. Plain tuples are the fastest.
     rows = [(0, 0, len(layout.blocks), 0, 0, TAG_BITS["html"], 0, 0)]
     styles = [""]
     for node in layout.nodes[1:]:
@@ -76,21 +92,33 @@ def build_tree(layout: Layout) -> Tree:
         if node.last - node.first > wide:
             page_bits |= bits
             bits &= _TAGS
-        if tag == "td" and last - first < 200 and (table_row := node.element.getparent()) is not None:
+        if tag == "td" and last - first < _MAX_ROW_BLOCKS and (table_row := node.element.getparent()) is not None:
             tag = f"td{table_row.index(node.element)}"
         path = paths.setdefault((path, tag), len(paths) + 1)
         column = columns.setdefault((path, style, styles[parent]), len(columns) + 1)
         tight = bits | tight if parent and last - first <= _TIGHT_BLOCKS else bits
         rows.append((parent, node.first, node.last, path, column, tight, inherited | bits, link))
         styles.append(style)
-    table = np.array(rows, np.int64).T
+    return _as_arrays(layout, np.array(rows, np.int64).T, page_bits, list(targets))
+
+
+def _as_arrays(layout: Layout, by_node: Array, page_bits: int, targets: list[str]) -> Tree:
+    parent, first, last, path, column, tight, inherited, link = by_node
     nodes = np.array([block.node.index for block in layout.blocks])
-    path_of, column_of, tight_of, inherited_of, link_of = table[3:, nodes]
-    ancestors = _ancestors(table[0], nodes)
+    ancestors = _ancestors(parent, nodes)
     return Tree(
-        table[1], table[2], ancestors, table[1:3].astype(np.int32).take(ancestors, 1), path_of, column_of, tight_of,
-        inherited_of, page_bits, link_of, list(targets),
-    )  # fmt: skip
+        first=first,
+        last=last,
+        ancestors=ancestors,
+        bounds=np.array([first, last], np.int32).take(ancestors, 1),
+        path=path[nodes],
+        column=column[nodes],
+        tight=tight[nodes],
+        inherited=inherited[nodes],
+        page_bits=page_bits,
+        link=link[nodes],
+        targets=targets,
+    )
 
 
 @lru_cache(maxsize=8192)

@@ -8,26 +8,32 @@ from io import BytesIO
 
 import numpy as np
 
-from eventspider.model.runtime import Array, model_bytes
-from eventspider.model.tokens import Tokens, joined, look_up, running
+from eventspider.model.arrays import Array, look_up, prefix_sums
+from eventspider.model.bundle import model_bytes
+from eventspider.model.tokens import Tokens, tokenize_all
 
 WORDS_FILE = "words.npz"
 VECTOR_SCALE = 32
 TRAIT_SCALE = 64
 """Vectors and traits are stored as 8-bit integers, times these."""
+TRAITS = ("sites_as_word", "sites_as_block", "is_town")
+"""How widely sites use a text as a word and as a whole block, and whether it names a town or region."""
 
-_STEMS = np.array([(7, 1), (6, 1), (7, 0), (5, 1), (6, 0), (5, 0), (4, 1)]).T[:, :, None]
+_STEM_LETTERS, _STEM_FROM_END = np.array([(7, 1), (6, 1), (7, 0), (5, 1), (6, 0), (5, 0), (4, 1)]).T[:, :, None]
 """How an unknown word is cut down, in order of preference: (letters, from its end), as `Stadthalle` to `halle`."""
 
 
-class Words:
+class WordVectors:
+    """The table of words.npz. Words are looked up by the hash that `Tokens` gives them."""
+
     def __init__(self, stored: Mapping[str, Array]) -> None:
         self.hashes = stored["hashes"]
         self.vectors = np.concatenate([stored["vectors"], np.zeros_like(stored["vectors"][:1])])  # row -1: unknown
-        self._common, self._traits = stored["common"], np.vstack([stored["traits"], np.zeros((1, 3), np.uint8)])
+        self._common = stored["common"]
+        self._traits = np.vstack([stored["traits"], np.zeros((1, len(TRAITS)), np.uint8)])
 
     def traits(self, hashes: Array) -> Array:
-        """How widely sites use each text as a word and as a whole block, and whether it names a town or region."""
+        """[texts, TRAITS]."""
         return self._traits[look_up(self._common, hashes)] / np.float32(TRAIT_SCALE)
 
     def find(self, tokens: Tokens) -> tuple[Array, Array]:
@@ -36,8 +42,8 @@ class Words:
         known = rows >= 0
         missing = np.flatnonzero(~known)
         starts, ends = tokens.starts[missing], tokens.ends[missing]
-        letters = np.minimum(_STEMS[0], ends - starts - 1)
-        cut = np.where(_STEMS[1], ends - letters, starts)
+        letters = np.minimum(_STEM_LETTERS, ends - starts - 1)
+        cut = np.where(_STEM_FROM_END, ends - letters, starts)
         stems = look_up(self.hashes, tokens.hash(cut, cut + letters).ravel()).reshape(cut.shape)
         stems[(letters < 4) & (ends - starts > 2)] = -1
         rows[missing] = stems[(stems >= 0).argmax(0), np.arange(len(missing))]
@@ -45,13 +51,14 @@ class Words:
 
     def embed(self, texts: list[str]) -> Array:
         """The mean vector of each text's words."""
-        tokens, starts, ends = joined(texts)
+        tokens, starts, ends = tokenize_all(texts)
         first, last = tokens.within(starts, ends)
-        totals = running(self.vectors[self.find(tokens)[0]])
-        return ((totals[last] - totals[first]) / (np.maximum(last - first, 1)[:, None] * VECTOR_SCALE)).astype("f4")
+        totals = prefix_sums(self.vectors[self.find(tokens)[0]])
+        counts = np.maximum(last - first, 1)[:, None]
+        return ((totals[last] - totals[first]) / (counts * VECTOR_SCALE)).astype(np.float32)
 
 
 @cache
-def load_words(models: str | None = None) -> Words:
+def load_words(models: str | None = None) -> WordVectors:
     with np.load(BytesIO(model_bytes(WORDS_FILE, models))) as stored:
-        return Words(dict(stored))
+        return WordVectors(dict(stored))

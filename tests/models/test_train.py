@@ -13,7 +13,7 @@ from eventspider.extraction.inputs import Context, RawResponse
 from eventspider.extraction.options import Options
 from eventspider.extraction.read import read
 
-pytestmark = pytest.mark.skipif(not find_spec("torch"), reason="needs the `train` extra")
+pytestmark = [pytest.mark.training, pytest.mark.skipif(not find_spec("torch"), reason="needs the `train` extra")]
 POST = framed("News", "<h1>Roof repaired</h1><p>Posted on 3 December 2026</p><p>The trustees thanked the builders.</p>")
 
 
@@ -50,6 +50,8 @@ def test_training_is_seeded_and_its_models_are_used(tmp_path):
     written = {path.name: path.read_bytes() for path in (tmp_path / "a").iterdir()}
     assert {"page.onnx", "title.onnx", "listing.onnx"} <= set(written)
     assert written == {path.name: path.read_bytes() for path in (tmp_path / "b").iterdir()}
+    for folder in (tmp_path / "a", tmp_path / "folds" / "fold-0"):
+        assert set(json.loads((folder / "manifest.json").read_text())) == {path.stem for path in folder.glob("*.onnx")}
     unseen = detail("Harbour Lights Regatta", *programme(1)[0][1:])
     assert first_title(unseen, tmp_path / "a") == "Harbour Lights Regatta"
     assert "title precision" in eventspider("evaluate", pages, "--folds", tmp_path / "folds").stdout

@@ -1,4 +1,4 @@
-"""How far each piece agrees with what the page says of itself."""
+"""How far each span agrees with what the page says of itself."""
 
 from __future__ import annotations
 
@@ -6,59 +6,74 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from eventspider.model.arrays import (
-    damped,
-    group_rank,
-    group_size,
-    numbered,
-    table,
-)
-from eventspider.model.features.survey import Survey
-from eventspider.model.runtime import Array
-from eventspider.model.tokens import Tokens, joined, look_up, running
+from eventspider.model.arrays import Array, group_ids, group_rank, group_size, look_up
+from eventspider.model.features.tokenized import TokenizedPage
+from eventspider.model.table import Table, log_table, table
+from eventspider.model.tokens import Tokens, tokenize_all
+
+_MAX_REFERENCE = 300
+_MAX_HOST = 40
+_STEM = 4
 
 
-def agreement(page: Survey) -> Array:
-    """How far the piece shares its words with <title>, og:title, URL, headline, site name, its link, the page."""
-    document, hashes = page.document, page.tokens.hashes
-    references = [
-        document.head_title,
-        document.meta.get("og:title", ""),
-        unquote(page.own_url).rpartition("/")[2],
-        page.layout.blocks[page.headline].text,
-        document.meta.get("og:site_name", ""),
-        document.meta.get("description") or document.meta.get("og:description", ""),
-    ]
-    known, starts, ends = joined([reference[:300] for reference in references])
-    first, last = known.within(starts, ends)
-    found = [look_up(np.sort(known.hashes[a:b]), hashes) >= 0 for a, b in zip(first, last, strict=True)]
-    rarity = 1 / group_size(numbered(hashes))
-    letters = _letters_in_host(page)
-    totals = running(table(len(hashes), *found, _in_own_link(page), rarity, letters > 0, letters))
-    shared = totals[page.last] - totals[page.first]
-    shared, of_host = shared[:, :-1], np.minimum(shared[:, -1], 1.5)
-    return table(
-        page.count,
-        shared / page.length[:, None],
-        np.minimum(shared[:, :5] / np.maximum(last - first, 1)[:5], 1),
-        of_host,
-        damped(group_size(page.same), group_rank(page.same, page.starts)),
-    )
+def agreement(page: TokenizedPage) -> Table:
+    """The words that a span shares with the page's titles, URL, site name and description, and with its own link."""
+    hashes = page.tokens.hashes
+    references = _reference_words(page)
+    host_share = _host_share(page)
+    by_word = {
+        **{name: look_up(words, hashes) >= 0 for name, words in references.items()},
+        "own_link": _in_own_link(page),
+        "rarity": 1 / group_size(group_ids(hashes)),
+        "host": host_share > 0,
+        "host_share": host_share,
+    }
+    sums = page.word_sums(table(len(hashes), by_word))
+    shared = sums.select(*references)
+    lengths = np.array([max(len(words), 1) for words in references.values()])
+    features = {
+        "words_in": page.per_word(sums.without("host_share")),
+        "covers": Table(np.minimum(shared.values / lengths, 1), shared.schema).without("description"),
+        "covers.host": np.minimum(sums.column("host_share"), 1.5),
+        "log": log_table(
+            {"copies": group_size(page.value_id), "copies_before": group_rank(page.value_id, page.starts)}
+        ),
+    }
+    return table(page.span_count, features)
 
 
-def _letters_in_host(page: Survey) -> Array:
-    """Per word, the share of the site's name that it spells, judged by the whole word or its first letters."""
+def _reference_words(page: TokenizedPage) -> dict[str, Array]:
+    """The sorted word hashes of each text in which the page describes itself."""
+    meta = page.document.meta
+    texts = {
+        "head_title": page.document.head_title,
+        "og_title": meta.get("og:title", ""),
+        "url": unquote(page.own_path).rpartition("/")[2],
+        "headline": page.layout.blocks[page.headline].text,
+        "site_name": meta.get("og:site_name", ""),
+        "description": meta.get("description") or meta.get("og:description", ""),
+    }
+    tokens, starts, ends = tokenize_all([text[:_MAX_REFERENCE] for text in texts.values()])
+    ranges = zip(texts, *tokens.within(starts, ends), strict=True)
+    return {name: np.sort(tokens.hashes[first:last]) for name, first, last in ranges}
+
+
+def _host_share(page: TokenizedPage) -> Array:
+    """Per word, the share of the host's name that it spells, judged by the whole word or its first letters."""
+    tokens = page.tokens
     labels = page.document.host.removeprefix("www.").replace("-", "").split(".")
-    name, tokens = max(labels[:-1] or labels, key=len)[:40], page.tokens
-    starts, ends = np.triu_indices(len(name) + 1, 2)
-    parts, sizes = np.sort(Tokens(name).hash(starts, ends)), tokens.ends - tokens.starts
-    stems = tokens.hash(tokens.starts, tokens.starts + np.minimum(sizes, 4))
-    return np.where(look_up(parts, tokens.hashes) >= 0, sizes, 4 * (look_up(parts, stems) >= 0)) / max(len(name), 1)
+    name = max(labels[:-1] or labels, key=len)[:_MAX_HOST]
+    substrings = np.sort(Tokens(name).hash(*np.triu_indices(len(name) + 1, 2)))
+    sizes = tokens.ends - tokens.starts
+    stems = tokens.hash(tokens.starts, tokens.starts + np.minimum(sizes, _STEM))
+    has_word = look_up(substrings, tokens.hashes) >= 0
+    has_stem = look_up(substrings, stems) >= 0
+    return np.where(has_word, sizes, _STEM * has_stem) / max(len(name), 1)
 
 
-def _in_own_link(page: Survey) -> Array:
+def _in_own_link(page: TokenizedPage) -> Array:
     """Per word, whether the target of the link round it has that word too."""
-    link_of_word = page.tree.link[page.starts[: page.blocks].searchsorted(page.tokens.starts, "right") - 1]
-    owners = page.link_starts.searchsorted(page.link_tokens.starts, "right") - 1
-    in_targets = np.sort(page.link_tokens.hashes + owners.astype(np.uint64))
+    link_of_word = page.tree.link[page.block_at(page.tokens.starts)]
+    link_of_target_word = page.link_starts.searchsorted(page.link_tokens.starts, "right") - 1
+    in_targets = np.sort(page.link_tokens.hashes + link_of_target_word.astype(np.uint64))
     return look_up(in_targets, page.tokens.hashes + link_of_word.astype(np.uint64)) >= 0

@@ -7,17 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eventspider.model.arrays import group_max, group_mean, numbered, sigmoid
-from eventspider.model.features import Candidates
+from eventspider.model.arrays import Array, group_ids, group_max, group_mean, sigmoid
+from eventspider.model.features import PageFeatures
 from eventspider.model.ranking.state import Drafts
+from eventspider.text.normalize import letters
 
-_COMPARED = 40
+_MAX_COMPARED = 40
 """With how many of its day's better drafts one is compared."""
+_PLACE_BONUS, _TIME_BONUS = 0.3, 0.5
 
 
 class _Showing(NamedTuple):
-    row: int
+    draft: int
     letters: str
+    day: int
     title_column: int
     minutes: int
     time_column: int
@@ -27,31 +30,57 @@ class _Showing(NamedTuple):
     """-1 without a place."""
 
 
-def without_copies(page: Candidates, drafts: Drafts) -> Drafts:
-    """The best copy of each event, in page order."""
-    strength, columns = drafts.strength(), page.tree.path[page.block]
-    place = sigmoid(np.maximum(drafts.venue_score, drafts.address_score))
-    merit = np.sqrt(strength * group_mean(columns[drafts.title], strength))
-    merit *= 1 + 0.3 * place + 0.5 * sigmoid(drafts.time_score)
-    slot = numbered(drafts.date * len(page.starts) + drafts.time)
-    leader = group_max(slot, np.where(merit.astype(np.float32) == group_max(slot, merit), columns[drafts.title], -1))
-    minutes = np.where(drafts.time >= 0, page.minutes[drafts.time], -1)
-    places = np.where(drafts.venue >= 0, drafts.venue, drafts.address)
-    when = [minutes, columns[drafts.time]]
-    where = [page.same[places], np.where(places >= 0, columns[places], -1)]
-    facts = np.array([page.days[drafts.date], drafts.title, columns[drafts.title], *when, *where]).T.tolist()
+def without_copies(page: PageFeatures, drafts: Drafts) -> Drafts:
+    """The best copy of each event, in page order. Of the titles for one date and time, only one column's are kept."""
+    strength = drafts.strength()
+    title_columns = page.tree.path[page.block[drafts.title]]
+    merit = _merit(drafts, title_columns)
+    slot = group_ids(drafts.date * page.span_count + drafts.time)
+    is_best_of_slot = merit.astype(np.float32) == group_max(slot, merit)
+    best_column = group_max(slot, np.where(is_best_of_slot, title_columns, -1))
+
+    showings = _showings(page, drafts)
     by_day: dict[int, list[_Showing]] = defaultdict(list)
-    drafts.copies, kept = strength.copy(), []
-    for row in np.argsort(-merit, kind="stable").tolist():
-        day, title, *rest = facts[row]
-        showing = _Showing(row, "".join(filter(str.isalnum, page.text_of(title).casefold())), *rest)
-        if original := next((other for other in by_day[day][:_COMPARED] if _repeats(showing, other)), None):
-            drafts.copies[original.row] += strength[row]
-        elif showing.title_column == leader[row]:
-            by_day[day].append(showing)
-            kept.append(row)
-    drafts, minutes = drafts.take(np.array(kept, np.int64)), minutes[kept]
-    return drafts.take(np.lexsort((minutes, page.starts[drafts.date], page.starts[drafts.title])))
+    drafts.copies = strength.copy()
+    kept = []
+    for draft in np.argsort(-merit, kind="stable").tolist():
+        showing = showings[draft]
+        better = by_day[showing.day]
+        if original := next((other for other in better[:_MAX_COMPARED] if _repeats(showing, other)), None):
+            drafts.copies[original.draft] += strength[draft]
+        elif showing.title_column == best_column[draft]:
+            better.append(showing)
+            kept.append(draft)
+    drafts = drafts.take(np.array(kept, np.int64))
+    return drafts.take(np.lexsort((_minutes(page, drafts), page.starts[drafts.date], page.starts[drafts.title])))
+
+
+def _merit(drafts: Drafts, title_columns: Array) -> Array:
+    """Which copy to prefer: a strong one, in a strong column, with a place and a time."""
+    strength = drafts.strength()
+    place = sigmoid(np.maximum(drafts.venue_score, drafts.address_score))
+    completeness = 1 + _PLACE_BONUS * place + _TIME_BONUS * sigmoid(drafts.time_score)
+    return np.sqrt(strength * group_mean(title_columns, strength)) * completeness
+
+
+def _minutes(page: PageFeatures, drafts: Drafts) -> Array:
+    return np.where(drafts.time >= 0, page.minutes[drafts.time], -1)
+
+
+def _showings(page: PageFeatures, drafts: Drafts) -> list[_Showing]:
+    columns = page.tree.path[page.block]
+    places = np.where(drafts.venue >= 0, drafts.venue, drafts.address)
+    fields = {
+        "draft": range(len(drafts)),
+        "letters": [letters(page.text_of(title)) for title in drafts.title.tolist()],
+        "day": page.days[drafts.date].tolist(),
+        "title_column": columns[drafts.title].tolist(),
+        "minutes": _minutes(page, drafts).tolist(),
+        "time_column": columns[drafts.time].tolist(),
+        "place_text": page.value_id[places].tolist(),
+        "place_column": np.where(places >= 0, columns[places], -1).tolist(),
+    }
+    return list(map(_Showing, *(fields[name] for name in _Showing._fields)))
 
 
 def _repeats(showing: _Showing, other: _Showing) -> bool:
@@ -59,11 +88,8 @@ def _repeats(showing: _Showing, other: _Showing) -> bool:
     is_same_pattern = showing.title_column == other.title_column and showing.place_column == other.place_column >= 0
     if is_same_pattern and showing.place_text != other.place_text:
         return False
-    if (
-        showing.minutes != other.minutes
-        and min(showing.minutes, other.minutes) >= 0
-        and showing.time_column == other.time_column
-    ):
+    has_other_time = showing.minutes != other.minutes and min(showing.minutes, other.minutes) >= 0
+    if has_other_time and showing.time_column == other.time_column:
         return False
     if showing.letters == other.letters or showing.title_column == other.title_column:
         return showing.letters == other.letters

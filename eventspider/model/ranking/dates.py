@@ -1,104 +1,100 @@
-"""Which days and times go with each title."""
+"""Which days go with each title."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from eventspider.model.arrays import (
-    best_rival,
-    damped,
-    group_max,
-    group_rank,
-    group_size,
-    numbered,
-    table,
-)
-from eventspider.model.network import DATE, TIME, TITLE
-from eventspider.model.ranking.state import FLOOR, Ranking
-from eventspider.model.runtime import Array
+from eventspider.model.arrays import Array, best_rival, group_ids, group_max, group_min, group_rank, group_size
+from eventspider.model.features import PageFeatures
+from eventspider.model.features.text import MINUTES_A_DAY
+from eventspider.model.network import DATE, LOGIT_SCALE, TITLE
+from eventspider.model.ranking.pairs import distinct_pairs, nearby_options, pair_features
+from eventspider.model.ranking.state import RULED_OUT, Ranking
+from eventspider.model.table import Table, log_table, table
 
 _MAX_DATES_OF_ONE_TITLE = 60
+_SEEKS_TITLE = 0.08
+"""The probability from which a date is proposed even if it is not among a title's nearest."""
+_WEAK_DATE, _FURTHER_DATE = -3.0, -1.3
+"""The logits below which a title's best date is dropped, and its further ones."""
 _WEAK_DRAFT = 0.08
-_WEAK_DATE, _WEAK_TIME = -3.0, -1.5
-_FURTHER_DATE, _FURTHER_TIME = -1.3, 0.5
-"""The logits below which a draft's best candidate is dropped, and its further ones."""
+"""The strength below which a draft is dropped."""
 
 
-def propose_dates(ranking: Ranking) -> Array:
-    page, scored, drafts = ranking.page, ranking.scored, ranking.drafts
-    dates = scored.likely(DATE, 0.01, 6, page.days > 0)
-    rows, options = scored.choices([drafts.title], dates, 3, 3)
-    spare = dates[scored.chances[dates, DATE] > 0.08]
-    if scored.listing:  # each date also tries the titles on either side of it
-        order = page.starts[drafts.title].argsort(kind="stable")
-        after = page.starts[drafts.title[order]].searchsorted(page.starts[spare])
-        owners = order.take([after - 1, after], mode="clip")
+def propose_dates(ranking: Ranking) -> Table:
+    page, scores, drafts = ranking.page, ranking.scores, ranking.drafts
+    tree = page.tree
+    owners, dates = ranking.set_options(*_pairs(ranking), DATE)
+    titles = drafts.title[owners]
+    blocks, days, logits = page.block[dates], page.days[dates], scores.logits[dates, DATE]
+    cost = np.log(tree.distance(page.block[titles], blocks)) - logits
+    is_favourite = group_rank(owners, cost) == 0
+    favourite_of_draft = np.zeros(len(drafts), np.int64)
+    favourite_of_draft[owners[is_favourite]] = blocks[is_favourite]
+    favourite = favourite_of_draft[owners]
+    copies = group_size(page.value_id)
+    counts = {
+        "favourite_offset": blocks - favourite,
+        "favourite_distance": tree.distance(favourite, blocks),
+        "day_copies": copies[dates],
+        "title_copies": copies[titles],
+        "days_after_earliest": days - group_min(owners, days),
+        "days_before_latest": group_max(owners, days) - days,
+    }
+    features = {
+        "score": scores.features(dates, DATE),
+        "mention": page.features("mention", dates),
+        "cues": cues_before(page, dates),
+        "title": pair_features(scores, titles, dates, owners),
+        "title_score": scores.features(titles, TITLE).select("compared", "page_logit"),
+        "title_step": drafts.title_score[owners] / LOGIT_SCALE,
+        "below_best_option": (logits - group_max(owners, logits)) / LOGIT_SCALE,
+        "is_today": days == page.today,
+        "in_favourite_column": tree.column[favourite] == tree.column[blocks],
+        "on_favourite_path": tree.path[favourite] == tree.path[blocks],
+        "cost_over_best_date": (cost - group_min(owners, cost)) / LOGIT_SCALE,
+        "cost_over_best_title": (cost - group_min(dates, cost)) / LOGIT_SCALE,
+        "log": log_table(counts),
+    }
+    return table(len(dates), features)
+
+
+def cues_before(page: PageFeatures, mentions: Array) -> Table:
+    return page.features("cues", mentions).select("before").without("before.where")
+
+
+def _pairs(ranking: Ranking) -> tuple[Array, Array]:
+    """Each title's nearest and best dates. A likely date also tries its neighbours in a list, or else every title."""
+    page, scores, titles = ranking.page, ranking.scores, ranking.drafts.title
+    dates = scores.shortlist(DATE, page.days > 0, min_probability=0.01, at_least=6)
+    likely = dates[scores.probabilities[dates, DATE] > _SEEKS_TITLE]
+    if scores.is_list:
+        order = page.starts[titles].argsort(kind="stable")
+        following = page.starts[titles[order]].searchsorted(page.starts[likely])
+        owners = order.take([following - 1, following], mode="clip")
     else:
-        spare, owners = spare[:_MAX_DATES_OF_ONE_TITLE], np.arange(len(drafts))[:, None]
-    rows, options = np.divmod(
-        np.union1d(rows * len(page.starts) + options, owners * len(page.starts) + spare), len(page.starts)
-    )
-    rows, options = ranking.offer(rows, options, DATE)
-    titles, days = drafts.title[rows], page.days[options]
-    blocks, leading = page.block[options], np.zeros(len(drafts), np.int64)
-    nearness = np.log(page.tree.size(page.tree.common(page.block[titles], blocks)[0])) - scored.logits[options, DATE]
-    leads = group_rank(rows, nearness) == 0
-    leading[rows[leads]] = blocks[leads]
-    lead = leading[rows]
-    return table(
-        len(rows), *ranking.own(options, DATE, "mention"), page.features["cues"][options, -27:],
-        scored.relation(titles, options, rows), scored.standing(titles, TITLE)[:, 4:13], drafts.title_score[rows] / 4,
-        (scored.logits[options, DATE] - group_max(rows, scored.logits[options, DATE])) / 4, days == page.today,
-        page.tree.column[lead] == page.tree.column[blocks], page.tree.path[lead] == page.tree.path[blocks],
-        (nearness + group_max(rows, -nearness)) / 4, (nearness + group_max(options, -nearness)) / 4,
-        damped(
-            blocks - lead, page.tree.size(page.tree.common(lead, blocks)[0]), group_size(page.same)[options],
-            group_size(page.same)[titles], days + group_max(rows, -days), group_max(rows, days) - days,
-        ),
-    )  # fmt: skip
+        likely = likely[:_MAX_DATES_OF_ONE_TITLE]
+        owners = np.arange(len(titles))[:, None]
+    return distinct_pairs(page, nearby_options(page, [titles], dates, each_side=3, best=3), (owners, likely))
 
 
 def choose_dates(ranking: Ranking, scores: Array) -> None:
-    """Each title's best date, and any further ones that are likely."""
-    page, rows, options = ranking.page, ranking.rows, ranking.options
-    by_day = numbered(rows * len(page.starts) + page.same[options])
-    best = np.flatnonzero(group_rank(by_day, -scores) == 0)
-    rival = np.zeros(len(rows), np.float32)
-    rival[best] = best_rival(rows[best], scores[best], FLOOR)
-    showing = numbered(by_day * 1441 + page.minutes[options])
-    further = (scores > _FURTHER_DATE) & (group_rank(showing, -scores) == 0)
-    further &= (group_rank(by_day, -scores) == 0) | (page.minutes[options] >= 0)
-    first = (group_rank(rows, -scores) == 0) & ((scores > _WEAK_DATE) | (rows == 0))
-    kept = np.flatnonzero(first | further)
-    drafts = ranking.drafts.take(rows[kept])
-    drafts.date, drafts.date_score, drafts.date_rival = options[kept], scores[kept], rival[kept]
+    """Give each title its best date, and a further draft for each other likely day or showing."""
+    page, owners, dates = ranking.page, ranking.owners, ranking.options
+    day = group_ids(owners * page.span_count + page.value_id[dates])
+    showing = group_ids(day * (MINUTES_A_DAY + 1) + page.minutes[dates])
+    best_of_title = group_rank(owners, -scores) == 0
+    best_of_day = group_rank(day, -scores) == 0
+    best_of_showing = group_rank(showing, -scores) == 0
+    is_first = best_of_title & ((scores > _WEAK_DATE) | (owners == 0))  # the best title always gets a date
+    is_further = (scores > _FURTHER_DATE) & best_of_showing & (best_of_day | (page.minutes[dates] >= 0))
+    rivals = np.zeros(len(dates), np.float32)
+    rivals[best_of_day] = best_rival(owners[best_of_day], scores[best_of_day], RULED_OUT)
+
+    kept = is_first | is_further
+    drafts = ranking.drafts.take(owners[kept])
+    drafts.date = dates[kept]
+    drafts.date_score = scores[kept]
+    drafts.date_rival = rivals[kept]
     strength = drafts.strength()
     ranking.drafts = drafts.take((strength > _WEAK_DRAFT) | (strength == strength.max()))
-
-
-def propose_times(ranking: Ranking) -> Array:
-    page, drafts = ranking.page, ranking.drafts
-    times = ranking.scored.likely(TIME, 0.005, 6, page.minutes >= 0)
-    rows, options = ranking.scored.choices([drafts.date, drafts.title], times, 2, 2)
-    fitting = (page.days[options] < 0) | (page.days[options] == page.days[drafts.date[rows]])
-    rows, options = ranking.offer(rows[fitting], options[fitting], TIME)
-    minutes, own = page.minutes[options], page.minutes[drafts.date[rows]]
-    return table(
-        len(rows), *ranking.beside_drafts(TIME, "mention"), page.features["cues"][options, -27:],
-        options == drafts.date[rows], own >= 0, own == minutes,
-        damped(minutes + group_max(rows, -minutes), group_max(rows, minutes) - minutes, group_size(rows)),
-    )  # fmt: skip
-
-
-def choose_times(ranking: Ranking, scores: Array) -> None:
-    """Each draft's best time, or else its date's own; a further likely time is another showing."""
-    page, drafts, rows, options = ranking.page, ranking.drafts, ranking.rows, ranking.options
-    drafts.time = np.where(page.minutes[drafts.date] >= 0, drafts.date, -1)
-    ranks = group_rank(rows, -scores)
-    best = (ranks == 0) & (scores > _WEAK_TIME)
-    drafts.time[rows[best]], drafts.time_score[rows[best]] = options[best], scores[best]
-    further = (ranks > 0) & (scores > _FURTHER_TIME) & (page.days[options] < 0) & (page.minutes[drafts.date[rows]] < 0)
-    count = len(drafts)
-    drafts = drafts.take(np.concatenate([np.arange(count), rows[further]]))
-    drafts.time[count:], drafts.time_score[count:] = options[further], scores[further]
-    ranking.drafts = drafts

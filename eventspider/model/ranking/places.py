@@ -4,55 +4,67 @@ from __future__ import annotations
 
 import numpy as np
 
-from eventspider.model.arrays import (
-    group_max,
-    group_rank,
-    group_sum,
-    table,
-)
-from eventspider.model.cues import ELEMENT_CUES, WORD_CUES, element_bits
+from eventspider.model.arrays import Array, group_max, group_rank, group_sum
+from eventspider.model.cues import element_bits
 from eventspider.model.network import PLACE
 from eventspider.model.ranking.copies import without_copies
+from eventspider.model.ranking.pairs import nearby_options
 from eventspider.model.ranking.state import Ranking
-from eventspider.model.runtime import Array
-from eventspider.model.spans import Cut
+from eventspider.model.table import Table, table
 
+_MAX_DISTINCT = 7
 _LONG_LIST = 60
-"""From this many rows, each is offered fewer places."""
+"""From this many drafts, each gets fewer options."""
 _PLACE_CLASSES = element_bits("place", "address")
-_PLACE_WORDS = [0, 1, 2 + len(WORD_CUES) + WORD_CUES.index("where")]
-"""Columns of the `cues` features: a venue word first or last, and `Where:` before."""
 _WEAK_PLACE, _FURTHER_PLACE = -2.5, -2.0
 """The logits below which the better of name and address is dropped, and the other."""
 
 
-def propose_places(ranking: Ranking) -> Array:
-    page, scored, drafts = ranking.page, ranking.scored, ranking.drafts
-    allowed = page.wording & (~page.street | (page.cuts & Cut.ADDRESS.value > 0))
-    hinted = (page.tree.tight[page.block] & _PLACE_CLASSES > 0) | (page.features["cues"][:, _PLACE_WORDS] > 0).any(1)
-    places = scored.likely(PLACE, np.where(hinted, 0.003, 0.02), 12, allowed)
-    distinct = places[np.sort(np.unique(page.same[places], return_index=True)[1])][:7]
-    places = np.concatenate([distinct, places[~np.isin(places, distinct)]])
-    reach = (3, len(distinct)) if len(drafts) < _LONG_LIST else (2, 3)
-    rows, options = ranking.offer(*scored.choices([drafts.title], places, *reach), PLACE)
-    return table(
-        len(rows), *ranking.beside_drafts(PLACE, "shape", "agreement", "cues", "commonness", "layout"),
-        page.features["element"][page.block[options], : len(ELEMENT_CUES)],
-        page.same[options] == page.same[drafts.title[rows]],
-        group_sum(page.same, scored.chances[:, PLACE])[options] / 4,
-    )  # fmt: skip
+def propose_places(ranking: Ranking) -> Table:
+    page, scores = ranking.page, ranking.scores
+    owners, places = ranking.set_options(*_pairs(ranking), PLACE)
+    features = {
+        "score": scores.features(places, PLACE),
+        "shape": page.features("shape", places),
+        "agreement": page.features("agreement", places),
+        "cues": page.features("cues", places),
+        "commonness": page.features("commonness", places),
+        "layout": page.features("layout", places),
+        "draft": ranking.draft_features(PLACE),
+        "element": page.features("element", places).select("tight"),
+        "is_the_title": page.value_id[places] == page.value_id[ranking.drafts.title[owners]],
+        "total_of_copies": group_sum(page.value_id, scores.probabilities[:, PLACE])[places] / 4,
+    }
+    return table(len(places), features)
+
+
+def _pairs(ranking: Ranking) -> tuple[Array, Array]:
+    """Each title's nearest places, and the page's best distinct ones. A cue lowers the bar for a span."""
+    page, titles = ranking.page, ranking.drafts.title
+    has_class = (page.tree.tight[page.block] & _PLACE_CLASSES) > 0
+    has_word = page.groups["cues"].select("starts_with_venue", "ends_with_venue", "before.where").values.any(1)
+    min_probability = np.where(has_class | has_word, 0.003, 0.02)
+    allowed = page.is_text & (page.is_address | ~page.in_street)
+    places = ranking.scores.shortlist(PLACE, allowed, min_probability, at_least=12)
+    _, first_copies = np.unique(page.value_id[places], return_index=True)
+    first_copies = np.sort(first_copies)[:_MAX_DISTINCT]
+    places = np.concatenate([places[first_copies], np.delete(places, first_copies)])
+    if len(titles) < _LONG_LIST:
+        return nearby_options(page, [titles], places, each_side=3, best=len(first_copies))
+    return nearby_options(page, [titles], places, each_side=2, best=3)
 
 
 def choose_places(ranking: Ranking, scores: Array) -> None:
-    """Each draft's best name and best street address. Neither is its title over again."""
-    page, drafts, rows, options = ranking.page, ranking.drafts, ranking.rows, ranking.options
-    scores = np.where(page.same[options] == page.same[drafts.title[rows]], _WEAK_PLACE, scores)
-    street = (page.cuts[options] & Cut.ADDRESS.value) > 0
-    best = group_rank(2 * rows + street, -scores) == 0
-    best &= scores > np.where(scores == group_max(rows, scores), _WEAK_PLACE, _FURTHER_PLACE)
-    for kept, pieces, logits in (
-        (best & ~street, drafts.venue, drafts.venue_score),
-        (best & street, drafts.address, drafts.address_score),
-    ):
-        pieces[rows[kept]], logits[rows[kept]] = options[kept], scores[kept]
+    """Give each draft its best name and its best street address, but never its own title. Then drop copies."""
+    page, drafts, owners, places = ranking.page, ranking.drafts, ranking.owners, ranking.options
+    is_the_title = page.value_id[places] == page.value_id[drafts.title[owners]]
+    scores = np.where(is_the_title, _WEAK_PLACE, scores)
+    is_address = page.is_address[places]
+    threshold = np.where(scores == group_max(owners, scores), _WEAK_PLACE, _FURTHER_PLACE)
+    chosen = (group_rank(2 * owners + is_address, -scores) == 0) & (scores > threshold)
+    venues, addresses = chosen & ~is_address, chosen & is_address
+    drafts.venue[owners[venues]] = places[venues]
+    drafts.venue_score[owners[venues]] = scores[venues]
+    drafts.address[owners[addresses]] = places[addresses]
+    drafts.address_score[owners[addresses]] = scores[addresses]
     ranking.drafts = without_copies(page, drafts)

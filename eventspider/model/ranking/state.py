@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
-from eventspider.model.arrays import group_max, numbered, sigmoid
-from eventspider.model.features import BLOCK_GROUPS, Candidates
-from eventspider.model.network import DATE, PLACE, TIME, TITLE
-from eventspider.model.ranking.scored import Scored
-from eventspider.model.runtime import Array
+from eventspider.model.arrays import Array, group_ids, group_max, group_min, sigmoid
+from eventspider.model.features import PageFeatures
+from eventspider.model.network import DATE, LOGIT_SCALE, PLACE, TIME, TITLE
+from eventspider.model.ranking.pairs import distance_features, pair_features
+from eventspider.model.ranking.scores import SpanScores
+from eventspider.model.table import Table, table
 
-FLOOR = -12.0
-"""The logit of what cannot be."""
+RULED_OUT = -12.0
+"""The logit given to a ruled-out option. All others are clipped to its size."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, kw_only=True)
 class Drafts:
-    """Possible events, as arrays of pieces (-1 for none) and of their logits."""
+    """Possible events, which the steps fill in. Each array has a span (-1 for none) or a score for each of them."""
 
     title: Array
     title_score: Array
     date: Array
     date_score: Array
     date_rival: Array
+    """The score of the best other day for the same title."""
     time: Array
     time_score: Array
     venue: Array
@@ -32,71 +34,90 @@ class Drafts:
     address: Array
     address_score: Array
     copies: Array
+    """The summed strength of the draft and its dropped copies."""
     confidence: Array
+
+    @classmethod
+    def from_titles(cls, titles: Array, scores: Array) -> Drafts:
+        unset = {name: np.full(len(titles), RULED_OUT, np.float32) for name in cls.__slots__}
+        missing = {name: np.full(len(titles), -1) for name in ("date", "time", "venue", "address")}
+        return cls(**unset | missing | {"title": titles, "title_score": scores})
 
     def __len__(self) -> int:
         return len(self.title)
 
     def take(self, rows: Array) -> Drafts:
-        return Drafts(*(getattr(self, field.name)[rows] for field in fields(self)))
+        return Drafts(**{name: getattr(self, name)[rows] for name in self.__slots__})
 
     def strength(self) -> Array:
+        """The probability that both title and date are right."""
         return sigmoid(self.title_score) * sigmoid(self.date_score)
 
-    def scores(self) -> Array:
-        scores = [
-            self.title_score,
-            self.date_score,
-            self.date_rival,
-            self.time_score,
-            self.venue_score,
-            self.address_score,
-        ]
-        return np.array([*scores, np.maximum(self.venue_score, self.address_score)]).T / 4
+    def score_features(self) -> Table:
+        scores = {
+            "title": self.title_score,
+            "date": self.date_score,
+            "date_rival": self.date_rival,
+            "time": self.time_score,
+            "venue": self.venue_score,
+            "address": self.address_score,
+            "place": np.maximum(self.venue_score, self.address_score),
+        }
+        return Table(np.array(list(scores.values())).T / LOGIT_SCALE, tuple(scores))
 
 
 class Ranking:
-    """One page on its way through `STEPS`."""
+    """One page on its way through `STEPS`. Each attribute below is set by a step."""
 
-    scored: Scored
+    scores: SpanScores
     drafts: Drafts
-    rows: Array
     options: Array
-    """What the current step is scoring: for the draft in `rows`, the piece in `options`."""
+    """The spans that the current step is scoring."""
+    owners: Array
+    """For each option, the draft that it is proposed for."""
+    summary: Table | None = None
     event_page: float
     multiple: float
-    """Logits."""
+    """The logits that the page is about events, and about several."""
 
-    def __init__(self, page: Candidates, logits: Array, page_logits: Array) -> None:
-        self.page, self.logits, self.page_logits = page, logits.clip(FLOOR, -FLOOR), page_logits
-        self.logits[page.days < 0, :, DATE] = self.logits[page.minutes < 0, :, TIME] = FLOOR
-        self.logits[~page.wording, :, TITLE] = self.logits[~page.wording, :, PLACE] = FLOOR
+    def __init__(self, page: PageFeatures, logits: Array, page_logits: Array) -> None:
+        self.page = page
+        self.page_logits = page_logits
+        self.logits = logits.clip(RULED_OUT, -RULED_OUT)
+        self.logits[page.days < 0, :, DATE] = RULED_OUT
+        self.logits[page.minutes < 0, :, TIME] = RULED_OUT
+        self.logits[~page.is_text, :, TITLE] = RULED_OUT
+        self.logits[~page.is_text, :, PLACE] = RULED_OUT
 
-    def offer(self, rows: Array, options: Array, field: int) -> tuple[Array, Array]:
-        """Set the pairs to score. A list's row is not offered another row's cell if that column has a nearer one."""
-        page, chances = self.page, self.scored.chances
-        if self.scored.listing and len(rows):
-            titles = page.block[self.drafts.title]
-            here, there = titles[rows], page.block[options]
-            others = np.sort(titles[self.drafts.title_score > 0])
-            passed = others.searchsorted(np.maximum(here, there) - 1) - others.searchsorted(np.minimum(here, there) + 2)
-            sides = numbered((rows * 2 + (there > here)) * len(page.block) + page.tree.column[there])
-            apart = abs(there - here)
-            nearest = -group_max(sides, np.where(chances[options, field] > 0.5, -apart, -np.inf))
-            kept = (passed <= 0) | (apart <= nearest)
-            rows, options = rows[kept], options[kept]
-        self.rows, self.options = rows, options
-        return rows, options
+    def set_options(self, owners: Array, options: Array, field: int) -> tuple[Array, Array]:
+        """Set the pairs of draft and span to score, and return them. In a list, other rows' cells are left out."""
+        if self.scores.is_list and len(owners):
+            kept = ~self._in_other_row(owners, options, field)
+            owners, options = owners[kept], options[kept]
+        self.owners, self.options = owners, options
+        return owners, options
 
-    def own(self, pieces: Array, field: int, *groups: str) -> list[Array]:
+    def _in_other_row(self, owners: Array, options: Array, field: int) -> Array:
+        """Whether another title stands between draft and option, and the option's column has a likely cell nearer."""
         page = self.page
-        own = [page.features[name][page.block[pieces] if name in BLOCK_GROUPS else pieces] for name in groups]
-        return [self.scored.standing(pieces, field), *own]
+        titles = page.block[self.drafts.title]
+        here, there = titles[owners], page.block[options]
+        likely_titles = np.sort(titles[self.drafts.title_score > 0])
+        low, high = np.minimum(here, there) + 2, np.maximum(here, there) - 1
+        passes_title = likely_titles.searchsorted(high) > likely_titles.searchsorted(low)
+        same_side_and_column = group_ids((owners * 2 + (there > here)) * page.span_count + page.tree.column[there])
+        apart = abs(there - here)
+        is_likely = self.scores.probabilities[options, field] > 0.5
+        return passes_title & (apart > group_min(same_side_and_column, np.where(is_likely, apart, np.inf)))
 
-    def beside_drafts(self, field: int, *groups: str) -> list[Array]:
-        scored, drafts, rows, options = self.scored, self.drafts, self.rows, self.options
-        logits = scored.logits[options, field]
-        return [
-            *self.own(options, field, *groups), scored.relation(drafts.title[rows], options, rows),
-            scored.spacing(drafts.date[rows], options)[:, :15], (logits - group_max(rows, logits)) / 4,
-        ]  # fmt: skip
+    def draft_features(self, field: int) -> Table:
+        """How each option stands to its draft's title and date, and to the draft's other options."""
+        scores, owners, options = self.scores, self.owners, self.options
+        logits = scores.logits[options, field]
+        to_date = distance_features(scores, self.drafts.date[owners], options)
+        features = {
+            "title": pair_features(scores, self.drafts.title[owners], options, owners),
+            "date": to_date.without("log.into_common"),
+            "below_best_option": (logits - group_max(owners, logits)) / LOGIT_SCALE,
+        }
+        return table(len(options), features)

@@ -1,59 +1,83 @@
-"""Which pieces are titles."""
+"""Which spans are titles."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from eventspider.model.arrays import (
-    best_rival,
-    damped,
-    group_mean,
-    group_rank,
-    group_size,
-    numbered,
-    table,
-)
-from eventspider.model.network import DATE, TITLE
-from eventspider.model.ranking.state import FLOOR, Drafts, Ranking
-from eventspider.model.runtime import Array
+from eventspider.model.arrays import Array, best_rival, group_ids, group_mean, group_rank, group_size
+from eventspider.model.network import DATE, FIELDS, LOGIT_SCALE, TITLE
+from eventspider.model.ranking.pairs import distance_features
+from eventspider.model.ranking.state import RULED_OUT, Drafts, Ranking
+from eventspider.model.spans import Cut
+from eventspider.model.table import Table, log_table, table
 
+_ALWAYS_KEPT = 2
 _WEAK_TITLE = -2.5
-"""The logit below which a title is dropped."""
+"""The logit below which a list's further titles are dropped."""
+_NEIGHBOURS = {"second_before": -2, "before": -1, "after": 1, "second_after": 2}
+_MAX_LEAD = 4
 
 
-def propose_titles(ranking: Ranking) -> Array:
-    page, scored = ranking.page, ranking.scored
-    ranking.options = titles = scored.likely(TITLE, 0.03, 6, page.wording)
-    dates = scored.likely(DATE, 0.2, 1, page.days > 0)
+def propose_titles(ranking: Ranking) -> Table:
+    page, scores = ranking.page, ranking.scores
+    ranking.options = titles = scores.shortlist(TITLE, page.is_text, min_probability=0.03, at_least=6)
+    blocks, logits = page.block[titles], scores.logits[titles, TITLE]
+    date_before, date_after = _nearest_dates(ranking, titles)
+    row = page.tree.smaller(
+        page.tree.common(blocks, page.block[date_before]), page.tree.common(blocks, page.block[date_after])
+    )
+    column = group_ids(page.tree.column[blocks] * (1 << len(Cut)) + page.cuts[titles])
+    scopes = {"block": blocks, "line": page.lines[blocks], "row": row}
+    leads = {name: logits - best_rival(scope, logits, RULED_OUT) for name, scope in scopes.items()}
+    counts = {
+        "column_titles": group_size(column),
+        "rank_in_row": group_rank(row, blocks),
+        "row_titles": group_size(row),
+    }
+    features = {
+        "score": scores.features(titles, TITLE),
+        "shape": page.features("shape", titles),
+        "agreement": page.features("agreement", titles),
+        "cues": page.features("cues", titles),
+        "commonness": page.features("commonness", titles),
+        "layout": page.features("layout", titles),
+        "element": page.features("element", titles),
+        "date_before": distance_features(scores, titles, date_before),
+        "date_after": distance_features(scores, titles, date_after),
+        **{
+            f"block_{name}": Table(scores.by_block.take(blocks + offset, axis=0, mode="clip"), FIELDS)
+            for name, offset in _NEIGHBOURS.items()
+        },
+        **{f"lead_in_{name}": lead / LOGIT_SCALE for name, lead in leads.items()},
+        **{
+            f"column_lead_in_{name}": group_mean(column, lead.clip(-_MAX_LEAD, _MAX_LEAD)) / LOGIT_SCALE
+            for name, lead in leads.items()
+        },
+        "column_logit": group_mean(column, logits) / LOGIT_SCALE,
+        "log": log_table(counts),
+    }
+    return table(len(titles), features)
+
+
+def _nearest_dates(ranking: Ranking, titles: Array) -> tuple[Array, Array]:
+    """The likely dates before and after each title."""
+    page = ranking.page
+    dates = ranking.scores.shortlist(DATE, page.days > 0, min_probability=0.2, at_least=1)
     dates = dates[page.starts[dates].argsort(kind="stable")]
-    after = page.starts[dates].searchsorted(page.starts[titles])
-    sides = [dates.take(after + side, mode="clip") for side in (-1, 0)]
-    blocks, logits = page.block[titles], scored.logits[titles, TITLE]
-    before, behind = (page.tree.common(blocks, page.block[side])[0] for side in sides)
-    row = np.where(page.tree.size(before) < page.tree.size(behind), before, behind)
-    leads = [logits - best_rival(group, logits, FLOOR) for group in (blocks, page.lines[blocks], row)]
-    column = numbered(page.tree.column[blocks] * 8192 + page.cuts[titles])
-    return table(
-        len(titles), *ranking.own(titles, TITLE, "shape", "agreement", "cues", "commonness", "layout", "element"),
-        *(scored.spacing(titles, side) for side in sides),
-        *(scored.by_block.take(blocks + side, axis=0, mode="clip") for side in (-2, -1, 1, 2)),
-        np.array([*leads, *(group_mean(column, lead.clip(-4, 4)) for lead in leads), group_mean(column, logits)]).T / 4,
-        damped(group_size(column), group_rank(row, blocks), group_size(row)),
-    )  # fmt: skip
+    following = page.starts[dates].searchsorted(page.starts[titles])
+    return dates.take(following - 1, mode="clip"), dates.take(following, mode="clip")
 
 
 def choose_titles(ranking: Ranking, scores: Array) -> None:
-    """The likely titles; of overlapping ones, the best."""
-    taken = bytearray(len(ranking.page.text))
-    starts, ends = ranking.page.starts[ranking.options].tolist(), ranking.page.ends[ranking.options].tolist()
+    """Start a draft for each likely title. Of overlapping titles, only the best is kept."""
+    page = ranking.page
+    starts, ends = page.starts[ranking.options].tolist(), page.ends[ranking.options].tolist()
+    taken = bytearray(len(page.text))
     kept: list[int] = []
-    for row in np.argsort(-scores, kind="stable").tolist():
-        if (len(kept) < 2 or (scores[row] > _WEAK_TITLE and ranking.scored.listing)) and taken.find(
-            1, starts[row], ends[row]
-        ) < 0:
-            taken[starts[row] : ends[row]] = b"\1" * (ends[row] - starts[row])
-            kept.append(row)
-    none, low = np.full(len(kept), -1), np.full(len(kept), FLOOR, np.float32)
-    ranking.drafts = Drafts(
-        ranking.options[kept], scores[kept], none, low, low, none, low, none, low, none, low, low, low
-    )
+    for option in np.argsort(-scores, kind="stable").tolist():
+        start, end = starts[option], ends[option]
+        is_wanted = len(kept) < _ALWAYS_KEPT or (ranking.scores.is_list and scores[option] > _WEAK_TITLE)
+        if is_wanted and not any(taken[start:end]):
+            taken[start:end] = b"\1" * (end - start)
+            kept.append(option)
+    ranking.drafts = Drafts.from_titles(ranking.options[kept], scores[kept])

@@ -10,25 +10,47 @@ from random import Random
 
 from eventspider.model.cues import ELEMENT_CUES, element_bits
 from eventspider.model.network import DATE, PLACE, TIME, TITLE
-from eventspider.training.data.fragments import Column, Parts
+from eventspider.training.data.fragments import FillerColumn, Fragments
 from eventspider.training.data.records import Record, with_defaults
 
 _TODAY = date(2026, 3, 2)
 _DAYS = (
-    "%A, %B %d, %Y", "%B %d, %Y", "%a, %b %d", "%a %d %b", "%d %B %Y", "%b %d", "%A %d %B", "%Y-%m-%d", "%d.%m.%Y",
-    "%a %d %b %Y", "%Y年%m月%d日", "%b %d, %Y",
-)  # fmt: skip
+    "%A, %B %d, %Y",
+    "%B %d, %Y",
+    "%a, %b %d",
+    "%a %d %b",
+    "%d %B %Y",
+    "%b %d",
+    "%A %d %B",
+    "%Y-%m-%d",
+    "%d.%m.%Y",
+    "%a %d %b %Y",
+    "%Y年%m月%d日",
+    "%b %d, %Y",
+)
 _CLOCKS = ("%I:%M %p", "%I:%M%p", "%H:%M", "%H:%M Uhr", "Show: %I:%M %p", "%Hh%M")
 _HOURS = (10, 14, 18, 19, 19, 20, 20, 21)
 _PLACE_FORMS = (
-    *["{name}"] * 6, "{name}, {street}", "{name} | {street}", "{name}<br>{street}", "{street}", "at {name}", "@ {name}",
-    "<b>Location:</b> {name}", "Venue: {name}", "<b>Where</b><br>{name}<br>{street}", "Ort: {name}", "Lieu : {name}",
-)  # fmt: skip
+    *["{name}"] * 6,
+    "{name}, {street}",
+    "{name} | {street}",
+    "{name}<br>{street}",
+    "{street}",
+    "at {name}",
+    "@ {name}",
+    "<b>Location:</b> {name}",
+    "Venue: {name}",
+    "<b>Where</b><br>{name}<br>{street}",
+    "Ort: {name}",
+    "Lieu : {name}",
+)
 _HELD_AT = (
-    "All meetings are held at {name}, {street}, unless otherwise noted.", "Events take place at the {name} ({street}).",
-    "Join us at {name} for a programme that everyone is welcome to attend.", "Location: {name}, {street}",
+    "All meetings are held at {name}, {street}, unless otherwise noted.",
+    "Events take place at the {name} ({street}).",
+    "Join us at {name} for a programme that everyone is welcome to attend.",
+    "Location: {name}, {street}",
     "Alle Veranstaltungen finden im {name} statt.",
-)  # fmt: skip
+)
 _LIST_NAMES = ("Events", "Upcoming Events", "Calendar", "What's On", "Shows", "Programm", "Agenda", "Meetings", "Home")
 _MORE = ("Upcoming Events", "You may also like", "Related events", "More shows", "Weitere Veranstaltungen", "")
 _TAGS = ("h1", "h2", "h3", "h4", "p", "button", "a", "span", "time", "b", "i")
@@ -38,21 +60,23 @@ _IMAGE = element_bits("<img>")
 Cell = Callable[[Record], str]
 
 
-def generate(parts: Parts, seed: int) -> Record:
-    return _Site(parts, Random(seed)).page()
+def generate(fragments: Fragments, seed: int) -> Record:
+    return _MadeUpSite(fragments, Random(seed)).page()
 
 
 def _slug(text: str) -> str:
     return re.sub(r"\W+", "-", text.lower()).strip("-")
 
 
-class _Site:
-    def __init__(self, parts: Parts, random: Random) -> None:
-        self.parts, self.random, self.pick = parts, random, random.choice
+class _MadeUpSite:
+    """Random choices of layout and wording, and the page that they give."""
+
+    def __init__(self, fragments: Fragments, random: Random) -> None:
+        self.fragments, self.random, self.pick = fragments, random, random.choice
         self.classes = self.chance(0.7)
         self.places = self.pick(["each", "each", "each", "own", "own", "own", "stated", "none"])
         self.home = self.place()
-        self.name = self.home["name"] if self.places == "own" else self.pick(parts.owners)
+        self.name = self.home["name"] if self.places == "own" else self.pick(fragments.owners)
         self.day_form, self.clock_form = self.pick(_DAYS), self.pick(_CLOCKS) if self.chance(0.8) else None
         self.place_form = self.pick(_PLACE_FORMS)
         self.link = self.pick(["/event/{slug}", "/events/{slug}/", "/e/{number}", "/?id={number}", "/{slug}"])
@@ -61,12 +85,12 @@ class _Site:
         return self.random.random() < probability
 
     def place(self) -> Record:
-        return {"name": self.pick(self.parts.venues), "street": self.pick(self.parts.streets)}
+        return {"name": self.pick(self.fragments.venues), "street": self.pick(self.fragments.streets)}
 
     def events(self, count: int, title: str | None = None) -> list[Record]:
         titles: list[str] = []
         while len(titles) < count:
-            titles += [title] if title else self.pick(self.parts.titles)
+            titles += [title] if title else self.pick(self.fragments.titles)
         day, places = (
             _TODAY + timedelta(self.random.randrange(60)),
             [self.place() for _ in range(self.pick([2, 4, 20]))],
@@ -77,12 +101,14 @@ class _Site:
             place = self.pick(places) if self.places == "each" else self.home
             events.append(
                 {
-                    "title": name, "date": day.isoformat(), "place": place,
+                    "title": name,
+                    "date": day.isoformat(),
+                    "place": place,
                     "time": self.clock_form and f"{self.pick(_HOURS)}:{self.pick(['00', '30'])}",
                     "places": [] if self.places == "none" else [place["name"], place["street"].partition(",")[0]],
                     "href": self.link.format(slug=_slug(name), number=self.random.randrange(9999)),
                 }
-            )  # fmt: skip
+            )
         return events
 
     def styled(self, style: int, html: str, href: str = "#") -> str:
@@ -96,7 +122,7 @@ class _Site:
         return f'<div class="{names}">{html}</div>'
 
     def style(self, name: int) -> int:
-        return self.pick(_PLAIN) if self.chance(0.25) else self.pick(self.parts.styles[name]) & ~_IMAGE
+        return self.pick(_PLAIN) if self.chance(0.25) else self.pick(self.fragments.styles[name]) & ~_IMAGE
 
     def day(self, event: Record) -> str:
         return date.fromisoformat(event["date"]).strftime(self.day_form)
@@ -111,11 +137,11 @@ class _Site:
     def where(self, event: Record, form: str | None = None) -> str:
         return (form or self.place_form).format(**{key: escape(text) for key, text in event["place"].items()})
 
-    def filler(self, column: Column) -> Cell:
+    def filler(self, column: FillerColumn) -> Cell:
         always, own_link = self.chance(0.7), self.chance(0.6)
 
         def cell(event: Record) -> str:
-            href = event["href"] if own_link else "https://tickets.example/buy"
+            href = event["href"] if own_link else "https://tickets.labelled/buy"
             return self.styled(column.style, escape(self.pick(column.texts)), href) * (always or self.chance(0.5))
 
         return cell
@@ -138,7 +164,7 @@ class _Site:
             )
         if self.places == "each" or (self.places == "own" and self.chance(0.15)):
             cells.append((spot(-1, 6), lambda event: self.styled(place_style, self.where(event), "/venue/1")))
-        for column in self.random.choices(self.parts.columns, k=self.pick([0, 1, 1, 2, 2, 3, 4, 5])):
+        for column in self.random.choices(self.fragments.columns, k=self.pick([0, 1, 1, 2, 2, 3, 4, 5])):
             cells.append((column.offset + spot(-0.4, 0.4), self.filler(column)))
         return [cell for _, cell in sorted(cells, key=lambda placed: placed[0])]
 
@@ -161,16 +187,19 @@ class _Site:
             halves = f"<div>{''.join(fields[:cut])}</div><div>{''.join(fields[cut:])}</div>"
             rows.append(
                 {
-                    "card": f'<div class="{row_class}">{halves}</div>', "item": f"<li>{''.join(fields)}</li>",
-                    "table": f"<tr><td>{'</td><td>'.join(fields)}</td></tr>", "flat": "".join(fields),
+                    "card": f'<div class="{row_class}">{halves}</div>',
+                    "item": f"<li>{''.join(fields)}</li>",
+                    "table": f"<tr><td>{'</td><td>'.join(fields)}</td></tr>",
+                    "flat": "".join(fields),
                 }[shape]
-            )  # fmt: skip
+            )
         outer = {"item": "ul", "table": "table"}.get(shape, "div")
         return f"<{outer}>{''.join(rows)}</{outer}>"
 
     def prose(self, most: int) -> str:
         return "".join(
-            f"<p>{escape(text)}</p>" for text in self.random.choices(self.parts.prose, k=self.random.randint(0, most))
+            f"<p>{escape(text)}</p>"
+            for text in self.random.choices(self.fragments.prose, k=self.random.randint(0, most))
         )
 
     def page(self) -> Record:
@@ -180,7 +209,7 @@ class _Site:
             events, name = self.events(self.pick([2, 3, 4, 5, 6, 8, 12, 24])), self.pick(_LIST_NAMES)
             heading = self.pick(["<h1>{}</h1>", "<h1>{}</h1>", "<h2>{}</h2>", ""]).format(name)
             return self.framed(heading + self.prose(1) + held + self.rows(events), name, f"/{_slug(name)}", events)
-        name = self.pick(self.pick(self.parts.titles))
+        name = self.pick(self.pick(self.fragments.titles))
         events, style = (
             self.events(1 if kind == "single" else self.pick([2, 4, 6, 11]), name),
             element_bits(self.pick(["<h1>", "<h1>", "<h2>", "<h3>"])),
@@ -202,7 +231,7 @@ class _Site:
         name, own = escape(self.name), self.places == "own"
         menu, footer = (
             "".join(f'<li><a href="/{_slug(text)}">{escape(text)}</a></li>' for text in self.pick(pool))
-            for pool in (self.parts.menus, self.parts.footers)
+            for pool in (self.fragments.menus, self.fragments.footers)
         )
         logo = self.pick(['<img class="logo" alt="{}">', '<img alt="{} logo">', "{}", "<h1>{}</h1>", ""]).format(name)
         street = escape((self.home if own else self.place())["street"])
@@ -221,7 +250,7 @@ class _Site:
             f"<div>{body}</div><{bottom}><ul>{footer}</ul>{contact}{owner}</{bottom}></body></html>"
         )
         host = re.sub("[^a-z]", "", self.name.lower())[:20] if self.chance(0.7) else ""
-        url = f"https://{host or 'site'}.example{path * self.chance(0.8)}"
+        url = f"https://{host or 'site'}.labelled{path * self.chance(0.8)}"
         return with_defaults(
             {"html": html, "url": url, "fetched_at": _TODAY.isoformat(), "labelled_by": "generator", "events": events}
         )

@@ -1,4 +1,4 @@
-"""From labelled pages to training examples."""
+"""From records to pages with features and labels."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eventspider.limits import PageSkipped
-from eventspider.model.features import Candidates, describe
+from eventspider.model.features import PageFeatures, describe
 from eventspider.model.words import load_words
 from eventspider.page.document import Document
 from eventspider.page.facts import read_facts
@@ -22,19 +22,21 @@ from eventspider.training.evaluate.folds import FOLDS, fold_of
 _MASKED_URLS = {"none": 0.15, "single": 0.08, "multi": 0.0}
 """Many corpus lists are known by their host alone. Other pages lose their path at a like rate, or that would tell."""
 _MAX_LABELS = 40
+_TRUST = {"markup": 0.6, "benchmark": 0.5}
+_SITE_DAMPING = 0.7
 
 
 @dataclass(slots=True)
-class Example:
+class LabelledPage:
     record: Record
     """Without its HTML."""
-    page: Candidates
+    features: PageFeatures
     labels: Labels
     weight: float = 1.0
     fold: int = 0
 
 
-def make_example(record: Record) -> Example | None:
+def label_page(record: Record) -> LabelledPage | None:
     """None for a page without labels or dates, which no model is asked about."""
     if not record["labelled_by"]:
         return None
@@ -49,24 +51,24 @@ def make_example(record: Record) -> Example | None:
     if not any(mention.day for mention in mentions):
         return None
     page = describe(document, mentions, load_words())
-    page.features = {name: values.astype(np.float16) for name, values in page.features.items()}
+    for group in page.groups.values():
+        group.values = group.values.astype(np.float16)  # all pages are held in memory
     record = {key: value for key, value in record.items() if key != "html"}
     if record["labelled_by"] == "markup":
         record["events"] = record["events"][:_MAX_LABELS]
-    return Example(record, page, label(page, record))
+    return LabelledPage(record, page, label(page, record))
 
 
-def prepare(examples: Iterable[Example]) -> list[Example]:
-    """Set weights and folds.
+def set_weights_and_folds(pages: Iterable[LabelledPage]) -> list[LabelledPage]:
+    """A site's further pages of one kind weigh less than its first, and unchecked markup less than other labels.
 
-    A site's further pages of one kind teach less than its first, and unchecked markup less than a reading.
     Folds are by site, unless the sites are too few to fill them.
     """
-    examples = list(examples)
-    counts = Counter((example.record["site"], example.record["kind"]) for example in examples)
+    pages = list(pages)
+    counts = Counter((labelled.record["site"], labelled.record["kind"]) for labelled in pages)
     by_site = len({fold_of(site) for site, kind in counts if kind != "none"}) == FOLDS
-    for number, example in enumerate(examples):
-        example.fold = fold_of(example.record["site"]) if by_site else number % FOLDS
-        trust = {"markup": 0.6, "benchmark": 0.5}.get(example.record["labelled_by"], 1.0)
-        example.weight = trust * counts[example.record["site"], example.record["kind"]] ** -0.7
-    return examples
+    for number, labelled in enumerate(pages):
+        labelled.fold = fold_of(labelled.record["site"]) if by_site else number % FOLDS
+        trust = _TRUST.get(labelled.record["labelled_by"], 1.0)
+        labelled.weight = trust * counts[labelled.record["site"], labelled.record["kind"]] ** -_SITE_DAMPING
+    return pages

@@ -1,17 +1,18 @@
-"""Examples as the page network is taught them: trimmed, disguised and joined into batches."""
+"""Pages as the page network learns from them: trimmed, augmented and joined into batches."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import torch
 
-from eventspider.model.arrays import group_rank, neighbours, numbered
-from eventspider.model.cues import ELEMENT_CUES
-from eventspider.model.network import DATE, OWN, ROW, TITLE, network_inputs
-from eventspider.model.runtime import Array
-from eventspider.training.data.pages import Example
+from eventspider.model.arrays import Array, group_ids, group_rank, nearest_marked
+from eventspider.model.bundle import input_arrays
+from eventspider.model.cues import ELEMENT_CUES, TAG_CUES
+from eventspider.model.network import DATE, DETAIL, FIELDS, LIST, MODES, TITLE, network_inputs
+from eventspider.model.table import Table
+from eventspider.training.data.pages import LabelledPage
 
 _COLUMN_SAMPLE = 8
 _NEAR_LABEL = 6
@@ -20,73 +21,82 @@ _INDEXES = {"neighbours": "blocks", "rows": "blocks", "columns": "blocks", "same
 _DROPOUT = {"blocks": 0.2, "pieces": 0.1, "words": 0.3}
 _WORDLESS, _CLASSLESS = 0.2, 0.2
 """How often a page is shown as if in an unknown language, and as if its class names said nothing."""
-_CLASS_NAMES = np.flatnonzero([not cue.startswith("<") for cue in ELEMENT_CUES * 2])
+_CLASS_FEATURES = {
+    f"element.{scope}.{cue}" for scope in ("tight", "inherited") for cue in ELEMENT_CUES[len(TAG_CUES) :]
+}
 _WORD_NOISE = 0.35
+_LIST_DAMPING = np.float32(0.75)
+"""A long list counts for little more than a short one."""
 
 
-class Lesson(NamedTuple):
+class TrainingSample(NamedTuple):
     inputs: dict[str, Array]
     targets: Array
     weights: Array
     page_targets: Array
     page_weights: Array
+    class_columns: Array
+    """Which columns of the `blocks` input come from class names and styles."""
 
 
-def make_lesson(example: Example) -> Lesson:
-    """The reading that does not suit a page learns only that a list has no title of its own."""
-    labels, kind = example.labels, example.record["kind"]
-    known = (
-        0.5 * labels.weights / np.maximum(labels.targets.sum(0), 2) ** np.float32(0.75)
-    )  # long lists count little more
-    targets, weights = np.zeros((2, len(known), 2, 4), np.float32)
-    for reading in (OWN, ROW) if kind == "none" else (ROW,) if labels.listing else (OWN,):
-        targets[:, reading], weights[:, reading] = labels.targets, known
-    if labels.listing:
-        weights[:, OWN, TITLE] = 0.1
-    inputs, pieces = _trimmed(example)
-    page_targets = np.array([[kind != "none", kind == "multi", labels.listing]], np.float32)
-    page_weights = np.array([[1, 0.4, 0.4]], np.float32) * [
-        example.record["labelled_by"] != "generator",
-        kind != "none",
-        kind != "none",
-    ]
-    return Lesson(inputs, targets[pieces], weights[pieces], page_targets, page_weights)
+def make_sample(labelled: LabelledPage) -> TrainingSample:
+    """The mode that does not suit a page learns only that a list has no title of its own."""
+    labels, kind = labelled.labels, labelled.record["kind"]
+    known = 0.5 * labels.weights / np.maximum(labels.targets.sum(0), 2) ** _LIST_DAMPING
+    targets, weights = np.zeros((2, len(known), len(MODES), len(FIELDS)), np.float32)
+    has_events, is_real = kind != "none", labelled.record["labelled_by"] != "generator"
+    own_mode = LIST if labels.is_list else DETAIL
+    for mode in [own_mode] if has_events else [DETAIL, LIST]:
+        targets[:, mode] = labels.targets
+        weights[:, mode] = known
+    if labels.is_list:
+        weights[:, DETAIL, TITLE] = 0.1
+    named = network_inputs(labelled.features)
+    inputs, spans = _trimmed(labelled, input_arrays(named))
+    return TrainingSample(
+        inputs=inputs,
+        targets=targets[spans],
+        weights=weights[spans],
+        page_targets=np.array([[has_events, kind == "multi", labels.is_list]], np.float32),
+        page_weights=np.array([[1, 0.4, 0.4]], np.float32) * [is_real, has_events, has_events],
+        class_columns=np.flatnonzero([name in _CLASS_FEATURES for name in cast(Table, named["blocks"]).names]),
+    )
 
 
-def _trimmed(example: Example) -> tuple[dict[str, Array], Array]:
-    """The inputs without the far rows of long menus and lists, which teach little; and the pieces kept."""
-    page, inputs = example.page, network_inputs(example.page)
-    index, labelled = np.arange(len(page.lines)), np.zeros(len(page.lines), bool)
-    labelled[page.block[example.labels.targets[:, [TITLE, DATE]].any(1)]] = True
-    near = np.abs(np.array(neighbours(labelled)) - index).min(0) <= _NEAR_LABEL
+def _trimmed(labelled: LabelledPage, inputs: dict[str, Array]) -> tuple[dict[str, Array], Array]:
+    """The inputs without the far rows of long menus and lists, which teach little; and the spans kept."""
+    page = labelled.features
+    index = np.arange(page.block_count)
+    has_label = np.isin(index, page.block[labelled.labels.targets[:, [TITLE, DATE]].any(1)])
+    near = np.abs(np.array(nearest_marked(has_label)) - index).min(0) <= _NEAR_LABEL
     blocks = near | (group_rank(page.tree.column, index) < _COLUMN_SAMPLE)
-    pieces, moved = blocks[page.block], blocks.cumsum() - 1
+    spans, moved = blocks[page.block], blocks.cumsum() - 1
     return inputs | {
         **{name: inputs[name][blocks] for name in ("blocks", "page_of_block")},
-        **{name: inputs[name][pieces] for name in ("pieces", "words")},
-        "neighbours": moved[page.neighbours[blocks]],
+        **{name: inputs[name][spans] for name in ("pieces", "words")},
+        "neighbours": moved[inputs["neighbours"][blocks]],
         "rows": np.append(0, moved + 1)[inputs["rows"][blocks]],
-        "columns": numbered(page.tree.column[blocks]),
-        "same": numbered(page.same[pieces]),
-        "block_of_piece": moved[page.block[pieces]],
-    }, pieces
+        "columns": group_ids(page.tree.column[blocks]),
+        "same": group_ids(page.value_id[spans]),
+        "block_of_piece": moved[page.block[spans]],
+    }, spans
 
 
-def augmented(lesson: Lesson, random: np.random.Generator) -> Lesson:
+def augmented(sample: TrainingSample, random: np.random.Generator) -> TrainingSample:
     """The page as another site might have made it: a feature that is dropped is missing all over the page."""
     masks: dict[str, Any] = {
-        name: (random.random(lesson.inputs[name].shape[1], np.float32) > rate) / np.float32(1 - rate)
+        name: (random.random(sample.inputs[name].shape[1], np.float32) > rate) / np.float32(1 - rate)
         for name, rate in _DROPOUT.items()
     }
     masks["words"] *= random.random() > _WORDLESS
-    masks["blocks"][_CLASS_NAMES] *= random.random() > _CLASSLESS
+    masks["blocks"][sample.class_columns] *= random.random() > _CLASSLESS
     thinned = {
-        name: torch.from_numpy(lesson.inputs[name]).float().mul_(torch.from_numpy(mask)).numpy()
+        name: torch.from_numpy(sample.inputs[name]).float().mul_(torch.from_numpy(mask)).numpy()
         for name, mask in masks.items()
     }
     noise = random.standard_normal((32, thinned["words"].shape[1]), np.float32) * np.float32(_WORD_NOISE)
-    thinned["words"] += noise[lesson.inputs["same"] % len(noise)]
-    return lesson._replace(inputs=lesson.inputs | thinned)
+    thinned["words"] += noise[sample.inputs["same"] % len(noise)]
+    return sample._replace(inputs=sample.inputs | thinned)
 
 
 def join(pages: list[dict[str, Array]]) -> dict[str, torch.Tensor]:

@@ -1,15 +1,13 @@
 """Training the category classifier.
 
-Most categories have only a few labelled sites, too few to learn words from. So the words come from a list, spread to
+Most categories have only a few labelled sites, too few to learn words from. So the words come from a list, extended to
 their neighbours among the word vectors, and the labels decide how far each field's evidence counts.
 """
 
 from __future__ import annotations
 
-import tomllib
 from collections import Counter
 from dataclasses import dataclass
-from importlib import resources
 from pathlib import Path
 
 import numpy as np
@@ -18,20 +16,15 @@ import torch
 from eventspider.extraction.details import add_details
 from eventspider.items import CATEGORIES, Event, Location
 from eventspider.limits import PageSkipped
-from eventspider.model.category import (
-    FIELDS,
-    LEXICON_FILE,
-    NETWORK_FILE,
-    Lexicon,
-    event_texts,
-    features,
-    page_texts,
-)
-from eventspider.model.runtime import Array
-from eventspider.model.tokens import Tokens, hash_words, look_up
-from eventspider.model.words import Words, load_words
+from eventspider.model.arrays import Array, look_up
+from eventspider.model.bundle import record_features
+from eventspider.model.category import CATEGORY_MODEL, LEXICON_FILE, Lexicon, event_texts, features, page_texts
+from eventspider.model.table import Table
+from eventspider.model.tokens import Tokens, hash_words
+from eventspider.model.words import WordVectors, load_words
 from eventspider.page.document import Document
 from eventspider.page.layout import Element
+from eventspider.text.vocabulary import vocabulary
 from eventspider.training.data.records import Record, strip_markup
 from eventspider.training.fit.export import export_dense
 
@@ -45,12 +38,12 @@ _CLASSES = len(CATEGORIES)
 
 
 @dataclass(slots=True)
-class Page:
+class CategoryPage:
     site: str
     category: int
     is_list: bool
-    events: list[list[str]]
-    texts: list[str]
+    events: list[dict[str, str]]
+    texts: dict[str, str]
 
 
 def train(records: list[Record], out: Path) -> None:
@@ -59,21 +52,22 @@ def train(records: list[Record], out: Path) -> None:
     if not pages:
         return
     words = load_words(str(out))
-    lexicon = spread(seed_words(), words)
-    export_dense([fit(pages, words, lexicon)], out / NETWORK_FILE)
+    lexicon = build_lexicon(seed_words(), words)
+    rows, *answers = _samples(pages, words, lexicon)
+    export_dense([fit(rows, *answers)], out / f"{CATEGORY_MODEL}.onnx")
+    record_features(out, CATEGORY_MODEL, {"x": rows})
     np.savez_compressed(out / LEXICON_FILE, hashes=lexicon.hashes, strengths=lexicon.strengths[:-1])
 
 
 def seed_words() -> list[list[str]]:
     """The listed words of each category."""
-    listed = tomllib.loads(resources.files("eventspider.training").joinpath("category_words.toml").read_text("utf-8"))
-    return [listed[category].split() for category in CATEGORIES]
+    return [vocabulary("categories")[category] for category in CATEGORIES]
 
 
-def spread(seeds: list[list[str]], words: Words) -> Lexicon:
+def build_lexicon(seeds: list[list[str]], words: WordVectors) -> Lexicon:
     """The listed words at full strength, and their neighbours at less."""
     unit = words.vectors[:-1] / np.linalg.norm(words.vectors[:-1].astype(np.float32), axis=1, keepdims=True).clip(1)
-    listed = [dict(pair for seed in group for pair in _pieces(seed)) for group in seeds]
+    listed = [dict(pair for seed in group for pair in _token_shares(seed)) for group in seeds]
     hashes = np.union1d(words.hashes, np.array([key for group in listed for key in group], np.uint64))
     strengths = np.zeros((len(hashes), _CLASSES), np.float32)
     for category, group in enumerate(seeds):
@@ -81,22 +75,22 @@ def spread(seeds: list[list[str]], words: Words) -> Lexicon:
         nearest = (unit @ unit[rows[rows >= 0]].T).max(1, initial=0)
         strengths[look_up(hashes, words.hashes), category] = ((nearest - NEAR) / (1 - NEAR)).clip(0, 1)
     strengths *= strengths == strengths.max(1, keepdims=True)
-    for category, pieces in enumerate(listed):
-        rows = look_up(hashes, np.array(list(pieces), np.uint64))
+    for category, shares in enumerate(listed):
+        rows = look_up(hashes, np.array(list(shares), np.uint64))
         strengths[rows] = 0
-        strengths[rows, category] = list(pieces.values())
+        strengths[rows, category] = list(shares.values())
     kept = strengths.max(1) > 0.05
     return Lexicon(hashes[kept], (strengths[kept] * 255).astype(np.uint8), words)
 
 
-def _pieces(seed: str) -> list[tuple[int, float]]:
+def _token_shares(seed: str) -> list[tuple[int, float]]:
     """A word's tokens and each one's share of it. Only Japanese words have several."""
     tokens = Tokens(seed)
     hashes = tokens.hashes[tokens.ends - tokens.starts > 1].tolist()
     return [(key, 1 / len(hashes)) for key in hashes]
 
 
-def labelled_pages(records: list[Record]) -> list[Page]:
+def labelled_pages(records: list[Record]) -> list[CategoryPage]:
     pages = []
     for record in records:
         if record.get("category") in CATEGORIES and record["events"]:
@@ -107,7 +101,7 @@ def labelled_pages(records: list[Record]) -> list[Page]:
     return pages
 
 
-def _page(record: Record) -> Page:
+def _page(record: Record) -> CategoryPage:
     document = Document(strip_markup(record["html"]), record["url"] if record.get("url_exact", True) else None)
     labels = record["events"][:10]
     is_list = len({label["title"] for label in labels}) > 1
@@ -119,7 +113,9 @@ def _page(record: Record) -> Page:
             add_details(event, document, scope, title, not is_list)
         events.append(event)
     texts = [event_texts(event) for event in events]
-    return Page(record["site"], CATEGORIES.index(record["category"]), is_list, texts, page_texts(document, events))
+    return CategoryPage(
+        record["site"], CATEGORIES.index(record["category"]), is_list, texts, page_texts(document, events)
+    )
 
 
 def _elements(document: Document, title: str, is_list: bool) -> tuple[Element | None, Element | None]:
@@ -134,13 +130,14 @@ def _elements(document: Document, title: str, is_list: bool) -> tuple[Element | 
     return heading.element, row.element if is_list else document.root
 
 
-def fit(pages: list[Page], words: Words, lexicon: Lexicon) -> tuple[Array, Array]:
+def fit(samples: Table, *answers: Array) -> tuple[Array, Array]:
     """A linear layer with two sets of outputs: the scores on a detail page, then those in a list."""
-    rows, is_list, labels, weights = map(torch.from_numpy, _examples(pages, words, lexicon))
-    width = rows.shape[1] // len(FIELDS)
-    trust = torch.zeros(len(FIELDS), 1, 2, 1, requires_grad=True)
+    rows, is_list, labels, weights = map(torch.from_numpy, (samples.values, *answers))
+    texts = len(samples.schema)
+    width = rows.shape[1] // texts
+    trust = torch.zeros(texts, 1, 2, 1, requires_grad=True)
     common = torch.zeros(1, width, 1, _CLASSES, requires_grad=True)
-    own = torch.zeros(len(FIELDS), width, 1, _CLASSES, requires_grad=True)
+    own = torch.zeros(texts, width, 1, _CLASSES, requires_grad=True)
     bias = torch.zeros(2, _CLASSES, requires_grad=True)
     evidence = torch.eye(width, _CLASSES)[None, :, None]
 
@@ -161,7 +158,7 @@ def fit(pages: list[Page], words: Words, lexicon: Lexicon) -> tuple[Array, Array
     return layer().detach().numpy(), bias.detach().numpy().ravel()
 
 
-def _examples(pages: list[Page], words: Words, lexicon: Lexicon) -> tuple[Array, Array, Array, Array]:
+def _samples(pages: list[CategoryPage], words: WordVectors, lexicon: Lexicon) -> tuple[Table, Array, Array, Array]:
     """Features, whether in a list, label and weight. Each site weighs the same.
 
     A list has one label for all its rows, which would teach that the page outweighs the title. So each list also gets
@@ -170,17 +167,18 @@ def _examples(pages: list[Page], words: Words, lexicon: Lexicon) -> tuple[Array,
     random = np.random.default_rng(0)
     seeds = seed_words()
     sizes = Counter((page.site, page.is_list) for page in pages)
-    rows: list[Array] = []
+    tables: list[Table] = []
     facts: list[tuple[int, int, float]] = []
     for page in pages:
         share = 1 / sizes[page.site, page.is_list]
         events = list(page.events)
-        facts += [(page.is_list, page.category, share * (LIST_WEIGHT if page.is_list else 1) / len(events))] * len(
-            events
-        )
+        weight = share * (LIST_WEIGHT if page.is_list else 1) / len(events)
+        facts += [(page.is_list, page.category, weight)] * len(events)
         for category in random.integers(_CLASSES, size=4 * page.is_list).tolist():
-            events.append([" ".join(random.choice(seeds[category], random.integers(1, 3))), "", events[0][2]])
+            title = " ".join(random.choice(seeds[category], random.integers(1, 3)))
+            events.append(events[0] | {"title": title, "description": ""})
             facts.append((True, category, share * MADE_UP_WEIGHT / 4))
-        rows.append(features(events, page.texts, words, lexicon))
+        tables.append(features(events, page.texts, words, lexicon))
     is_list, labels, weights = zip(*facts, strict=True)
-    return np.vstack(rows), np.array(is_list, np.int64), np.array(labels), np.array(weights, np.float32)
+    rows = Table(np.vstack([table.values for table in tables]), tables[0].schema)
+    return rows, np.array(is_list, np.int64), np.array(labels), np.array(weights, np.float32)

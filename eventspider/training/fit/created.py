@@ -23,7 +23,7 @@ EVENT_PAGES_PER_SITE = 2
 SETTINGS = {"c1": 0.1, "c2": 5.0, "max_iterations": 150, "feature.possible_states": True}
 
 
-class Example(NamedTuple):
+class CreationSample(NamedTuple):
     """A page's candidates and their labels."""
 
     site: str
@@ -33,26 +33,26 @@ class Example(NamedTuple):
 
 def train(records: list[Record], out: Path) -> None:
     """Write the model into the folder `out`. It writes nothing if no record has a creation date."""
-    examples = [example for record in _chosen(records) for example in examples_of(record)]
-    if any(CREATED in example.labels for example in examples):
-        fit(examples, out / MODEL)
+    samples = [sample for record in _chosen(records) for sample in samples_of(record)]
+    if any(CREATED in sample.labels for sample in samples):
+        fit(samples, out / MODEL)
 
 
-def fit(examples: list[Example], path: Path) -> None:
+def fit(samples: list[CreationSample], path: Path) -> None:
     """Train on the features that several sites share."""
     sites: dict[str, set[str]] = defaultdict(set)
-    for example in examples:
-        for feature in {feature for candidate in example.candidates for feature in candidate.features}:
-            sites[feature].add(example.site)
-    fewest = min(FEWEST_SITES, len({example.site for example in examples}))
+    for sample in samples:
+        for feature in {feature for candidate in sample.candidates for feature in candidate.features}:
+            sites[feature].add(sample.site)
+    fewest = min(FEWEST_SITES, len({sample.site for sample in samples}))
     trainer = pycrfsuite.Trainer(params=SETTINGS, verbose=False)
-    for example in examples:
-        items = [[name for name in one.features if len(sites[name]) >= fewest] for one in example.candidates]
-        trainer.append(items, example.labels)
+    for sample in samples:
+        items = [[name for name in one.features if len(sites[name]) >= fewest] for one in sample.candidates]
+        trainer.append(items, sample.labels)
     trainer.train(str(path))
 
 
-def examples_of(record: Record) -> Iterator[Example]:
+def samples_of(record: Record) -> Iterator[CreationSample]:
     """The page as served and without its metadata, so that the text alone must do."""
     day = record.get("created")
     for html in dict.fromkeys((record["html"], strip_markup(record["html"]))):
@@ -60,7 +60,7 @@ def examples_of(record: Record) -> Iterator[Example]:
         day = day or _stated_day(candidates)
         labels = [_label(one, day, record) for one in candidates]
         if candidates and (record.get("created") or _is_trustworthy(candidates, labels)):
-            yield Example(record["site"], candidates, labels)
+            yield CreationSample(record["site"], candidates, labels)
 
 
 def candidates_of(record: Record, html: str) -> list[Candidate]:

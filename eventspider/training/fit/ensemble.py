@@ -11,22 +11,35 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from eventspider.model.runtime import Array
+from eventspider.model.arrays import Array
+from eventspider.model.bundle import record_features
+from eventspider.model.table import Table
 from eventspider.training.fit.export import Layers, export_ensemble
 
 NETWORK_SHARE = 0.5
 _BATCH = 256
 _TREES = {
-    "objective": "cross_entropy", "learning_rate": 0.07, "num_leaves": 16, "min_data_in_leaf": 30, "lambda_l2": 10,
-    "feature_fraction": 0.25, "max_bin": 31, "extra_trees": True, "num_threads": 1, "deterministic": True,
-    "force_col_wise": True, "verbose": -1,
-}  # fmt: skip
+    "objective": "cross_entropy",
+    "learning_rate": 0.07,
+    "num_leaves": 16,
+    "min_data_in_leaf": 30,
+    "lambda_l2": 10,
+    "feature_fraction": 0.25,
+    "max_bin": 31,
+    "extra_trees": True,
+    "num_threads": 1,
+    "deterministic": True,
+    "force_col_wise": True,
+    "verbose": -1,
+}
 
 
 @dataclass
 class Ensemble:
     layers: Layers
     booster: lightgbm.Booster
+    features: Table
+    """With no rows."""
 
     def predict(self, rows: Array) -> Array:
         hidden = rows
@@ -35,21 +48,23 @@ class Ensemble:
         trees = self.booster.predict(rows, raw_score=True, num_threads=1) if len(rows) else np.zeros(0)
         return (NETWORK_SHARE * hidden[:, 0] + (1 - NETWORK_SHARE) * np.asarray(trees)).astype(np.float32)
 
-    def export(self, path: Path) -> None:
-        export_ensemble(self.layers, self.booster, NETWORK_SHARE, path)
+    def export(self, folder: Path, model: str) -> None:
+        export_ensemble(self.layers, self.booster, NETWORK_SHARE, folder / f"{model}.onnx")
+        record_features(folder, model, {"x": self.features})
 
 
-def fit_ensemble(rows: Array, targets: Array, weights: Array, seed: int) -> Ensemble:
+def fit_ensemble(features: Table, targets: Array, weights: Array, seed: int) -> Ensemble:
+    rows = features.values
     weights = weights / weights.mean()
     data = lightgbm.Dataset(rows, targets, weight=weights)
     booster = lightgbm.train(_TREES | {"seed": seed}, data, 150 if len(rows) > 3000 else 80)
-    return Ensemble(_fit_network(rows, targets, weights, seed), booster)
+    return Ensemble(_fit_network(rows, targets, weights, seed), booster, features.take([]))
 
 
 def _fit_network(rows: Array, targets: Array, weights: Array, seed: int) -> Layers:
     torch.manual_seed(seed)
-    mean, spread = rows.mean(0), rows.std(0) + 0.3
-    inputs, answers = torch.from_numpy((rows - mean) / spread), torch.from_numpy(targets)
+    mean, deviation = rows.mean(0), rows.std(0) + 0.3
+    inputs, answers = torch.from_numpy((rows - mean) / deviation), torch.from_numpy(targets)
     linears = [nn.Linear(rows.shape[1], 48), nn.Linear(48, 16), nn.Linear(16, 1)]
     network = nn.Sequential(linears[0], nn.ReLU(), nn.Dropout(0.3), linears[1], nn.ReLU(), linears[2])
     steps = int(np.clip(8 * len(rows) / _BATCH, 60, 600))
@@ -63,4 +78,4 @@ def _fit_network(rows: Array, targets: Array, weights: Array, seed: int) -> Laye
         optimizer.step()
         schedule.step()
     (weight, bias), *rest = [(layer.weight.detach().numpy().T, layer.bias.detach().numpy()) for layer in linears]
-    return [(weight / spread[:, None], bias - (mean / spread) @ weight), *rest]
+    return [(weight / deviation[:, None], bias - (mean / deviation) @ weight), *rest]

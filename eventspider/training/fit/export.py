@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from eventspider.model.runtime import Array
+from eventspider.model.arrays import Array
 
 Layers = list[tuple[Array, Array]]
 """Weights [inputs, outputs] and biases, with a ReLU between layers."""

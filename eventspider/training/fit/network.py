@@ -11,10 +11,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from eventspider.model.network import network_inputs
-from eventspider.model.runtime import Array
-from eventspider.training.data.pages import Example
-from eventspider.training.fit.batches import Lesson, augmented, join, make_lesson
+from eventspider.model.arrays import Array
+from eventspider.model.bundle import input_arrays, record_features
+from eventspider.model.network import FIELDS, MODES, PAGE_LOGITS, PAGE_MODEL, network_inputs
+from eventspider.training.data.pages import LabelledPage
+from eventspider.training.fit.batches import TrainingSample, augmented, join, make_sample
 
 WIDTH = 48
 BATCH_PAGES = 8
@@ -62,7 +63,7 @@ class PageNetwork(nn.Module):
     def __init__(self, sample: dict[str, Array]) -> None:
         super().__init__()
         width = {name: values.shape[-1] for name, values in sample.items()}
-        self.piece = nn.Linear(width["pieces"], WIDTH)
+        self.span = nn.Linear(width["pieces"], WIDTH)
         self.word = nn.Linear(width["words"], WIDTH, bias=False)
         self.block = nn.Linear(width["blocks"], WIDTH)
         self.page = nn.Linear(width["pages"] + width["page_words"], WIDTH)
@@ -70,34 +71,47 @@ class PageNetwork(nn.Module):
         self.whole = nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in range(2))
         self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(3))
         self.evidence = nn.Linear(WIDTH, WIDTH)
-        self.page_head = nn.Sequential(nn.Linear(3 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 3))
-        self.piece_head = nn.Sequential(nn.Linear(3 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 3 * 4))
-        nn.init.constant_(self.piece_head.get_parameter("2.bias"), -1.5)
+        self.page_head = nn.Sequential(nn.Linear(3 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, len(PAGE_LOGITS)))
+        self.span_head = nn.Sequential(
+            nn.Linear(3 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, (1 + len(MODES)) * len(FIELDS))
+        )
+        nn.init.constant_(self.span_head.get_parameter("2.bias"), -1.5)
 
     def forward(
-        self, blocks: Tensor, pieces: Tensor, words: Tensor, pages: Tensor, page_words: Tensor, neighbours: Tensor,
-        rows: Tensor, columns: Tensor, same: Tensor, block_of_piece: Tensor, page_of_block: Tensor,
-    ) -> tuple[Tensor, Tensor]:  # fmt: skip
-        piece = torch.relu(self.piece(pieces) + self.word(words))
+        self,
+        blocks: Tensor,
+        spans: Tensor,
+        words: Tensor,
+        pages: Tensor,
+        page_words: Tensor,
+        neighbours: Tensor,
+        rows: Tensor,
+        columns: Tensor,
+        value_id: Tensor,
+        block_of_span: Tensor,
+        page_of_block: Tensor,
+    ) -> tuple[Tensor, Tensor]:
+        span = torch.relu(self.span(spans) + self.word(words))
         page = torch.relu(self.page(functional.dropout(torch.cat([pages, page_words], 1), 0.4, self.training)))
-        block = torch.relu(self.block(blocks)) + _mean_by(piece, block_of_piece, blocks)
+        block = torch.relu(self.block(blocks)) + _mean_by(span, block_of_span, blocks)
         for context, whole, norm in zip(self.context, self.whole, self.norms, strict=False):
             seen = norm(block)
             column = _mean_by(seen, columns, blocks).index_select(0, columns)
             around = seen.index_select(0, neighbours.flatten()).reshape(-1, WIDTH * neighbours.shape[1])
             overall = whole(_mean_by(seen, page_of_block, pages) + page).index_select(0, page_of_block)
-            block = block + self._thinned(
+            block = block + self._dropout(
                 torch.relu(context(torch.cat([seen, column, _mean_within(seen, rows), around], 1)) + overall), 0.1
             )
         block = self.norms[2](block)
         evidence = torch.log1p(_sum_by(torch.relu(self.evidence(block) - 1), page_of_block, pages))
         summary = torch.cat([page, _mean_by(block, page_of_block, pages), 0.5 * evidence], 1)
-        placed = block.index_select(0, block_of_piece)
-        elsewhere = _mean_by(placed, same, pieces).index_select(0, same)
-        logits = self.piece_head(torch.cat([piece, placed, elsewhere], 1)).reshape(-1, 3, 4)
-        return logits[:, :1] + logits[:, 1:], self.page_head(self._thinned(summary, 0.2))
+        placed = block.index_select(0, block_of_span)
+        elsewhere = _mean_by(placed, value_id, spans).index_select(0, value_id)
+        logits = self.span_head(torch.cat([span, placed, elsewhere], 1)).reshape(-1, 1 + len(MODES), len(FIELDS))
+        shared, by_mode = logits[:, :1], logits[:, 1:]
+        return shared + by_mode, self.page_head(self._dropout(summary, 0.2))
 
-    def _thinned(self, values: Tensor, rate: float) -> Tensor:
+    def _dropout(self, values: Tensor, rate: float) -> Tensor:
         """Dropout with a few masks that rows share: drawing one for each row would take most of the time."""
         if not self.training:
             return values
@@ -105,7 +119,7 @@ class PageNetwork(nn.Module):
         return values * masks[torch.arange(len(values)) // 64 % 16]
 
 
-class Committee(nn.Module):
+class MeanNetwork(nn.Module):
     """The mean of several networks."""
 
     def __init__(self, networks: list[PageNetwork]) -> None:
@@ -116,60 +130,73 @@ class Committee(nn.Module):
         # With one tensor from each, onnxruntime finishes a network, and frees its memory, before it starts the next.
         outputs = [torch.cat([logits.flatten() for logits in network(*inputs)]) for network in self.networks]
         mean = torch.stack(outputs).mean(0)
-        return mean[:-3].reshape(-1, 2, 4), mean[None, -3:]
+        split = -len(PAGE_LOGITS)
+        return mean[:split].reshape(-1, len(MODES), len(FIELDS)), mean[None, split:]
 
 
-def _loss(network: PageNetwork, lessons: list[Lesson]) -> Tensor:
-    pieces, pages = network(**join([lesson.inputs for lesson in lessons]))
+def _loss(network: PageNetwork, samples: list[TrainingSample]) -> Tensor:
+    spans, pages = network(*join([sample.inputs for sample in samples]).values())
     targets, weights, page_targets, page_weights = (
-        torch.from_numpy(np.concatenate(arrays)) for arrays in zip(*(lesson[1:] for lesson in lessons), strict=True)
+        torch.from_numpy(np.concatenate([getattr(sample, name) for sample in samples]))
+        for name in ("targets", "weights", "page_targets", "page_weights")
     )
     loss = functional.binary_cross_entropy_with_logits(pages, page_targets, page_weights, reduction="sum")
-    loss = loss + functional.binary_cross_entropy_with_logits(pieces, targets, weights, reduction="sum")
-    sizes = torch.tensor([len(lesson.targets) for lesson in lessons])
-    return (loss + _listwise_loss(pieces, targets, weights > 0, sizes)) / len(lessons)
+    loss = loss + functional.binary_cross_entropy_with_logits(spans, targets, weights, reduction="sum")
+    sizes = torch.tensor([len(sample.targets) for sample in samples])
+    return (loss + _listwise_loss(spans, targets, weights > 0, sizes)) / len(samples)
 
 
 def _listwise_loss(logits: Tensor, targets: Tensor, known: Tensor, sizes: Tensor) -> Tensor:
-    """Low when a page's best-scored piece for each field is a right one."""
-    page_of_piece = torch.repeat_interleave(sizes)
+    """Low when a page's best-scored span for each field is a right one."""
+    page_of_span = torch.repeat_interleave(sizes)
     odds = logits.clamp(-20, 20).exp() * known
-    total, right = (_sum_by(values.flatten(1), page_of_piece, sizes) for values in (odds, odds * targets))
+    total, right = (_sum_by(values.flatten(1), page_of_span, sizes) for values in (odds, odds * targets))
     return 0.5 * (torch.log(total[right > 0]) - torch.log(right[right > 0])).sum()
 
 
-def fit_network(examples: list[Example], epochs: int, seed: int) -> PageNetwork:
+def fit_network(pages: list[LabelledPage], epochs: int, seed: int) -> PageNetwork:
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
-    lessons = [make_lesson(example) for example in examples]
-    network = PageNetwork(lessons[0].inputs)
-    chances = np.array([e.weight * (ARTICLE_SHARE if e.record["labelled_by"] == "benchmark" else 1) for e in examples])
-    generated = np.array([e.record["labelled_by"] == "generator" for e in examples])
+    samples = [make_sample(labelled) for labelled in pages]
+    network = PageNetwork(samples[0].inputs)
+    chances = np.array(
+        [one.weight * (ARTICLE_SHARE if one.record["labelled_by"] == "benchmark" else 1) for one in pages]
+    )
+    generated = np.array([one.record["labelled_by"] == "generator" for one in pages])
     chances[generated] = GENERATED_SHARE * chances[~generated].sum() / max(generated.sum(), 1)
-    steps = max(epochs * min(PAGES_PER_EPOCH, len(examples)) // BATCH_PAGES, 20)
+    steps = max(epochs * min(PAGES_PER_EPOCH, len(pages)) // BATCH_PAGES, 20)
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 5e-3, total_steps=steps, pct_start=0.1)
-    for chosen in random.choice(len(examples), (steps, BATCH_PAGES), p=chances / chances.sum()):
+    for chosen in random.choice(len(pages), (steps, BATCH_PAGES), p=chances / chances.sum()):
         optimizer.zero_grad()
-        _loss(network, [augmented(lessons[index], random) for index in chosen]).backward()
+        _loss(network, [augmented(samples[index], random) for index in chosen]).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
         optimizer.step()
         schedule.step()
     return network.eval()
 
 
-def predict(network: nn.Module, example: Example) -> tuple[Array, Array]:
-    """The piece logits and the page logits."""
+def predict(network: nn.Module, labelled: LabelledPage) -> tuple[Array, Array]:
+    """The span logits and the page logits."""
     with torch.inference_mode():
-        pieces, pages = network(*join([network_inputs(example.page)]).values())
-    return pieces.numpy(), pages.numpy()[0]
+        spans, pages = network(*join([input_arrays(network_inputs(labelled.features))]).values())
+    return spans.numpy(), pages.numpy()[0]
 
 
-def export_networks(networks: list[PageNetwork], sample: Example, path: Path) -> None:
-    inputs = join([network_inputs(sample.page)])
+def export_networks(networks: list[PageNetwork], sample: LabelledPage, folder: Path) -> None:
+    """Write the networks' mean as the page model. Any page serves as the `sample` to trace them with."""
+    named = network_inputs(sample.features)
+    inputs = join([input_arrays(named)])
     axes = {name: {0: f"{name}_rows"} for name in [*inputs, "piece_logits"]}
     with warnings.catch_warnings(action="ignore"):  # the tracing exporter is deprecated, but needs no onnxscript
         torch.onnx.export(
-            Committee(networks).eval(), tuple(inputs.values()), path, input_names=list(inputs), dynamic_axes=axes,
-            output_names=["piece_logits", "page_logits"], opset_version=17, dynamo=False,
-        )  # fmt: skip
+            MeanNetwork(networks).eval(),
+            tuple(inputs.values()),
+            folder / f"{PAGE_MODEL}.onnx",
+            input_names=list(inputs),
+            dynamic_axes=axes,
+            output_names=["piece_logits", "page_logits"],
+            opset_version=17,
+            dynamo=False,
+        )
+    record_features(folder, PAGE_MODEL, named)

@@ -1,4 +1,4 @@
-"""Work spread over processes that share one large value."""
+"""Work parallel_map over processes that share one large value."""
 
 from __future__ import annotations
 
@@ -11,7 +11,9 @@ T = TypeVar("T")
 _shared: list[Any] = []
 
 
-def spread(function: Callable[[Any, Any], T], shared: Any, items: Iterable[Any], jobs: int, chunk: int = 1) -> list[T]:
+def parallel_map(
+    function: Callable[[Any, Any], T], shared: Any, items: Iterable[Any], jobs: int, chunk: int = 1
+) -> list[T]:
     """`function(shared, item)` for each item, in order. `shared` reaches each process once."""
     if jobs == 1:
         return [function(shared, item) for item in items]
