@@ -44,6 +44,7 @@ def _dense(layers: Layers, output: str) -> tuple[list[onnx.NodeProto], list[Tens
 
 
 def _trees(booster: Any, scale: float, output: str) -> onnx.NodeProto:
+    """The booster's raw score times `scale`. onnxmltools does not convert the `cross_entropy` objective."""
     branches: list[tuple[Any, ...]] = []
     leaves: list[tuple[Any, ...]] = []
     for tree, info in enumerate(booster.dump_model()["tree_info"]):
