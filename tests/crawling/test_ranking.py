@@ -96,11 +96,9 @@ def test_retry_after_values(value, seconds):
 
 def test_venues_that_share_a_host_keep_their_own_hints():
     starts = [StartUrl(HOME + path, Hints(venue=path)) for path in ("/cal?room=1", "/cal?room=2", "/annex")]
-    visit, counters = (
-        SiteCrawl("hall.example", starts, Hints(), Budget(pages=9, depth=2, horizon_days=9)),
-        LocalCounters(),
-    )
+    site = SiteCrawl("hall.example", starts, Hints(), Budget(pages=9, depth=2, horizon_days=9))
+    counters = LocalCounters()
     outlinks = [("/e/1", "row"), ("/annex/talks", "likely"), ("/cal?room=3", "likely"), ("/about", "other")]
-    visit.follow(visit.take(counters), [Outlink(HOME + path, role, 1) for path, role in outlinks])
-    venues = {link.url.removeprefix(HOME): link.hints.venue for link in iter(lambda: visit.take(counters), None)}
+    site.follow(site.take(counters), [Outlink(HOME + path, role, 1) for path, role in outlinks])
+    venues = {link.url.removeprefix(HOME): link.hints.venue for link in iter(lambda: site.take(counters), None)}
     assert [venues[path] for path, _ in outlinks] == ["/cal?room=1", "/annex", None, None]

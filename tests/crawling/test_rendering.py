@@ -118,3 +118,8 @@ def test_a_browser_that_does_not_start_is_reported_and_the_crawl_goes_on(tmp_pat
     with Site({"/": page("Hall", links("/events") + SCRIPT), "/events": event_page(ACTS[0])}) as site:
         result = crawl(site.url, tmp_path, {"EVENTSPIDER_BROWSER": "false"})
     assert result.titles == {ACTS[0]} and f"{site.host}: needs a browser" in result.log
+
+
+def test_a_calendar_box_that_holds_only_empty_blocks_waits_for_scripts():
+    body = f'<p>{"Films every night. " * 20}</p><div class="calendar"><div></div><noscript>Sorry</noscript></div>'
+    assert waits_for_scripts(Document(f"<html><body>{body}{SCRIPT}</body></html>", "https://hall.example/"))

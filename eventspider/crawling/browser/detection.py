@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from lxml import etree
-
 from eventspider.crawling.patterns import CALENDAR_BOX, LOADING
 from eventspider.page.document import Document
-from eventspider.page.layout import UNREAD_TAGS, Element
+from eventspider.page.layout import UNREAD_TAGS, Element, iter_text
 
 _BLANK_PAGE_CHARACTERS = 200
 _BLANK_PAGE_LINKS = 3
 _PLACEHOLDER_CHARACTERS = 40
 _EMPTY_BOX_CHILDREN = 3
+_HIDDEN_TAGS = UNREAD_TAGS | {"noscript"}
 _APP_ROOTS = frozenset({"root", "app", "__next", "__nuxt", "___gatsby"})
 
 
@@ -47,14 +46,8 @@ def _is_empty(box: Element) -> bool:
 def _text(element: Element, enough: int) -> str:
     """The visible text, or at least `enough` characters of it."""
     text = ""
-    walk = etree.iterwalk(element, events=("start", "end"))
-    for event, inner in walk:
-        if event == "end":
-            text += (inner.tail or "").strip() if inner is not element else ""
-        elif inner.tag in UNREAD_TAGS or inner.tag == "noscript":
-            walk.skip_subtree()
-        else:
-            text += (inner.text or "").strip()
+    for piece in iter_text(element, lambda inner: None if inner.tag in _HIDDEN_TAGS else ""):
+        text += piece.strip()
         if len(text) >= enough:
             break
     return text
