@@ -1,10 +1,14 @@
 """Finding labels among a page's spans, and what each step is taught from them."""
 
+from urllib.parse import urlsplit
+
 import pytest
 from support.spans import GALA, QUIZ, RIGHT, TWO_ROWS, options, ranking_at, span_of, texts
 
 from eventspider.model.network import DATE, PLACE, TIME, TITLE
 from eventspider.model.ranking import STEPS
+from eventspider.training.data.fragments import FillerColumn, collect_fragments
+from eventspider.training.data.generated import generate
 from eventspider.training.data.pages import label_page
 from eventspider.training.data.records import with_defaults
 from eventspider.training.fit.targets import TARGETS
@@ -60,6 +64,18 @@ def test_rows_past_the_labels_are_wrong_only_in_a_complete_list(complete, weight
 
 def test_a_title_that_the_page_words_differently_teaches_nothing():
     assert not labelled([GALA | {"title": "Spring Fair"}]).labels.weights[:, TITLE].any()
+
+
+def test_generated_pages_show_their_labels():
+    fragments = collect_fragments([labelled([GALA, QUIZ])])
+    assert (fragments.titles, fragments.venues) == ([["Brass Gala", "Pub Quiz"]], ["Riverside Hall", "Corn Exchange"])
+    fragments.streets = fragments.owners = fragments.prose = ["12 Call Lane"]
+    fragments.menus = fragments.footers = [["About"]]
+    fragments.columns = [FillerColumn(["Sold out"], style=0, offset=2)]
+    for seed in range(5):
+        record = generate(fragments, seed)
+        assert urlsplit(record["url"]).hostname.endswith(".example")
+        assert {event["title"] for event in record["events"]} <= set(right_spans(label_page(record), TITLE))
 
 
 def test_every_step_has_targets():

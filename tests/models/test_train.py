@@ -39,7 +39,7 @@ def write_labelled(path, sites):
 
 def first_title(html, models):
     reading = read(RawResponse(html, "https://new.example/", FETCHED), Context(Options(models=str(models))))
-    return reading.document.layout.read(max(reading.picks, key=lambda pick: pick.confidence).title)
+    return max(reading.found, key=lambda candidate: candidate.confidence).title
 
 
 def test_training_is_seeded_and_its_models_are_used(tmp_path):

@@ -141,7 +141,7 @@ class _MadeUpSite:
         always, own_link = self.chance(0.7), self.chance(0.6)
 
         def cell(event: Record) -> str:
-            href = event["href"] if own_link else "https://tickets.labelled/buy"
+            href = event["href"] if own_link else "https://tickets.example/buy"
             return self.styled(column.style, escape(self.pick(column.texts)), href) * (always or self.chance(0.5))
 
         return cell
@@ -250,7 +250,7 @@ class _MadeUpSite:
             f"<div>{body}</div><{bottom}><ul>{footer}</ul>{contact}{owner}</{bottom}></body></html>"
         )
         host = re.sub("[^a-z]", "", self.name.lower())[:20] if self.chance(0.7) else ""
-        url = f"https://{host or 'site'}.labelled{path * self.chance(0.8)}"
+        url = f"https://{host or 'site'}.example{path * self.chance(0.8)}"
         return with_defaults(
             {"html": html, "url": url, "fetched_at": _TODAY.isoformat(), "labelled_by": "generator", "events": events}
         )
