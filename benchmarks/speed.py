@@ -24,7 +24,7 @@ from parsel import Selector
 import eventspider
 from eventspider.extraction.options import Options
 from eventspider.extraction.sources.wrapper import WrapperChecks
-from eventspider.site.recording import Task, read
+from eventspider.site.recording import ReadTask, read_for_store
 from eventspider.site.wrappers.learning import learn_wrappers
 from eventspider.storage import Writer, open_store
 from eventspider.training.data.records import fetch_time, read_records
@@ -45,7 +45,7 @@ def by_models(page):
 def by_wrappers(wrappers, checks, page):
     """The page's record for a store."""
     site = page["site"]
-    task = Task(
+    task = ReadTask(
         body=page["html"],
         url=page["url"],
         fetched_at=fetch_time(page),
@@ -53,7 +53,7 @@ def by_wrappers(wrappers, checks, page):
         site=site,
         wrappers=wrappers.get(site, []),
     )
-    return read(task, checks).record
+    return read_for_store(task, checks).record
 
 
 def assembled_stack(page):

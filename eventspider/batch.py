@@ -75,7 +75,7 @@ def read_all(jobs: Iterable[Job], processes: int, seconds: float) -> Iterator[Do
 
 
 def read_one(job: Job) -> Done:
-    from eventspider.site.recording import Task, read  # only the workers need the models' code
+    from eventspider.site.recording import ReadTask, read_for_store  # only the workers need the models' code
 
     page = job.page
     fetched_at = page.fetched_at or datetime.now(UTC)
@@ -84,7 +84,7 @@ def read_one(job: Job) -> Done:
         return Done(
             page.name, PageResult(), PageRecord(url=page.address, fetched_at=fetched_at, crawl=crawl, is_gone=True)
         )
-    task = Task(
+    task = ReadTask(
         body=page.body,
         content_type=page.content_type,
         url=page.url,
@@ -94,7 +94,7 @@ def read_one(job: Job) -> Done:
         crawl=crawl,
         wrappers=job.wrappers,
     )
-    reading = read(task)
+    reading = read_for_store(task)
     record = reading.record
     record.url, record.complete = page.address, page.complete
     if job.name_file and not page.url:

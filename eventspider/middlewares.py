@@ -32,7 +32,7 @@ from eventspider.items import Event, PageResult
 from eventspider.limits import PageSkipped, read_seconds
 from eventspider.page.calendars import is_feed
 from eventspider.records import GONE_STATUSES, Json, PageRecord
-from eventspider.site.recording import Task
+from eventspider.site.recording import ReadTask
 from eventspider.terminal import harmless
 from eventspider.text.urls import site_of
 from eventspider.worker import Worker
@@ -110,9 +110,9 @@ class ReadingMiddleware:
         finally:
             self._worker_lock.release()
 
-    def _task(self, request: Request, response: Response, site: str) -> Task:
+    def _task(self, request: Request, response: Response, site: str) -> ReadTask:
         link = link_of(request)
-        return Task(
+        return ReadTask(
             body=response.body if is_feed(response.body) else response.text,
             content_type=(response.headers.get("Content-Type") or b"").decode("latin-1"),
             url=response.url,

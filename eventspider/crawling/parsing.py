@@ -8,7 +8,7 @@ from eventspider.crawling.browser.detection import waits_for_scripts
 from eventspider.crawling.frontier.anchors import Anchor, find_anchors
 from eventspider.items import PageResult
 from eventspider.records import PageRecord
-from eventspider.site.recording import Task, read
+from eventspider.site.recording import ReadTask, read_for_store
 
 _MAX_TITLE_LENGTH = 300
 
@@ -28,8 +28,8 @@ class ParsedResponse:
     """Whether the spider middleware has passed it on."""
 
 
-def parse_response(task: Task) -> ParsedResponse:
-    reading = read(task)
+def parse_response(task: ReadTask) -> ParsedResponse:
+    reading = read_for_store(task)
     parsed = ParsedResponse(reading.result, None if reading.result.skipped else reading.record)
     if document := reading.document:
         parsed.is_page = True

@@ -8,8 +8,7 @@ from functools import cache
 
 from eventspider.extraction.inputs import Context, RawResponse
 from eventspider.extraction.options import Options
-from eventspider.extraction.read import Reading
-from eventspider.extraction.read import read as read_response
+from eventspider.extraction.read import Reading, read
 from eventspider.extraction.sources.wrapper import WrapperChecks
 from eventspider.items import PageResult
 from eventspider.page.document import Document
@@ -19,7 +18,7 @@ from eventspider.site.wrappers.wrapper import in_use
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Task:
+class ReadTask:
     """All that a reading process is sent for one response."""
 
     body: bytes | str
@@ -42,14 +41,14 @@ class Recorded:
     """None for a feed."""
 
 
-def read(task: Task, checks: WrapperChecks | None = None) -> Recorded:
+def read_for_store(task: ReadTask, checks: WrapperChecks | None = None) -> Recorded:
     """By default, all pages that a process reads share their `checks`."""
     response = RawResponse(task.body, task.url, task.fetched_at, task.content_type)
-    reading = read_response(response, Context(task.options, in_use(task.wrappers or []), checks or _process_checks()))
+    reading = read(response, Context(task.options, in_use(task.wrappers or []), checks or _process_checks()))
     return Recorded(reading.result, _record(reading, task), reading.page.document if reading.page else None)
 
 
-def _record(reading: Reading, task: Task) -> PageRecord:
+def _record(reading: Reading, task: ReadTask) -> PageRecord:
     page = reading.page
     record = PageRecord(
         url=task.url or "",

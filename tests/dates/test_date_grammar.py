@@ -1,10 +1,11 @@
 from datetime import date, time
 
 import pytest
-from support.dates import days, mentions, only, page, showings
+from support.dates import days, mentions, only, page, schedule, showings
 
-from eventspider.page.dates import find_dates, iso, read_dates, schedule
+from eventspider.page.dates import find_dates, read_dates
 from eventspider.page.hints import Hints
+from eventspider.text.iso import Moment
 
 
 @pytest.mark.parametrize(
@@ -161,7 +162,7 @@ def test_the_start_is_the_show(text):
 
 
 def test_a_time_past_24_is_the_next_morning():
-    (times,) = schedule(only("1月9日 開場 23:30 開演 25:00"), None, None)
+    (times,) = schedule(only("1月9日 開場 23:30 開演 25:00"))
     assert (times.doors, times.start) == ("2027-01-09T23:30:00", "2027-01-10T01:00:00")
 
 
@@ -265,7 +266,7 @@ def test_today_is_the_venues():
     ],
 )
 def test_a_series_is_one_mention(text, rule, first):
-    assert schedule(only(text), None, None) == [(f"{first}T19:00:00", None, None, rule)]
+    assert schedule(only(text)) == [(f"{first}T19:00:00", None, None, rule)]
 
 
 def test_a_fortnightly_series_needs_a_date():
@@ -368,14 +369,14 @@ def test_a_named_zone(text, zone):
 
 
 def test_offsets_follow_the_clock_change():
-    assert iso(date(2027, 1, 9), time(20), "America/New_York") == "2027-01-09T20:00:00-05:00"
-    assert iso(date(2027, 7, 9), time(20), "America/New_York") == "2027-07-09T20:00:00-04:00"
-    assert iso(date(2027, 7, 9), None, "America/New_York") == "2027-07-09"
+    assert Moment(date(2027, 1, 9), time(20)).iso("America/New_York") == "2027-01-09T20:00:00-05:00"
+    assert Moment(date(2027, 7, 9), time(20)).iso("America/New_York") == "2027-07-09T20:00:00-04:00"
+    assert Moment(date(2027, 7, 9), None).iso("America/New_York") == "2027-07-09"
 
 
 def test_a_day_takes_a_time_from_another_line():
     day, clock = mentions("<p>9 January</p><p>Quartet night</p><p>Doors 7pm, show 8-10pm</p>")
-    assert schedule(day, clock, None) == [("2027-01-09T20:00:00", "2027-01-09T22:00:00", "2027-01-09T19:00:00", None)]
+    assert schedule(day, clock) == [("2027-01-09T20:00:00", "2027-01-09T22:00:00", "2027-01-09T19:00:00", None)]
 
 
 def test_a_span_covers_all_its_words():

@@ -3,9 +3,9 @@ from datetime import date
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.dates import days, mentions, page, showings
+from support.dates import days, mentions, page, schedule, showings
 
-from eventspider.page.dates import find_dates, schedule
+from eventspider.page.dates import find_dates
 from eventspider.page.dates.lexer.languages import cldr_names, date_words, numbered_words
 from eventspider.page.hints import Hints
 
@@ -137,7 +137,7 @@ def test_any_text_gives_orderly_mentions(parts, space, language):
         assert position <= mention.span.start < mention.span.end <= len(document.layout.text)
         position = mention.span.end
         assert mention.day or mention.time is not None
-        for times in schedule(mention, None, None):
+        for times in schedule(mention):
             assert (times.doors or "") <= times.start
             assert times.end is None or times.start < times.end
 

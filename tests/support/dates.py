@@ -1,8 +1,10 @@
 """Small pages for the date tests, fetched on Friday 2026-12-25."""
 
+from collections import namedtuple
 from datetime import UTC, datetime
 
-from eventspider.page.dates import find_dates, schedule
+from eventspider.extraction.showtimes import showtimes
+from eventspider.page.dates import find_dates
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
 
@@ -26,12 +28,24 @@ def days(body, **about):
     return [mention.day.isoformat() for mention in mentions(body, **about) if mention.day]
 
 
+Times = namedtuple("Times", "start end doors recurrence")
+
+
+def schedule(date, time=None):
+    """The showtimes in ISO 8601."""
+    zone = (time or date).zone
+    return [
+        Times(*(moment and moment.iso(zone) for moment in showtime), date.recurrence)
+        for showtime in showtimes(date, time)
+    ]
+
+
 def showings(body, **about):
     """Each showing as "start" or "start/end", without seconds."""
     return [
         "/".join(moment[:16] for moment in (times.start, times.end) if moment)
         for mention in mentions(body, **about)
-        for times in schedule(mention, None, None)
+        for times in schedule(mention)
     ]
 
 

@@ -9,7 +9,7 @@ from theatre import article, detail, news, programme, show, written
 from eventspider.cli import main
 from eventspider.extraction.options import Options
 from eventspider.extraction.sources.wrapper import WrapperChecks
-from eventspider.site.recording import Task, read
+from eventspider.site.recording import ReadTask, read_for_store
 from eventspider.site.wrappers.induce.votes import POSTED, PageVotes
 from eventspider.site.wrappers.learning import learn_wrappers
 from eventspider.storage import open_store
@@ -23,8 +23,8 @@ class Visitor:
 
     def read(self, path, html, days_later=0):
         url, now = f"https://{SITE}{path}", datetime.now(UTC) + timedelta(days=days_later)
-        task = Task(body=html, url=url, fetched_at=now, options=Options(), wrappers=self.wrappers)
-        recorded = read(task, self.checks)
+        task = ReadTask(body=html, url=url, fetched_at=now, options=Options(), wrappers=self.wrappers)
+        recorded = read_for_store(task, self.checks)
         record, self.last_document = recorded.record, recorded.document
         self.store.write([record])
         return record

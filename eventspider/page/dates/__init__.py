@@ -7,12 +7,12 @@ from datetime import date
 from itertools import accumulate
 
 from eventspider.page.dates.finder import find_mentions
-from eventspider.page.dates.mention import Mention, Times, iso, schedule
+from eventspider.page.dates.mention import Mention
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
 from eventspider.page.layout import Span
 
-__all__ = ["Mention", "Times", "find_dates", "iso", "read_dates", "schedule"]
+__all__ = ["Mention", "find_dates", "read_dates"]
 
 _BETWEEN_TEXTS = "\n\n"
 
