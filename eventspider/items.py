@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any, Literal
 
 Kind = Literal["single", "multi", "none"]
-Method = Literal["markup", "feed", "model", "pattern", "wrapper"]
+Method = Literal["markup", "feed", "model", "pattern", "wrapper", "taught"]
 Status = Literal["scheduled", "cancelled", "postponed"]
 
 CATEGORIES = (

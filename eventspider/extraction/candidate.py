@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from eventspider.items import Event, Exceptions, Location, Method, Price, Status
@@ -88,11 +88,20 @@ class EventCandidate:
     """From the sources that read the page's text."""
     support: Support = field(default_factory=Support)
     """From markup."""
+    is_pinned: bool = False
+    """Whether it is one of an example's own events."""
 
     @property
     def place(self) -> str | None:
         """The venue's name, or else its address."""
         return self.location.label if self.location else None
+
+    def at_times(self, times: list[Mention]) -> list[EventCandidate]:
+        """A copy for each of the mentions that fit its day; itself if there are none."""
+        assert self.excerpt
+        excerpts = [replace(self.excerpt, time=time) for time in times if time.day in (None, self.start.day)]
+        copies = [replace(self, excerpt=excerpt, start=excerpt.start, spans=dict(self.spans)) for excerpt in excerpts]
+        return copies or [self]
 
     def to_event(self) -> Event:
         """Without an id, and without what it has from its page."""

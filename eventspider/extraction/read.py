@@ -14,7 +14,7 @@ from eventspider.extraction.sources.feed import read_feed
 from eventspider.extraction.sources.markup import markup_candidates
 from eventspider.extraction.sources.markup.visible import VisiblePage, VisibleRows
 from eventspider.extraction.sources.model import model_candidates
-from eventspider.extraction.sources.wrapper import SiteWrapper, wrapper_candidates
+from eventspider.extraction.sources.wrapper import SiteWrapper
 from eventspider.items import Kind, PageResult
 from eventspider.limits import MAX_PAGE_BYTES, PageSkipped
 from eventspider.page.calendars import is_feed
@@ -79,7 +79,7 @@ def _read_page(page: ParsedPage, context: Context) -> Reading:
     for wrapper in context.wrappers:
         if wrapper.confidence >= page.options.min_confidence and wrapper.is_for(page):
             if wrapped := _read_with_wrapper(page, wrapper):
-                reading = _checked(wrapped, page, wrapper, context)
+                reading = wrapped if wrapper.author else _checked(wrapped, page, wrapper, context)
                 break
             misfits.append(wrapper.id)
     reading = reading or _read_with_models(page)
@@ -101,14 +101,21 @@ def _read_with_models(page: ParsedPage) -> Reading:
 
 def _read_with_wrapper(page: ParsedPage, wrapper: SiteWrapper) -> Reading | None:
     """None if the page does not fit, or its markup disagrees."""
-    if not (found := wrapper_candidates(page, wrapper)):
+    found = wrapper.find(page)
+    if found is None:
         return None
-    marked = markup_candidates(page, VisibleRows(page.document, found)) if page.markup else []
-    if not (resolved := resolve(marked + found, page)):
+    marked = []
+    if found and page.markup:
+        is_laid_out = wrapper.kind == "multi"
+        visible = VisiblePage(page.document, page.facts.mentions) if is_laid_out else VisibleRows(page.document, found)
+        marked = markup_candidates(page, visible)
+    resolved = resolve(marked + found, page)
+    if not resolved and not wrapper.author:
         return None
+    resolved = [candidate for candidate in resolved if not wrapper.excludes(candidate)]
     events, _ = to_events(resolved, page, page.declared_creation)
     result = PageResult(
-        kind=_kind(len(events), wrapper.kind),
+        kind=_kind(len(events), wrapper.kind if events else "none"),
         events=events,
         title=find_headline(page.document),
         created=page.declared_creation,

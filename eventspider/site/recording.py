@@ -44,7 +44,7 @@ class Recorded:
 def read_for_store(task: ReadTask, checks: WrapperChecks | None = None) -> Recorded:
     """By default, all pages that a process reads share their `checks`."""
     response = RawResponse(task.body, task.url, task.fetched_at, task.content_type)
-    reading = read(response, Context(task.options, in_use(task.wrappers or []), checks or _process_checks()))
+    reading = read(response, Context(task.options, in_use(task.wrappers or [], task.url), checks or _process_checks()))
     return Recorded(reading.result, _record(reading, task), reading.page.document if reading.page else None)
 
 

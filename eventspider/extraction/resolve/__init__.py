@@ -87,10 +87,27 @@ def _merge(marked: list[EventCandidate], found: list[EventCandidate], event_page
     twins, unmarked = pair_up(marked, found)
     if any(candidate.method == "wrapper" for candidate in found) and not _all_agree(marked, twins):
         return []  # the wrapper does not fit this page
+    marked, twins, unmarked = _yield_to_taught(marked, twins, found)
+    if not marked:
+        return found
     score(marked, twins, unmarked, event_page)
     for candidate, twin in twins.items():
         merge_twin(candidate, twin)
     return _in_page_order(marked, twins, unmarked, found)
+
+
+def _yield_to_taught(
+    marked: list[EventCandidate], twins: Twins, found: list[EventCandidate]
+) -> tuple[list[EventCandidate], Twins, list[EventCandidate]]:
+    """Markup only fills the gaps of a taught event, and adds no event to a page that is read wholly as taught."""
+    taught = {candidate: twin for candidate, twin in twins.items() if twin.method == "taught"}
+    for candidate, twin in taught.items():
+        twin.fill_gaps(candidate)
+    if all(candidate.method == "taught" for candidate in found) and found:
+        return [], {}, found
+    twins = {candidate: twin for candidate, twin in twins.items() if candidate not in taught}
+    paired = set(twins.values())
+    return [one for one in marked if one not in taught], twins, [one for one in found if one not in paired]
 
 
 def _all_agree(marked: list[EventCandidate], twins: Twins) -> bool:

@@ -82,6 +82,8 @@ def _discount(unmarked: list[EventCandidate], marked: list[EventCandidate], twin
     for candidate in twins:
         titles[candidate.start].append(letters(candidate.title))
     for candidate in unmarked:
+        if candidate.method == "taught":
+            continue
         own = letters(candidate.title)
         is_repeat = any(own in other or other in own for other in titles[candidate.start][:_MOST_TITLES])
         if is_repeat or (main and not alike(candidate.title, main.title)):

@@ -54,10 +54,10 @@ def _scopes(layout: Layout, prediction: Prediction) -> list[Node]:
         return [_main_content(layout, titles[0], layout.block_at(prediction.dates[0].span.start))]
     rated = zip(titles, prediction.confidences, strict=True)
     credible = sorted({title for title, confidence in rated if confidence > _CREDIBLE})
-    return [_row(layout, title, credible) for title in titles]
+    return [row_of(layout, title, credible) for title in titles]
 
 
-def _row(layout: Layout, title: int, titles: list[int]) -> Node:
+def row_of(layout: Layout, title: int, titles: list[int]) -> Node:
     """The widest element round the block `title` that holds none of the other `titles`."""
     before, after = bisect_left(titles, title), bisect_right(titles, title)
     previous = titles[before - 1] if before else -1

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import datetime
+from itertools import chain
 from typing import Protocol
 
-from eventspider.extraction.candidate import EventCandidate, Excerpt
+from eventspider.extraction.candidate import NEARBY_CHARACTERS, EventCandidate, Excerpt
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.sources.model import model_candidates
 from eventspider.items import Kind
-from eventspider.page.layout import Element
+from eventspider.page.layout import Element, Layout
 
 FIRST_CHECK = 3
 CHECK_EVERY = 20
@@ -18,6 +19,7 @@ CHECK_EVERY = 20
 _TRUSTED_SECONDS = 7 * 24 * 3600
 """A wrapper that no page has borne out for this long is checked on its first page too."""
 _SAME_EVENTS = 0.8
+_MOST_IN_ROW = 50
 
 
 class SiteWrapper(Protocol):
@@ -32,18 +34,34 @@ class SiteWrapper(Protocol):
     @property
     def confirmed(self) -> float: ...
     @property
-    def loose(self) -> tuple[str, ...]: ...
+    def author(self) -> str: ...
     def is_for(self, page: ParsedPage) -> bool: ...
-    def find(self, page: ParsedPage) -> list[EventCandidate]: ...
+    def find(self, page: ParsedPage) -> list[EventCandidate] | None: ...
+    def excludes(self, candidate: EventCandidate) -> bool: ...
 
 
-def wrapper_candidates(page: ParsedPage, wrapper: SiteWrapper) -> list[EventCandidate]:
-    """Empty if the page does not fit. The models run only if a time or place that has no fixed spot is missing."""
-    candidates = wrapper.find(page)
-    excerpts = (candidate.excerpt for candidate in candidates if candidate.excerpt)
-    if any(lacks(excerpt, name) for excerpt in excerpts for name in wrapper.loose):
-        _fill_gaps(candidates, page)
-    return candidates
+def fill_gaps(candidates: list[EventCandidate], page: ParsedPage, loose: tuple[str, ...], place: str | None) -> None:
+    """Give a wrapper's candidates the times and places that its rules did not find.
+
+    The models run only if a `loose` field is missing. Where the wrapper has a `place` for the events that name none,
+    the models' place counts only if it stands in the event's own row.
+    """
+    excerpts = [candidate.excerpt for candidate in candidates if candidate.excerpt]
+    if any(lacks(excerpt, name) for excerpt in excerpts for name in loose):
+        asks_place = "venue" in loose or "address" in loose
+        for candidate, twin in modelled_twins(candidates, model_candidates(page)).items():
+            _fill_time(candidate, twin)
+            if asks_place and (place is None or is_in_row(twin, candidate, page.document.layout)):
+                _fill_place(candidate, twin)
+    if place and (unplaced := [excerpt for excerpt in excerpts if lacks(excerpt, "address")]):
+        nearby = text_following(place, page.document.layout.text)
+        for excerpt in unplaced:
+            excerpt.venue, excerpt.nearby = place, nearby
+
+
+def text_following(place: str, text: str) -> str:
+    """What follows a place where the page first names it, which may give its town."""
+    return text.partition(place)[2][:NEARBY_CHARACTERS]
 
 
 def lacks(excerpt: Excerpt, name: str) -> bool:
@@ -51,33 +69,55 @@ def lacks(excerpt: Excerpt, name: str) -> bool:
     return not {"time": excerpt.time, "venue": excerpt.venue, "address": excerpt.address or excerpt.venue}[name]
 
 
-def _fill_gaps(candidates: list[EventCandidate], page: ParsedPage) -> None:
-    """Complete each candidate from the models' surest one whose title lies in its row."""
-    root = page.document.root
-    by_row: dict[Element, EventCandidate] = {}
+def modelled_twins(
+    candidates: list[EventCandidate], modelled: list[EventCandidate]
+) -> dict[EventCandidate, EventCandidate]:
+    """For each of a wrapper's candidates, the models' surest one from the same row, and best from the same day."""
+    by_element: dict[Element | None, list[EventCandidate]] = defaultdict(list)
+    for other in sorted(modelled, key=lambda other: -other.confidence):
+        assert other.excerpt
+        holder = other.excerpt.title_element
+        for element in (None,) if holder is None else (None, holder, *holder.iterancestors()):
+            by_element[element].append(other)
+    by_date = {other.spans["date"]: other for other in reversed(by_element[None])}
+    twins = {}
     for candidate in candidates:
-        assert candidate.excerpt
-        by_row[root if candidate.excerpt.is_detail_page else candidate.excerpt.scope] = candidate
-    for modelled in sorted(model_candidates(page), key=lambda candidate: -candidate.confidence):
-        assert modelled.excerpt
-        holder = modelled.excerpt.title_element
-        outwards = [root] if holder is None else [holder, *holder.iterancestors()]
-        row = next((element for element in outwards if element in by_row), None)
-        if row is not None:
-            _fill(by_row.pop(row), modelled)
+        excerpt = candidate.excerpt
+        assert excerpt
+        in_row = by_element[None if excerpt.is_detail_page else excerpt.scope][:_MOST_IN_ROW]
+        on_day = (other for other in in_row if other.start.day == candidate.start.day)
+        if twin := next(chain(on_day, in_row), None) or by_date.get(excerpt.date.span):
+            twins[candidate] = twin
+    return twins
 
 
-def _fill(candidate: EventCandidate, modelled: EventCandidate) -> None:
-    """Take what no rule found from the models, along with their doubt about the place."""
+def is_in_row(modelled: EventCandidate, candidate: EventCandidate, layout: Layout) -> bool:
+    """Whether the models found their place within the candidate's own element."""
+    assert candidate.excerpt
+    span = modelled.spans.get("venue") or modelled.spans.get("address")
+    if span is None:
+        return False
+    holder = layout.blocks[layout.block_at(span.start)].node.element
+    return candidate.excerpt.scope in (holder, *holder.iterancestors())
+
+
+def _fill_time(candidate: EventCandidate, modelled: EventCandidate) -> None:
     ours, theirs = candidate.excerpt, modelled.excerpt
     assert ours and theirs
     if ours.time is None and theirs.date.day == ours.date.day:
         ours.time = theirs.time or theirs.date
         candidate.start = ours.start
+
+
+def _fill_place(candidate: EventCandidate, modelled: EventCandidate) -> None:
+    """A learned wrapper takes on some of the models' doubt with it."""
+    ours, theirs = candidate.excerpt, modelled.excerpt
+    assert ours and theirs
     if not ours.venue and (theirs.venue or theirs.address):
         ours.venue = theirs.venue
-        mean = (candidate.confidence + modelled.confidence) / 2
-        candidate.confidence = round(min(candidate.confidence, mean), 3)
+        if candidate.method == "wrapper":
+            mean = (candidate.confidence + modelled.confidence) / 2
+            candidate.confidence = round(min(candidate.confidence, mean), 3)
         if not ours.address:
             ours.address, ours.nearby = theirs.address, theirs.nearby
 

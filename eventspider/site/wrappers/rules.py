@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from lxml import etree
 
@@ -12,17 +12,39 @@ from eventspider.page.layout import Element, text_after, text_of
 from eventspider.text.normalize import clean
 
 LONGEST_VALUE = 300
+ANYWHERE = -1
+
+Unit = Literal["", "own", "undated", "first"]
+"""What `Rule.line` counts: lines; the element's own text nodes; or the stretches between its dates and line ends.
+
+For a date or time, "first" takes only the first in each element.
+"""
+Pairing = Literal["", "after", "before", "shared after", "shared before", "all after", "all before"]
+"""Which cells go with an anchor. Dates are anchored on titles; times and places on whichever of the two is repeated.
+
+Plain "after" and "before" take the next cell on that side, up to the next anchor. A "shared" cell, such as a heading,
+also serves the anchors beyond. "all" takes each cell up to the next anchor. Empty: the nearest in the tree.
+"""
 
 
 class Rule(NamedTuple):
     xpath: str
-    """Relative to the row of a list, or else to the page's root. It must have exactly one match."""
+    """From the page's root. On a detail page it must have exactly one match; in a list, its matches are a column."""
     line: int = 0
-    """How many lines of the text to pass over."""
+    """How many lines of the text, or units of another kind, to pass over. -1 is the last."""
     before: str = ""
     """The label or separator that the value follows."""
     after: str = ""
     """What ends the value, if not the end of its line. Empty: it runs to the end of the element."""
+
+    # The rest is for lists.
+
+    unit: Unit = ""
+    each_line: bool = False
+    """Whether each line of a match is a cell of its own, as in a list that is one paragraph."""
+    pairing: Pairing = ""
+    reach: int = ANYWHERE
+    """A cell must lie within the element that is this many levels above its anchor's."""
 
     def cut(self, text: str) -> tuple[int, int] | None:
         """Where the value stands in the element's text."""

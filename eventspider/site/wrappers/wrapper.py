@@ -2,40 +2,58 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from hashlib import blake2b
-from typing import Any
+from typing import Literal
 
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.parsed import ParsedPage
+from eventspider.extraction.sources.model import model_candidates
+from eventspider.extraction.sources.wrapper import fill_gaps
 from eventspider.items import Kind
-from eventspider.site.wrappers.apply import apply_rules
+from eventspider.page.template import similarity
+from eventspider.records import Json
+from eventspider.site.examples import Author, ExampleEvent, example_id
+from eventspider.site.wrappers.apply import detail_candidates
+from eventspider.site.wrappers.columns import PageColumns
+from eventspider.site.wrappers.pins import Pin, text_checksum, with_pins
+from eventspider.site.wrappers.rows import list_candidates
 from eventspider.site.wrappers.rules import Rule
-from eventspider.text.urls import has_shape, url_shape
+from eventspider.text.normalize import letters
+from eventspider.text.urls import has_shape, plain_url, url_shape
 
 FIELDS = ("scope", "title", "date", "time", "venue", "address")
-"""`scope` is a detail page's main content, or a list's rows."""
+"""`scope` is a detail page's main content."""
 
-
-def key_fields(kind: Kind) -> tuple[str, ...]:
-    """The fields that make a wrapper what it is, and that a page must support to count for it."""
-    return ("scope", "title", "date") if kind == "multi" else ("title", "date")
+SAME_DESIGN = 0.35
+"""The share of their classes and ids that two versions of one page have in common, short of a redesign."""
+SAME_TEMPLATE = 0.75
+"""The same, for two pages of one template."""
+_AUTHORS = ("user", "teacher", "")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Wrapper:
     site: str
     kind: Kind
+    """A wrapper of the kind `none` is for a page that was said to have no events."""
     urls: tuple[str, ...]
     """The shape of its pages' URLs."""
     rules: dict[str, Rule]
+    """Empty if the models find the rows, and the wrapper only corrects them."""
+    more_rules: tuple[dict[str, Rule], ...] = ()
+    """For a list with rows of other kinds."""
+    place: str | None = None
+    """The place of the events that name none."""
+    page: str = ""
+    """The URL of the one page that it was made from, if it was made from one."""
     template: int = 0
-    """The names that all its pages have, as in a fingerprint."""
+    """That page's fingerprint, or else the names that all its pages have."""
     required: tuple[str, ...] = ()
     """Fields besides title and date without which a page does not fit."""
     loose: tuple[str, ...] = ()
-    """Fields that have no fixed place on every page. Where a rule does not find one, the models look for it."""
+    """Fields that have no fixed spot on every page. Where a rule does not find one, the models look for it."""
     votes: int = 0
     voters: int = 0
     """How many pages chose these rules, out of how many that fit."""
@@ -43,51 +61,115 @@ class Wrapper:
     confirmed: float = 0.0
     """When the latest page that chose these rules was fetched, in seconds since 1970."""
 
+    # The rest is for a taught wrapper, on its own page.
+
+    author: Author | Literal[""] = ""
+    pins: tuple[Pin, ...] = ()
+    pins_suffice: int | None = None
+    """The checksum of a text of the page whose events are the pins, and no others."""
+    excluded: tuple[ExampleEvent, ...] = ()
+
     @cached_property
     def id(self) -> str:
-        key = (self.site, self.kind, self.urls, [tuple(self.rules[name]) for name in key_fields(self.kind)])
+        if self.author:
+            return example_id(self.page, self.author)
+        key = (self.site, self.kind, self.urls, [_rule_values(self.rules[name]) for name in ("title", "date")])
         return blake2b(ascii(key).encode(), digest_size=4).hexdigest()
 
     def covers(self, shape: tuple[str, ...], fingerprint: int) -> bool:
-        """Whether a page is of this wrapper's kind, going by its URL and template."""
-        return has_shape(shape, self.urls) and not self.template & ~fingerprint
+        """Whether a page other than its own is of this wrapper's kind, going by its URL and template."""
+        if not self.rules or not has_shape(shape, self.urls):
+            return False
+        return (
+            similarity(self.template, fingerprint) >= SAME_TEMPLATE if self.page else not self.template & ~fingerprint
+        )
+
+    def is_own(self, url: str | None) -> bool:
+        return bool(self.page) and plain_url(url) == plain_url(self.page)
 
     def is_for(self, page: ParsedPage) -> bool:
-        return self.covers(url_shape(page.document.url), page.template)
+        return self.is_own(page.document.url) or self.covers(url_shape(page.document.url), page.template)
 
-    def find(self, page: ParsedPage) -> list[EventCandidate]:
-        """The events that its rules find; none if the page does not fit."""
-        return apply_rules(page, self.kind, self.rules, self.required, self.confidence)
+    def find(self, page: ParsedPage) -> list[EventCandidate] | None:
+        """The page's events; None if it does not fit. Raises `PageSkipped`."""
+        is_own = self.is_own(page.document.url)
+        if is_own and similarity(self.template, page.template) < SAME_DESIGN:
+            return None
+        if self.kind == "none":
+            return []
+        found = self._by_rules(page) if self.rules else model_candidates(page)
+        if is_own and self.author:
+            found = self._corrected(found, page)
+        return found or None
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "site": self.site,
-            "kind": self.kind,
+    def _by_rules(self, page: ParsedPage) -> list[EventCandidate]:
+        if self.kind == "single":
+            found = detail_candidates(page, self.rules, self.required)
+        else:
+            columns = PageColumns(page.document.layout, page.facts.mentions)
+            found = [row for rules in (self.rules, *self.more_rules) for row in list_candidates(columns, rules)]
+        for candidate in found:
+            candidate.method, candidate.confidence = "taught" if self.author else "wrapper", self.confidence
+        fill_gaps(found, page, self.loose, self.place)
+        return found
+
+    def _corrected(self, found: list[EventCandidate], page: ParsedPage) -> list[EventCandidate]:
+        pinned = with_pins(found, self.pins, page, self.confidence)
+        if self.pins_suffice == text_checksum(page.document.layout.text):
+            return [candidate for candidate in pinned if candidate.is_pinned] or pinned
+        return pinned
+
+    def excludes(self, candidate: EventCandidate) -> bool:
+        """Whether it is a row that was said to be no event."""
+        same_day = (row for row in self.excluded if row.day == candidate.start.day)
+        return any(
+            letters(row.title) == letters(candidate.title) and row.time in (None, candidate.start.time)
+            for row in same_day
+        )
+
+    def to_json(self) -> Json:
+        values = {field.name: getattr(self, field.name) for field in fields(self)} | {
             "urls": list(self.urls),
-            "rules": {name: list(rule) for name, rule in self.rules.items()},
+            "rules": _rules_json(self.rules),
+            "more_rules": [_rules_json(rules) for rules in self.more_rules],
             "template": f"{self.template:x}",
             "required": list(self.required),
             "loose": list(self.loose),
-            "votes": self.votes,
-            "voters": self.voters,
-            "confidence": self.confidence,
-            "confirmed": self.confirmed,
+            "pins": [pin.to_json() for pin in self.pins],
+            "excluded": [event.to_json() for event in self.excluded],
         }
+        return {"id": self.id} | values
 
     @classmethod
-    def from_json(cls, values: dict[str, Any]) -> Wrapper:
-        return cls(
-            **{name: values[name] for name in ("site", "kind", "votes", "voters", "confidence", "confirmed")},
-            urls=tuple(values["urls"]),
-            required=tuple(values["required"]),
-            loose=tuple(values["loose"]),
-            rules={name: Rule(*rule) for name, rule in values["rules"].items()},
-            template=int(values["template"], 16),
-        )
+    def from_json(cls, values: Json) -> Wrapper:
+        known = {field.name: values[field.name] for field in fields(cls) if field.name in values}
+        typed: Json = {
+            "urls": tuple(values["urls"]),
+            "rules": _rules(values["rules"]),
+            "more_rules": tuple(map(_rules, values.get("more_rules", ()))),
+            "template": int(values["template"], 16),
+            "required": tuple(values["required"]),
+            "loose": tuple(values["loose"]),
+            "pins": tuple(map(Pin.from_json, values.get("pins", ()))),
+            "excluded": tuple(map(ExampleEvent.from_json, values.get("excluded", ()))),
+        }
+        return cls(**known | typed)
 
 
-def in_use(stored: list[dict[str, Any]]) -> list[Wrapper]:
-    """Those of a site's stored wrappers that were not dropped, the best supported first."""
+def in_use(stored: list[Json], url: str | None = None) -> list[Wrapper]:
+    """Those of a site's stored wrappers that were not dropped, in the order in which to try them on the page `url`."""
     wrappers = [Wrapper.from_json(values) for values in stored if "dropped" not in values]
-    return sorted(wrappers, key=lambda wrapper: (-wrapper.votes, wrapper.id))
+    return sorted(wrappers, key=lambda one: (_AUTHORS.index(one.author), not one.is_own(url), -one.votes, one.id))
+
+
+def _rule_values(rule: Rule) -> tuple[object, ...]:
+    """A detail page's rule has only its first four."""
+    return tuple(rule[:4]) if rule == Rule(*rule[:4]) else tuple(rule)
+
+
+def _rules_json(rules: dict[str, Rule]) -> Json:
+    return {name: list(_rule_values(rule)) for name, rule in rules.items()}
+
+
+def _rules(values: Json) -> dict[str, Rule]:
+    return {name: Rule(*rule) for name, rule in values.items()}

@@ -12,7 +12,7 @@ from statistics import fmean
 from eventspider.page.template import similarity
 from eventspider.site.wrappers.induce.votes import POSTED, PageVotes
 from eventspider.site.wrappers.rules import Rule
-from eventspider.site.wrappers.wrapper import FIELDS, Wrapper, key_fields
+from eventspider.site.wrappers.wrapper import FIELDS, Wrapper
 from eventspider.text.urls import ANY, has_shape
 
 FEWEST_VOTES = 3
@@ -47,7 +47,7 @@ def induce_wrappers(site: str, voters: list[VotingPage], active: Collection[str]
     """The wrappers that the votes bear out. `active` are the ids of those in use, whose own pages seldom vote."""
     voters = sorted(voters, key=lambda page: (-page.votes.at, page.url))
     found: dict[str, Wrapper] = {}
-    for kind in ("single", "multi"):
+    for kind in ("single",):
         for urls, group in _by_url([page for page in voters if page.votes.kind == kind]):
             unserved = [page for page in group if not any(_serves(other, page) for other in found.values())]
             for cluster in _by_template(group if unserved else []):
@@ -60,9 +60,7 @@ def induce_wrappers(site: str, voters: list[VotingPage], active: Collection[str]
 
 def supports(page: VotingPage, wrapper: Wrapper) -> bool:
     votes = page.votes
-    return votes.kind == wrapper.kind and all(
-        votes.supports(name, wrapper.rules[name]) for name in key_fields(votes.kind)
-    )
+    return votes.kind == wrapper.kind and all(votes.supports(name, wrapper.rules[name]) for name in ("title", "date"))
 
 
 def would_read(wrapper: Wrapper, page: VotingPage) -> bool:
@@ -117,7 +115,7 @@ def _choose_rules(blank: Wrapper, cluster: list[VotingPage]) -> Wrapper | None:
     """The rule with the most votes for each field."""
     rules: dict[str, Rule] = {}
     supporters = cluster
-    for name in key_fields(blank.kind):
+    for name in ("title", "date"):
         if (rule := _most_voted(supporters, name)) is None:
             return None
         rules[name] = rule

@@ -23,14 +23,14 @@ def from_root(element: Element) -> Iterator[str]:
         for name in islice(_names(anchor), 2):
             for path in _downwards(anchor, element):
                 yield f"descendant::{name}[1]/{path}"
-    yield "/".join(map(_position, _line(element.getroottree().getroot(), element))) or "."
+    yield "/".join(map(position_step, _line(element.getroottree().getroot(), element))) or "."
 
 
 def from_label(label: Element, words: str, element: Element) -> Iterator[str]:
     """By way of the element whose text holds a label such as `When:`."""
     if _QUOTABLE.fullmatch(words):
         for path in from_element(label, element):
-            yield f"descendant::{_tag(label)}[text()[contains(., '{words}')]][1]/{path}".removesuffix("/.")
+            yield f"descendant::{tag_step(label)}[text()[contains(., '{words}')]][1]/{path}".removesuffix("/.")
 
 
 def from_element(start: Element, element: Element) -> Iterator[str]:
@@ -47,7 +47,7 @@ def from_element(start: Element, element: Element) -> Iterator[str]:
         return
     own, other = above[height - 1], _line(common, element)[0]
     distance = common.index(other) - common.index(own)
-    name = next(_names(other), _tag(other))
+    name = next(_names(other), tag_step(other))
     across = f"preceding-sibling::{name}[1]" if distance < 0 else f"following-sibling::*[{distance}][self::{name}]"
     for path in _downwards(other, element):
         yield f"{'../' * (height - 1)}{across}/{path}".removesuffix("/.")
@@ -55,11 +55,13 @@ def from_element(start: Element, element: Element) -> Iterator[str]:
 
 def to_rows(row: Element) -> Iterator[str]:
     """Paths to the row and to all that are like it."""
-    steps = [*_names(row), _tag(row)]
+    steps = [*_names(row), tag_step(row)]
     for anchor in [*_anchors(row), row.getroottree().getroot()]:
         start = f"descendant::{name}/" if (name := next(_names(anchor), None)) else ""
         between = _line(anchor, row)[:-1]
-        for path in dict.fromkeys("".join(f"{step(outer)}/" for outer in between) for step in (_tag, _position)):
+        for path in dict.fromkeys(
+            "".join(f"{step(outer)}/" for outer in between) for step in (tag_step, position_step)
+        ):
             if start or anchor.getparent() is None:
                 yield from (f"{start}{path}{step}" for step in steps)
 
@@ -71,8 +73,8 @@ def _anchors(element: Element) -> Iterator[Element]:
 
 def _downwards(top: Element, element: Element) -> Iterator[str]:
     line = _line(top, element)
-    by_name = "/".join(next(_names(step), None) or _position(step) for step in line)
-    yield from dict.fromkeys((by_name or ".", "/".join(map(_position, line)) or "."))
+    by_name = "/".join(next(_names(step), None) or position_step(step) for step in line)
+    yield from dict.fromkeys((by_name or ".", "/".join(map(position_step, line)) or "."))
 
 
 def _line(top: Element, element: Element) -> list[Element]:
@@ -83,7 +85,7 @@ def _line(top: Element, element: Element) -> list[Element]:
 
 def _names(element: Element) -> Iterator[str]:
     """Steps that name the element by its id, its classes or a tag with a meaning."""
-    tag, key, classes = _tag(element), element.get("id", ""), element.get("class", "")
+    tag, key, classes = tag_step(element), element.get("id", ""), element.get("class", "")
     if _QUOTABLE.fullmatch(classes) and classes.strip() and is_stable(classes):
         yield f"{tag}[@class='{classes}']"
     if _QUOTABLE.fullmatch(key) and not any(map(str.isdigit, key)):
@@ -95,10 +97,20 @@ def _names(element: Element) -> Iterator[str]:
         yield tag
 
 
-def _position(element: Element) -> str:
-    tag = _tag(element)
+def position_step(element: Element) -> str:
+    tag = tag_step(element)
     return f"{tag}[{1 + sum(1 for _ in element.itersiblings(tag, preceding=True))}]"
 
 
-def _tag(element: Element) -> str:
+def tag_step(element: Element) -> str:
     return element.tag if _PLAIN_TAG.fullmatch(element.tag) else "*"
+
+
+def stable_classes(element: Element) -> Iterator[str]:
+    """The classes that other pages of the template are likely to have too."""
+    return (name for name in element.get("class", "").split() if _QUOTABLE.fullmatch(name) and is_stable(name))
+
+
+def stable_id(element: Element) -> str | None:
+    key = element.get("id", "")
+    return key if _QUOTABLE.fullmatch(key) and not any(map(str.isdigit, key)) else None

@@ -12,6 +12,7 @@ from eventspider.site.wrappers.rules import Rule
 
 _LONGEST_AFFIX = 60
 _MOST_LINES = 6
+_LEFT_OVER = 25
 _LABEL = re.compile(r"[^\d\n]{0,29}[^\d\n.,;!?]")
 _LABEL_TAGS = frozenset({"dt", "th", "label"})
 _LABEL_REACH = 2
@@ -118,3 +119,17 @@ def _endings(text: str, whole: Span, span: Span, exact: bool) -> list[str]:
 
 def _is_affix(text: str) -> bool:
     return len(text) <= _LONGEST_AFFIX and not any(map(str.isdigit, text))
+
+
+def affixes(text: str, whole: Span, span: Span) -> list[tuple[str, str]]:
+    """What may be cut off before and after `span` within one line. A little that is left over need not be."""
+    lead, trail = text[whole.start : span.start], text[span.end : whole.end]
+    size = span.end - span.start
+    befores, afters = [""], [""]
+    if any(map(str.isalnum, lead)):
+        befores = _openings(lead, exact=True) + [""] * (len(lead) <= max(size, _LEFT_OVER))
+    if any(map(str.isalnum, trail)):
+        separator = _SEPARATOR.match(trail)
+        afters = [separator[0]] if separator else [trail] * _is_affix(trail)
+        afters += [""] * (len(trail) <= max(size, _LEFT_OVER))
+    return [(before, after) for before in befores for after in afters]

@@ -40,7 +40,7 @@ def row_targets(found: EventCandidate) -> Targets:
     excerpt = found.excerpt
     assert excerpt
     texts = {"title": found.title, "venue": excerpt.venue, "address": excerpt.address}
-    targets = {name: Target(text, [found.spans[name]]) for name, text in texts.items() if text}
+    targets = {name: Target(text, [found.spans[name]]) for name, text in texts.items() if text and name in found.spans}
     targets["date"] = Target(found.start.day, [excerpt.date.span])
     if found.start.time is not None:
         targets["time"] = Target(found.start.time, [(excerpt.time or excerpt.date).span])

@@ -32,13 +32,13 @@ def cast_votes(reading: Reading, page: ParsedPage) -> PageVotes:
     votes = PageVotes(kind=template_kind(reading), at=page.document.fetched_at.timestamp())
     if votes.kind == "single" and (targets := page_targets(reading, page)):
         scope = next((found.excerpt.scope for found in reading.found if found.excerpt), None)
-        votes.rules = _RuleTester(page, votes.kind).page_rules(targets, scope)
+        votes.rules = RuleTester(page, votes.kind).page_rules(targets, scope)
         votes.starts = _checksum([targets])
         votes.confidence = round(max(candidate.confidence for candidate in reading.resolved + reading.found), 2)
     elif votes.kind == "multi" and (kept := [c for c in reading.found if c.confidence >= page.options.min_confidence]):
         rows = [row_targets(found) for found in kept]
         scopes = [found.excerpt.scope for found in kept if found.excerpt]
-        votes.rules, votes.missed_rows = _RuleTester(page, votes.kind).list_rules(rows, scopes)
+        votes.rules, votes.missed_rows = RuleTester(page, votes.kind).list_rules(rows, scopes)
         votes.starts = _checksum(rows)
         votes.confidence = round(fmean(found.confidence for found in kept), 2)
     return votes
@@ -51,7 +51,7 @@ def _checksum(rows: list[Targets]) -> int:
     return crc32(" ".join(days + times).encode())
 
 
-class _RuleTester:
+class RuleTester:
     """Proposes rules for a page's targets, and keeps those that give them."""
 
     def __init__(self, page: ParsedPage, kind: Kind) -> None:

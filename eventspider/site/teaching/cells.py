@@ -1,0 +1,140 @@
+"""What the models and the page say of single cells. The features of a reading are their means over its rows."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from functools import cache
+
+import numpy as np
+
+from eventspider.extraction.details import clean_title
+from eventspider.extraction.parsed import ParsedPage
+from eventspider.extraction.sources.model import model_candidates
+from eventspider.model.predict import rank_spans
+from eventspider.page.layout import Node, Span
+from eventspider.site.wrappers.columns import PageColumns
+from eventspider.text.normalize import letters
+
+TEXT_FEATURES = (
+    "chance",
+    "exact chance",
+    "unlikely",
+    "length",
+    "too long",
+    "too short",
+    "several lines",
+    "holds a date",
+    "starts in lower case",
+    "digits",
+    "heading",
+    "link",
+    "image",
+    "furniture",
+    "hidden",
+)
+DATE_FEATURES = ("chance", "unlikely", "other role", "past", "has time", "has year", "has weekday", "inherited", "run")
+
+_KEY_LETTERS = 12
+"""Titles that start with this many equal letters are taken for one, however they were cut."""
+_UNLIKELY = 0.05
+_LONG, _SHORT = 110, 3
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_FURNITURE = frozenset({"nav", "footer", "aside", "header"})
+_HIDDEN = re.compile(r"hidden|sr-only|screen-reader|modal|popup|tooltip|clone|display: ?none")
+
+
+class CellScores:
+    """The models run once, when this is made."""
+
+    def __init__(self, page: ParsedPage, columns: PageColumns) -> None:
+        self.columns, self.layout = columns, columns.layout
+        self.today = page.document.fetched_at.toordinal()
+        self.modelled = model_candidates(page)
+        self.is_list = page.prediction.kind == "multi"
+        self.event_page = page.prediction.event_page
+        ranked = rank_spans(page.document, columns.mentions, page.options.models)
+        self._chances = {field: dict(reversed(spans)) for field, spans in ranked.items()}
+        self._by_block = {field: self._best_by_block(spans) for field, spans in ranked.items()}
+        self._is_dated = np.zeros(len(self.layout.text) + 1, bool)
+        for mention in columns.mentions:
+            self._is_dated[mention.span.start : mention.span.end] = True
+        self._keys: dict[str, int] = {}
+        self.text = cache(self._text)
+        self.title_key = cache(self._title_key)
+        self.dates = np.array([self._date(index) for index in range(len(columns.mentions))], np.float32)
+
+    def chance(self, field: str, span: Span) -> float:
+        """The page network's chance that exactly this span is a title, date, time or place."""
+        return self._chances.get(field, {}).get(span, 0.0)
+
+    def key_of(self, title: str) -> int:
+        return self._keys.setdefault(letters(title)[:_KEY_LETTERS], len(self._keys))
+
+    def title_mass(self) -> dict[int, float]:
+        """By key, the best chance of each text that may be a title."""
+        mass: dict[int, float] = defaultdict(float)
+        for span, chance in self._chances.get("title", {}).items():
+            if chance > 2 * _UNLIKELY and (key := self.title_key(span)) >= 0:
+                mass[key] = max(mass[key], chance)
+        return mass
+
+    def _title_key(self, span: Span) -> int:
+        """-1 for a text that is no event's title."""
+        cleaned = clean_title(self.layout.read(span))
+        return self.key_of(cleaned[0]) if cleaned else -1
+
+    def _best_by_block(self, spans: list[tuple[Span, float]]) -> list[float]:
+        best = [0.0] * len(self.layout.blocks)
+        for span, chance in reversed(spans):
+            best[self.layout.block_at(span.start)] = chance
+        return best
+
+    def _text(self, field: str, span: Span) -> tuple[float, ...]:
+        """`TEXT_FEATURES` of a title or a place."""
+        text = self.layout.text[span.start : span.end]
+        first, last = self.layout.block_at(span.start), self.layout.block_at(span.end - 1)
+        chance = max(self._by_block.get(field, [0.0] * (last + 1))[first : last + 1], default=0.0)
+        line = _outwards(self.layout.blocks[first].node)
+        tags = {node.tag for node in line}
+        styles = " ".join(node.element.get("class", "") + node.element.get("style", "") for node in line[:-2])
+        return (
+            chance,
+            self.chance(field, span),
+            chance < _UNLIKELY,
+            np.log1p(len(text)),
+            len(text) > _LONG,
+            len(text) < _SHORT,
+            "\n" in text,
+            bool(self._is_dated[span.start : span.end].any()),
+            text[:1].islower(),
+            sum(map(str.isdigit, text)) / max(len(text), 1),
+            not tags.isdisjoint(_HEADINGS),
+            "a" in tags,
+            "img" in tags,
+            not tags.isdisjoint(_FURNITURE),
+            bool(_HIDDEN.search(styles)),
+        )
+
+    def _date(self, index: int) -> tuple[float, ...]:
+        """`DATE_FEATURES` of a mention."""
+        mention = self.columns.mentions[index]
+        chance = self.chance("date", mention.span)
+        return (
+            chance,
+            chance < _UNLIKELY,
+            mention.role not in (None, "event"),
+            self.columns.days[index] < self.today,
+            mention.time is not None,
+            mention.has_year,
+            mention.has_weekday,
+            mention.inherited,
+            mention.end_day is not None,
+        )
+
+
+def _outwards(node: Node) -> list[Node]:
+    line = [node]
+    while line[-1].parent:
+        line.append(line[-1].parent)
+    return line

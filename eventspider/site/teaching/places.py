@@ -1,0 +1,138 @@
+"""The ways to give each row its place, from the example's, and the features by which they are ranked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import log1p
+
+import numpy as np
+
+from eventspider.extraction.candidate import EventCandidate
+from eventspider.extraction.sources.wrapper import is_in_row, modelled_twins
+from eventspider.page.layout import Span
+from eventspider.site.teaching.cells import TEXT_FEATURES, CellScores
+from eventspider.site.teaching.ranker import Features
+from eventspider.site.teaching.row_features import named, with_differences
+from eventspider.site.wrappers.columns import Column
+from eventspider.site.wrappers.induce.lists import Pairs, pairings, text_columns
+from eventspider.site.wrappers.induce.readings import distance
+from eventspider.site.wrappers.rules import ANYWHERE
+from eventspider.text.normalize import letters
+from eventspider.text.similarity import alike
+
+_MOST_OCCURRENCES = 3
+_RELATIVE = ("place: chance", "place: exact chance", "rows with a cell", "agrees with the models", "cells' worth")
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceReading:
+    """Each row takes the first that it has of: its cell in a column; the models' place; the example's place."""
+
+    column: Pairs | None
+    asks_models: bool
+    has_default: bool
+    """With a default, the models' place counts only where it stands in the row."""
+    places: tuple[str | None, ...]
+    """What each row then gets."""
+
+
+class PlaceReadings:
+    def __init__(self, scores: CellScores, rows: list[EventCandidate], anchors: Column, own: int, place: str) -> None:
+        """`anchors` has a cell for each of `rows`, of which `own` is the example."""
+        self._scores, self._rows, self._anchors, self._own, self._place = scores, rows, anchors, own, place
+        twins = modelled_twins(rows, scores.modelled)
+        self._modelled = [_place_of(twins.get(row)) for row in rows]
+        self._in_row = [
+            found if found and is_in_row(twins[row], row, scores.layout) else None
+            for row, found in zip(rows, self._modelled, strict=True)
+        ]
+
+    def propose(self, occurrences: list[Span]) -> tuple[list[PlaceReading], list[Features]]:
+        """The distinct readings, the simplest first. `occurrences` are those of the example's place."""
+        found: dict[tuple[str | None, ...], PlaceReading] = {}
+        for column in (None, *self._columns(occurrences)):
+            for asks_models, has_default in ((False, True), (True, True), (True, False)):
+                reading = self._reading(column, asks_models, has_default)
+                found.setdefault(reading.places, reading)
+        readings = list(found.values())
+        common = self._describe_example(occurrences)
+        return readings, with_differences([self._describe(reading) | common for reading in readings], _RELATIVE)
+
+    def _columns(self, occurrences: list[Span]) -> Iterator[Pairs]:
+        page, anchor = self._scores.columns, int(self._anchors.starts[self._own])
+        for span in sorted(occurrences, key=lambda span: distance(page, anchor, span.start))[:_MOST_OCCURRENCES]:
+            for proposal in text_columns(page, span):
+                yield from pairings(page, self._anchors, self._own, proposal, several=False)
+
+    def _reading(self, column: Pairs | None, asks_models: bool, has_default: bool) -> PlaceReading:
+        default = self._place if has_default else None
+        modelled = self._in_row if has_default else self._modelled
+        places = [(found if asks_models else None) or default for found in modelled]
+        if column:
+            for row, span in zip(column.anchors.tolist(), _cells(column), strict=True):
+                places[row] = self._scores.layout.read(span)
+        return PlaceReading(column, asks_models, has_default, tuple(places))
+
+    def _describe_example(self, occurrences: list[Span]) -> Features:
+        page, anchor = self._scores.columns, int(self._anchors.starts[self._own])
+        starts = np.array([span.start for span in occurrences], np.int64)
+        near = np.unique(self._anchors.starts.searchsorted(starts))
+        elsewhere = [found for found in self._in_row if found and not alike(found, self._place)]
+        own = self._modelled[self._own]
+        return {
+            "rows": log1p(len(self._rows)),
+            "occurrences": log1p(len(occurrences)),
+            "rows near an occurrence": len(near) / len(self._rows),
+            "nearest occurrence": min((distance(page, anchor, span.start) for span in occurrences), default=20),
+            "in the page's title": bool((starts < page.layout.body_start).any()),
+            "models: example's place": bool(own and alike(own, self._place)),
+            "models: place in the row": _mean(self._in_row),
+            "models: another place in the row": len(elsewhere) / len(self._rows),
+        }
+
+    def _describe(self, reading: PlaceReading) -> Features:
+        column, places = reading.column, reading.places
+        spans = _cells(column) if column else []
+        cells = np.array(
+            [self._scores.text("place", span) for span in spans] or [(0.0,) * len(TEXT_FEATURES)], np.float32
+        )
+        pairs = list(zip(places, self._modelled, self._in_row, self._rows, strict=True))
+        own = places[self._own] or ""
+        return {
+            "has a column": column is not None,
+            "asks the models": reading.asks_models,
+            "has a default": reading.has_default,
+            "rows with a cell": len(spans) / len(places),
+            "rows with a place": _mean(places),
+            "cells used": len(set(spans)) / len(column.proposal.column) if column else 0,
+            "cells for a row": len(set(spans)) / max(len(spans), 1),
+            "cells' worth": float(cells[:, 0].sum() / len(places)),
+            "distinct places": len(set(places)) / len(places),
+            "like the example's": _mean([alike(place or "", self._place) for place in places]),
+            "the example's own": len(letters(own)) / max(len(letters(self._place)), 1) * alike(own, self._place),
+            "agrees with the models": _mean([bool(one and other and alike(one, other)) for one, other, _, _ in pairs]),
+            "against the models' in the row": _mean(
+                [bool(mine and not alike(one or "", mine)) for one, _, mine, _ in pairs]
+            ),
+            "repeats the title": _mean([alike(place or "", row.title) for place, _, _, row in pairs]),
+            **named("place", TEXT_FEATURES, cells.mean(0)),
+            "level": column.proposal.level if column else -1,
+            "by position": bool(column and "position" in column.proposal.form),
+            "shared": bool(column and column.rule.pairing.startswith("shared")),
+            "anywhere": bool(column and column.rule.reach == ANYWHERE),
+            "cut before": bool(column and column.rule.before),
+            "cut after": bool(column and column.rule.after not in ("", "\n")),
+        }
+
+
+def _cells(column: Pairs) -> list[Span]:
+    return column.proposal.column.take(column.cells).spans()
+
+
+def _place_of(found: EventCandidate | None) -> str | None:
+    return (found.excerpt.venue or found.excerpt.address) if found and found.excerpt else None
+
+
+def _mean(values: list[bool] | list[str | None] | tuple[str | None, ...]) -> float:
+    return sum(map(bool, values)) / len(values)

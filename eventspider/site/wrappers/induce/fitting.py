@@ -1,0 +1,159 @@
+"""Rules for a list whose events are known, from the models or from a teacher."""
+
+from __future__ import annotations
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
+
+from eventspider.extraction.candidate import EventCandidate
+from eventspider.page.layout import Span
+from eventspider.site.wrappers.columns import Column, PageColumns
+from eventspider.site.wrappers.induce.lists import Pairs, mention_columns, pairings, text_columns
+from eventspider.site.wrappers.induce.readings import RowReading, row_readings
+from eventspider.site.wrappers.rows import anchors_of
+from eventspider.site.wrappers.rules import Rule
+
+T = TypeVar("T")
+
+_OTHER_CUT = 0.8
+"""What a row is worth whose title is cut otherwise than the known one."""
+_UNKNOWN_TIME = 0.3
+"""What a time is worth in a row for which none is known."""
+
+
+class ListFit(NamedTuple):
+    rules: dict[str, Rule]
+    place: str | None
+    """The place of the rows that have no cell for one."""
+    covered: set[EventCandidate]
+    """The known events whose title and day the rules give."""
+    surplus: int
+    """How many other rows they give."""
+
+
+def fit_list(page: PageColumns, known: list[EventCandidate]) -> ListFit | None:
+    """The rules that come closest to the `known` events, which must have spans. None if no rule gives any."""
+    best: tuple[float, RowReading, list[list[EventCandidate]]] | None = None
+    for seed in _ends_and_middle(known):
+        for reading in row_readings(page, [seed.spans["title"]], [page.mention_at(seed.spans["date"])]):
+            rows = events_by_row(page, reading, known)
+            score = _agreement(reading, rows, len(known))
+            if best is None or score > best[0]:
+                best = (score, reading, rows)
+        if best and best[0] >= 1:
+            break
+    if best is None:
+        return None
+    _, reading, rows = best
+    rules = {"title": reading.title.rule, "date": reading.date.rule}
+    anchors = anchors_of(reading.titles, reading.dates, reading.date.rule)
+    if time := fit_times(page, reading, rows):
+        rules["time"] = time
+    venue, place = _fit_places(page, anchors, rows)
+    if venue:
+        rules["venue"] = venue
+    return ListFit(rules, place, {event for row in rows for event in row}, sum(not row for row in rows))
+
+
+def events_by_row(page: PageColumns, reading: RowReading, known: list[EventCandidate]) -> list[list[EventCandidate]]:
+    """For each row of the reading, the known events with its day and, in the same spot, its title."""
+    by_block: dict[tuple[int, int], list[EventCandidate]] = defaultdict(list)
+    block_at = page.layout.block_at
+    for event in known:
+        by_block[block_at(event.spans["title"].start), int(page.days[page.mention_at(event.spans["date"])])].append(
+            event
+        )
+    rows = []
+    for title, day in zip(reading.titles.spans(), page.days[reading.dates.mentions].tolist(), strict=True):
+        blocks = range(block_at(title.start), block_at(title.end - 1) + 1)
+        near = [event for block in blocks for event in by_block.get((block, day), ())]
+        rows.append([event for event in near if _is_cut_of(title, event.spans["title"])])
+    return rows
+
+
+def fit_times(page: PageColumns, reading: RowReading, rows: list[list[EventCandidate]]) -> Rule | None:
+    """The column that gives the most rows their known times, if it does better than the dates' own times."""
+    wanted = [{event.start.time for event in row if event.start.time is not None} for row in rows]
+    own = [page.mentions[index].time for index in reading.dates.mentions.tolist()]
+    anchors = anchors_of(reading.titles, reading.dates, reading.date.rule)
+
+    def worth(pairs: Pairs | None) -> float:
+        given: dict[int, set[dt.time | None]] = defaultdict(set)
+        if pairs:
+            indexes = pairs.proposal.column.mentions[pairs.cells].tolist()
+            for row, index in zip(pairs.anchors.tolist(), indexes, strict=True):
+                given[row].add(page.mentions[index].time)
+        return sum(_times_worth((given[row] or {own[row]}) - {None}, wanted[row]) for row in range(len(rows)))
+
+    seeds = [(row, event) for row, events in enumerate(rows) for event in events if "time" in event.spans]
+    seeds = [(row, event) for row, event in seeds if event.start.time != own[row]]
+    options = [
+        pairs
+        for row, event in _ends_and_middle(seeds)
+        for proposal in mention_columns(page, page.mention_at(event.spans["time"]), of_times=True)
+        for pairs in pairings(page, anchors, row, proposal, several=True)
+    ]
+    best = max([None, *options], key=worth)
+    return best.rule if best else None
+
+
+def _times_worth(given: set[dt.time | None], wanted: set[dt.time]) -> float:
+    if not wanted:
+        return _UNKNOWN_TIME * (len(given) == 1)
+    return len(given & wanted) - len(given - wanted)
+
+
+def _fit_places(page: PageColumns, anchors: Column, rows: list[list[EventCandidate]]) -> tuple[Rule | None, str | None]:
+    """The column, and the place for the other rows, that give the most rows their known place."""
+    wanted = {row: _place_of(events[0]) for row, events in enumerate(rows) if events}
+
+    def outcome(pairs: Pairs | None) -> tuple[int, str | None]:
+        cells = (
+            zip(pairs.anchors.tolist(), pairs.proposal.column.take(pairs.cells).spans(), strict=True) if pairs else ()
+        )
+        given = {row: page.layout.read(span) for row, span in cells}
+        right = sum(given[row] == place for row, place in wanted.items() if row in given)
+        others = Counter(place for row, place in wanted.items() if row not in given)
+        place, count = others.most_common(1)[0] if others else (None, 0)
+        return right + count, place
+
+    seeds = [(row, span) for row in wanted if (span := _place_span(rows[row][0]))]
+    options = [
+        pairs
+        for row, span in _ends_and_middle(seeds)
+        for proposal in text_columns(page, span)
+        for pairs in pairings(page, anchors, row, proposal, several=False)
+    ]
+    best = max([*options, None], key=lambda pairs: outcome(pairs)[0])
+    return best.rule if best else None, outcome(best)[1]
+
+
+def _place_of(event: EventCandidate) -> str | None:
+    return (event.excerpt.venue or event.excerpt.address) if event.excerpt else None
+
+
+def _place_span(event: EventCandidate) -> Span | None:
+    return event.spans.get("venue") or event.spans.get("address")
+
+
+def _ends_and_middle(seeds: list[T]) -> Iterable[T]:
+    return dict.fromkeys((seeds[len(seeds) // 2], seeds[0], seeds[-1])) if seeds else ()
+
+
+def _is_cut_of(one: Span, other: Span) -> bool:
+    """Whether they overlap by half of the longer one."""
+    shared = min(one.end, other.end) - max(one.start, other.start)
+    return 2 * shared >= max(one.end - one.start, other.end - other.start)
+
+
+def _agreement(reading: RowReading, rows: list[list[EventCandidate]], known: int) -> float:
+    """The F1 score of the rows against the known events."""
+    titles = reading.titles.spans()
+    worth = {
+        event: 1 if event.spans["title"] == title else _OTHER_CUT
+        for title, events in zip(titles, rows, strict=True)
+        for event in events
+    }
+    return 2 * sum(worth.values()) / (known + sum(len(events) or 1 for events in rows))
