@@ -60,10 +60,14 @@ class Wrapper:
     confidence: float = 0.0
     confirmed: float = 0.0
     """When the latest page that chose these rules was fetched, in seconds since 1970."""
+    former_id: str = ""
+    """The id that it had before its rules were upgraded from an earlier store format."""
 
-    # The rest is for a taught wrapper, on its own page.
+    # The rest is for a taught wrapper.
 
     author: Author | Literal[""] = ""
+    least_event_page: float = 0.0
+    """Another page than its own fits only if the models give it this probability of being about events."""
     pins: tuple[Pin, ...] = ()
     pins_suffice: int | None = None
     """The checksum of a text of the page whose events are the pins, and no others."""
@@ -74,7 +78,7 @@ class Wrapper:
         if self.author:
             return example_id(self.page, self.author)
         key = (self.site, self.kind, self.urls, [_rule_values(self.rules[name]) for name in ("title", "date")])
-        return blake2b(ascii(key).encode(), digest_size=4).hexdigest()
+        return self.former_id or blake2b(ascii(key).encode(), digest_size=4).hexdigest()
 
     def covers(self, shape: tuple[str, ...], fingerprint: int) -> bool:
         """Whether a page other than its own is of this wrapper's kind, going by its URL and template."""
@@ -100,7 +104,9 @@ class Wrapper:
         found = self._by_rules(page) if self.rules else model_candidates(page)
         if is_own and self.author:
             found = self._corrected(found, page)
-        return found or None
+        if not found or (not is_own and self.least_event_page and page.prediction.event_page < self.least_event_page):
+            return None
+        return found
 
     def _by_rules(self, page: ParsedPage) -> list[EventCandidate]:
         if self.kind == "single":
