@@ -11,6 +11,8 @@ MAX_EVENTS_PER_PAGE = 10_000
 """Also of days, and of times of day: those are counted before the models run."""
 MAX_OCCURRENCES_PER_FEED = 100_000
 """Of the series that are spelt out date by date."""
+MAX_COPY_BYTES = 1_000_000
+"""Compressed. A larger page is read, but the store keeps no copy of it."""
 DEFAULT_READ_SECONDS = 30
 _MOST_READ_SECONDS = 86_400
 

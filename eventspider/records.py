@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import time
+import zlib
+from base64 import b64decode, b64encode
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from hashlib import blake2b
-from typing import Any
+from typing import Any, Self
 
 from eventspider.items import Event, Kind
 from eventspider.text.urls import site_of
@@ -14,6 +16,52 @@ from eventspider.text.urls import site_of
 Json = dict[str, Any]
 
 GONE_STATUSES = (404, 410)
+
+_COMPRESSION_LEVEL = 4
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class PageCopy:
+    """A page's HTML as it was fetched, so that it can be read again."""
+
+    url: str
+    site: str
+    fetched_at: datetime
+    compressed: bytes = field(repr=False)
+    """As `compress` gives it."""
+    hints: Json = field(default_factory=dict)
+    """The fields of the `Hints` that it was read with."""
+    min_confidence: float | None = None
+    """The lowest confidence of the events that were kept."""
+
+    @staticmethod
+    def compress(html: str) -> bytes:
+        return zlib.compress(html.encode("utf-8", "replace"), _COMPRESSION_LEVEL)
+
+    @property
+    def html(self) -> str:
+        return zlib.decompress(self.compressed).decode()
+
+    def to_json(self) -> Json:
+        return {
+            "url": self.url,
+            "site": self.site,
+            "fetched_at": self.fetched_at.isoformat(),
+            "compressed": b64encode(self.compressed).decode(),
+            "hints": self.hints,
+            "min_confidence": self.min_confidence,
+        }
+
+    @classmethod
+    def from_json(cls, values: Json) -> Self:
+        return cls(
+            url=values["url"],
+            site=values["site"],
+            fetched_at=datetime.fromisoformat(values["fetched_at"]),
+            compressed=b64decode(values["compressed"]),
+            hints=values["hints"],
+            min_confidence=values["min_confidence"],
+        )
 
 
 @dataclass(kw_only=True, slots=True)
@@ -46,6 +94,10 @@ class PageRecord:
     """The XPaths that markup or the models chose. A record with a `wrapper` and no votes keeps the stored votes."""
     wrapper: str | None = None
     """The id of the wrapper that read the page."""
+    copy: PageCopy | None = None
+    """Of a page that could hold events. None in a record that comes back from a store."""
+    is_correction: bool = False
+    """Whether it differs from the stored reading because the wrappers changed, and not because the page did."""
 
     def __post_init__(self) -> None:
         self.fetched_at = self.fetched_at if self.fetched_at.tzinfo else self.fetched_at.replace(tzinfo=UTC)

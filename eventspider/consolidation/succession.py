@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Container, Hashable, Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -76,6 +76,24 @@ class Succession:
                 return _is_only_move(old, new, lost[new.title], candidates, listed_by_title[new.title])
 
             self._pair(lambda version: version.title if self._is_unfinished(version) else None, is_moved)
+
+    def pair_as_corrections(self, misread: Container[Version]) -> None:
+        """Two readings of the same text: by any one field that they share, or as the only event of each.
+
+        `misread` are the old versions that came from that text.
+        """
+        self._old = [version for version in self._old if version in misread]
+        self._pair_in_order(lambda version: version.event.url)
+        self._pair_in_order(lambda version: version.title)
+        self._pair_in_order(lambda version: version.event.start_minute)
+        self._pair_in_order(lambda version: version.day)
+        if not self.predecessors and len(self._old) == len(self._new) == 1:
+            self._pair(lambda version: True, _always)
+
+    def _pair_in_order(self, group: Callable[[Version], Hashable]) -> None:
+        """Pair the versions of each group that has as many old ones as new ones."""
+        old, new = (Counter(map(group, versions)) for versions in (self._old, self._new))
+        self._pair(group, lambda _, version: old[group(version)] == new[group(version)])
 
     def _pair(self, group: Callable[[Version], Hashable], fits: PairTest) -> None:
         """Pair the unpaired versions of one group, unless that is None."""

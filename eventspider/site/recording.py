@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from functools import cache
 
 from eventspider.extraction.inputs import Context, RawResponse
-from eventspider.extraction.options import Options
+from eventspider.extraction.options import DEFAULT_MIN_CONFIDENCE, Options
+from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.read import Reading, read
 from eventspider.extraction.sources.wrapper import WrapperChecks
 from eventspider.items import PageResult
+from eventspider.limits import MAX_COPY_BYTES
 from eventspider.page.document import Document
-from eventspider.records import Json, PageRecord
+from eventspider.page.hints import Hints
+from eventspider.records import Json, PageCopy, PageRecord
 from eventspider.site.wrappers.induce.voting import cast_votes
-from eventspider.site.wrappers.wrapper import in_use
+from eventspider.site.wrappers.wrapper import Wrapper, in_use
+from eventspider.text.urls import site_of
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -30,6 +35,8 @@ class ReadTask:
     crawl: str = ""
     wrappers: list[Json] | None = None
     """Those of the page's site; None when there is no store to learn them in."""
+    keeps_copy: bool = True
+    """Whether the record should have a copy of the page, if there is a store and the page could hold events."""
 
 
 @dataclass(slots=True)
@@ -44,8 +51,49 @@ class Recorded:
 def read_for_store(task: ReadTask, checks: WrapperChecks | None = None) -> Recorded:
     """By default, all pages that a process reads share their `checks`."""
     response = RawResponse(task.body, task.url, task.fetched_at, task.content_type)
-    reading = read(response, Context(task.options, in_use(task.wrappers or [], task.url), checks or _process_checks()))
-    return Recorded(reading.result, _record(reading, task), reading.page.document if reading.page else None)
+    wrappers = in_use(task.wrappers or [], task.url)
+    reading = read(response, Context(task.options, wrappers, checks or _process_checks()))
+    record, page = _record(reading, task), reading.page
+    wants_copy = task.keeps_copy and task.url and task.wrappers is not None
+    if page and wants_copy and _could_hold_events(reading, page, wrappers):
+        copy = copy_of_page(page, record.site)
+        record.copy = copy if len(copy.compressed) <= MAX_COPY_BYTES else None
+    return Recorded(reading.result, record, page.document if page else None)
+
+
+def copy_of_page(page: ParsedPage, site: str = "") -> PageCopy:
+    document = page.document
+    return PageCopy(
+        url=document.url or "",
+        site=site or site_of(document.url),
+        fetched_at=document.fetched_at,
+        compressed=PageCopy.compress(document.html),
+        hints=_given(page.hints),
+        min_confidence=page.options.min_confidence,
+    )
+
+
+def options_for(copy: PageCopy, options: Options) -> Options:
+    """The options that the copy was read with, except where `options` departs from the defaults."""
+    if options.min_confidence == DEFAULT_MIN_CONFIDENCE and copy.min_confidence is not None:
+        options = replace(options, min_confidence=copy.min_confidence)
+    return replace(options, hints=Hints(**copy.hints | _given(options.hints)))
+
+
+def parse_copy(copy: PageCopy, options: Options) -> ParsedPage:
+    """Raises `PageSkipped`."""
+    return ParsedPage(Document(copy.html, copy.url, copy.fetched_at), options_for(copy, options))
+
+
+def _given(hints: Hints) -> Json:
+    return {name: value for name, value in asdict(hints).items() if value}
+
+
+def _could_hold_events(reading: Reading, page: ParsedPage, wrappers: Sequence[Wrapper]) -> bool:
+    """The dates come last: the models have found them already, but a wrapper may have done without."""
+    if reading.result.events or reading.wrapper or page.markup or any(wrapper.is_for(page) for wrapper in wrappers):
+        return True
+    return any(mention.day for mention in page.facts.mentions)
 
 
 def _record(reading: Reading, task: ReadTask) -> PageRecord:

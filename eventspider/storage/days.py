@@ -14,7 +14,7 @@ from eventspider.storage.fixes.records import Fix, inherited_fix, load_fixes, sa
 from eventspider.storage.lifecycle.identities import Identified, identify, is_superseded
 from eventspider.storage.lifecycle.losses import HeldCrawls, held_crawls, review_losses
 from eventspider.storage.lifecycle.moves import find_successors, follow_moves
-from eventspider.storage.lifecycle.sightings import is_unconfirmed, to_sighting
+from eventspider.storage.lifecycle.sightings import RETRACTED, is_unconfirmed, to_sighting
 from eventspider.storage.listing import Listing, event_row
 from eventspider.storage.marks import DAYS, MOVES, VISITS
 from eventspider.storage.sites.venues import load_venues
@@ -51,7 +51,7 @@ def _review_sites(backend: Backend, held: HeldCrawls) -> None:
         today = day_of_crawl(crawl)
         upcoming: list[Condition] = [("site", "=", site), ("last_day", ">=", (today - timedelta(days=1)).isoformat())]
         if crawl in held[site] or backend.distinct("sightings", "missed_in", *upcoming):
-            rows = list(backend.find("sightings", *upcoming))
+            rows = [row for row in backend.find("sightings", *upcoming) if row["missed_in"] != RETRACTED]
             review_losses(backend, site, crawl, [row for row in rows if _counts_on(row, crawl)], held[site])
             find_successors(backend, rows, held[site], today)
     VISITS.clear(backend, visits)
@@ -111,6 +111,8 @@ class _Rebuilder:
         return found
 
     def _counts(self, row: Json, identity: Json | None) -> bool:
+        if row["missed_in"] == RETRACTED:
+            return False
         return not is_superseded(row, identity) and not is_unconfirmed(row, self._held[row["site"]])
 
     def _event_row(self, found: Identified, day: str) -> Json:

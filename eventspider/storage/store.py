@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from eventspider.consolidation.own_pages import starts_agree
 from eventspider.errors import EventspiderError
 from eventspider.items import Event, day_of, minute_of
-from eventspider.records import Json, PageRecord, day_of_crawl
-from eventspider.storage import days
+from eventspider.records import Json, PageCopy, PageRecord, day_of_crawl
+from eventspider.site.examples import Example
+from eventspider.storage import copies, days
 from eventspider.storage.backends.base import Backend, Condition, batches
 from eventspider.storage.backends.tables import FORMAT, Table
 from eventspider.storage.fixes.fields import apply_fix, parse_fields
@@ -20,11 +21,15 @@ from eventspider.storage.listing import Query
 from eventspider.storage.marks import DAYS, marked
 from eventspider.storage.migration import migrate, rows_in_notes
 from eventspider.storage.rows import key_of, page_record, unpack
+from eventspider.storage.sites import examples
 from eventspider.storage.sites.forgetting import domain_of, forgotten_row, remove_domain
 from eventspider.storage.sites.reports import reports_by_site, save_report
 from eventspider.storage.sites.wrappers import WRAPPER_TABLES, delete_wrapper, save_wrapper
 from eventspider.storage.writing import write_pages
 from eventspider.text.urls import host_of, is_within
+
+if TYPE_CHECKING:
+    from eventspider.site.wrappers.wrapper import Wrapper
 
 _PAGES_AT_ONCE = 500
 _MOST_MERGES = 5
@@ -89,13 +94,48 @@ class Store:
         rows = self.backend.find("sightings", *_of_site(site))
         return (unpack(row["event"]) for row in rows if not row["missed_in"])
 
+    def copy_of(self, url: str) -> PageCopy | None:
+        """The page's latest copy. The URL's scheme, `www.` and closing slash need not be those that it was read at."""
+        return None if self._is_outdated() else copies.find_copy(self.backend, url)
+
+    def copies(self, site: str, urls: Iterable[str] | None = None) -> Iterator[PageCopy]:
+        """The latest copies of the site's pages, or of those among `urls`. Only a few are held at a time."""
+        return iter(()) if self._is_outdated() else copies.site_copies(self.backend, site, urls)
+
+    # Examples
+
+    def put_example(self, example: Example, wrapper: Wrapper, copy: PageCopy | None) -> None:
+        """Keep an example, its wrapper and the copy it was taught on, in place of any with its id. Reads no page."""
+        if self._admits(example.site) and self._admits(host_of(example.url)):
+            examples.save_example(self.backend, example, wrapper.to_json(), copy)
+
+    def examples(self, site: str | None = None) -> list[Example]:
+        """By site and URL. Each has its wrapper among `wrappers`, under the same id."""
+        found = (Example.from_json(row["example"]) for row in self._rows("examples", site))
+        return sorted(found, key=lambda example: (example.site, example.url, example.author))
+
+    def example_copy(self, example_id: str) -> PageCopy | None:
+        """The copy that the example was taught on. An imported example has none."""
+        return None if self._is_outdated() else examples.example_copy(self.backend, example_id)
+
+    def drop_example(self, example_id: str) -> None:
+        """Delete an example, its wrapper and the copy it was taught on. Reads no page."""
+        self.upgrade()
+        examples.delete_example(self.backend, example_id)
+
     # Events
 
     def consolidate(self, *, everything: bool = False, wait: bool = True) -> days.Summary | None:
-        """Rebuild the events of the days that changed. None if another worker is at it and `wait` is off."""
+        """Rebuild the events of the days that changed, and delete old copies.
+
+        None if another worker is at it and `wait` is off.
+        """
         self.upgrade()
         with self.backend.lock(wait) as held:
-            return days.consolidate(self.backend, everything) if held else None
+            if not held:
+                return None
+            copies.expire_copies(self.backend)
+            return days.consolidate(self.backend, everything)
 
     def events(self, query: Query | None = None) -> Iterator[Event]:
         """Events as of the last consolidation, by start. Rules are not expanded."""
@@ -184,7 +224,7 @@ class Store:
         return {row["domain"] for row in self._rows("forgotten_domains")}
 
     def wrappers(self, site: str) -> dict[str, Json]:
-        """The site's wrappers by id, with those that the user dropped."""
+        """The site's wrappers by id, with the taught ones and those that the user dropped."""
         return {row["id"]: row["wrapper"] for table in WRAPPER_TABLES for row in self._rows(table, site)}
 
     def all_wrappers(self) -> dict[str, dict[str, Json]]:

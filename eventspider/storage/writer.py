@@ -7,7 +7,7 @@ import logging
 import os
 import time
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
 from uuid import uuid4
@@ -16,7 +16,7 @@ from platformdirs import user_state_path
 
 from eventspider.errors import EventspiderError
 from eventspider.items import event_from_dict
-from eventspider.records import Json, PageRecord
+from eventspider.records import Json, PageCopy, PageRecord
 from eventspider.storage.backends.base import RowRejected, StoreUnavailable
 from eventspider.storage.rows import key_of
 from eventspider.storage.store import Store
@@ -100,13 +100,17 @@ class Writer:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with draft.open("w", encoding="ascii") as file:
-                json.dump([asdict(record) for record in batch], file, default=datetime.isoformat)
+                json.dump([_values(record) for record in batch], file, default=datetime.isoformat)
                 file.flush()
                 os.fsync(file.fileno())
             return draft.replace(draft.with_suffix(f".{suffix}"))
         except OSError as error:
             cause = self.trouble or f"cannot use the store {self.store.name}"
             raise EventspiderError(f"{cause}, and cannot spool to {self.folder}: {error.strerror}") from None
+
+
+def _values(record: PageRecord) -> Json:
+    return asdict(replace(record, copy=None)) | {"copy": record.copy and record.copy.to_json()}
 
 
 def _load(path: Path) -> list[PageRecord]:
@@ -117,5 +121,6 @@ def _record(values: Json) -> PageRecord:
     typed: Json = {
         "fetched_at": datetime.fromisoformat(values["fetched_at"]),
         "events": [event_from_dict(event) for event in values["events"]],
+        "copy": PageCopy.from_json(values["copy"]) if values.get("copy") else None,
     }
     return PageRecord(**values | typed)

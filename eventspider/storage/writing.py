@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
 
 from eventspider.consolidation.own_pages import adopted_times
 from eventspider.items import event_from_dict
-from eventspider.records import Json, PageRecord
+from eventspider.records import Json, PageCopy, PageRecord
 from eventspider.recurrence.occurrences import final_day
 from eventspider.storage.backends.base import Backend
+from eventspider.storage.copies import save_copies
+from eventspider.storage.lifecycle.corrections import correct
+from eventspider.storage.lifecycle.losses import held_crawls
 from eventspider.storage.lifecycle.revision import revise
 from eventspider.storage.lifecycle.sightings import start_of, with_adopted_times
 from eventspider.storage.marks import DAYS, MOVES, VISITS, marked
@@ -27,15 +31,29 @@ def write_pages(backend: Backend, records: list[PageRecord]) -> None:
         for key, row in before.items():
             by_page[row["page"]][key] = row
         visits: set[str] = set()
+        copies: dict[str, PageCopy | None] = {}
+        held = held_crawls(backend) if any(record.is_correction for record in records) else {}
         for key, record in zip(keys, records, strict=True):
             page = pages.get(key, {})
             if record.is_gone and not page:
                 continue
-            revision = revise(record, by_page[key], page)
-            if revision.rows:
+            is_latest = record.complete and stamp(record.fetched_at) >= page.get("last_read", "")
+            if record.is_correction and page:
+                if not is_latest:
+                    continue
+                record = replace(record, crawl=page["crawl"], site=page["site"])
+                is_held = record.crawl in held[record.site]
+                revision = correct(record, by_page[key], is_held)
+                needs_review = is_held  # what the crawl seemed to lose may be back
+            else:
+                revision = revise(record, by_page[key], page)
+                needs_review = bool(revision.rows)
+            if needs_review:
                 visits.add(f"{record.crawl} {record.site}")
             by_page[key].update((row["key"], row) for row in revision.rows)
-            if not page or (record.complete and stamp(record.fetched_at) >= page["last_read"]):
+            if is_latest and (record.copy or (page and not record.is_correction)):
+                copies[key] = record.copy
+            if is_latest or not page:
                 pages[key] = _page_row(key, record, page, revision.is_doubted)
         after = {key: row for rows in by_page.values() for key, row in rows.items()}
         _agree_with_own_pages(backend, before, after)
@@ -46,6 +64,7 @@ def write_pages(backend: Backend, records: list[PageRecord]) -> None:
             backend.put("pages", pages.values())  # first, because a site is forgotten by way of its pages
             backend.put("sightings", changed)
             backend.put("venues", venues)
+            save_copies(backend, copies)
 
 
 def _agree_with_own_pages(backend: Backend, before: dict[str, Json], after: dict[str, Json]) -> None:
@@ -76,7 +95,8 @@ def _page_row(key: str, record: PageRecord, earlier: Json, is_doubted: bool) -> 
             "votes": None,
             "wrapper": None,
         }
-    listed = bool(record.events) and record.complete and not is_doubted
+    was_misread = record.is_correction and earlier.get("last_listed") == fetched_at
+    listed = (bool(record.events) or was_misread) and record.complete and not is_doubted
     last_day = max(map(final_day, record.events), default="")
     return {
         "key": key,

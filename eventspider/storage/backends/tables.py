@@ -12,6 +12,8 @@ Table = Literal[
     "pages",
     "sightings",
     "events",
+    "copies",
+    "example_copies",
     "identities",
     "marks",
     "venues",
@@ -21,6 +23,7 @@ Table = Literal[
     "held_crawls",
     "losses",
     "fixes",
+    "examples",
     "dropped_wrappers",
     "forgotten_domains",
     "notes",
@@ -32,7 +35,7 @@ class TableSchema:
     """What a backend must know of a table. A row is JSON with a `key`, and may hold more than is named here."""
 
     fields: tuple[str, ...] = ()
-    """Those that conditions may name. They hold text or None. A row with a `site` goes when that is forgotten."""
+    """Those that conditions may name, as text or None. A row goes when its `site` or `host` is forgotten."""
     lookups: tuple[str, ...] = ()
     """SQLite's indexes, each as a list of fields. They are named by position, so a new one goes last."""
     shared_index: str | None = None
@@ -61,6 +64,14 @@ SCHEMAS: dict[Table, TableSchema] = {
         lookups=("cluster_day", "start, key"),
         first_format=1,
     ),
+    # The pages' HTML, apart from all else because of its size
+    "copies": TableSchema(
+        ("site", "host", "plain_url", "kept_on"),
+        lookups=("site", "host", "plain_url", "kept_on"),
+        shared_index="copies",
+        opaque=("copy",),
+    ),
+    "example_copies": TableSchema(("site", "host"), shared_index="copies", opaque=("copy",)),
     # What consolidation keeps from one run to the next
     "identities": TableSchema(("event",), lookups=("event",), shared_index="consolidation"),
     "marks": TableSchema(("kind",), shared_index="consolidation"),
@@ -73,6 +84,9 @@ SCHEMAS: dict[Table, TableSchema] = {
     "losses": _by_site("sites"),
     # What the user said, which no crawl can bring back
     "fixes": TableSchema(shared_index="corrections", opaque=("fix",)),
+    "examples": TableSchema(
+        ("site", "host"), lookups=("site",), shared_index="corrections", opaque=("example", "wrapper")
+    ),
     "dropped_wrappers": _by_site("corrections", opaque=("wrapper",)),
     "forgotten_domains": TableSchema(shared_index="corrections"),
     # Read only by the migration

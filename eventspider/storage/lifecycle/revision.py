@@ -34,10 +34,10 @@ def is_sudden_loss(had: int, now: int) -> bool:
 
 def revise(record: PageRecord, stored: dict[str, Json], page: Json) -> Revision:
     """`stored` holds the page's sightings by key, and `page` is its row, or empty."""
-    new = _versions(record)
+    new = versions_of(record)
     if stamp(record.fetched_at) < page.get("last_read", ""):
         return Revision(_late_rows(record, new, stored, day_of(page["last_read"])))
-    old = [to_version(row) for row in sorted(stored.values(), key=lambda row: (bool(row["missed_in"]), row["order"]))]
+    old = stored_versions(stored)
     succession = Succession(old, new, record.fetched_at.date())
     succession.pair_by_identity()
     if record.complete:
@@ -50,7 +50,7 @@ def revise(record: PageRecord, stored: dict[str, Json], page: Json) -> Revision:
     rows = [_missed_row(row, record.crawl, is_doubted) for row in missing]
     for version in new:
         if version not in earlier:
-            row = sighting_row(record, _free_key(version, stored), version.event, None)
+            row = sighting_row(record, free_key(version, stored), version.event, None)
             rows.append(row | {"doubted": [record.crawl]} if is_doubted else row)
         elif is_doubted:  # a page that was cut off may have a row cut off too
             rows.append(earlier[version] | {"last_crawl": record.crawl, "missed_in": None, "missed_again": False})
@@ -59,7 +59,12 @@ def revise(record: PageRecord, stored: dict[str, Json], page: Json) -> Revision:
     return Revision(rows, is_doubted)
 
 
-def _versions(record: PageRecord) -> list[Version]:
+def stored_versions(stored: dict[str, Json]) -> list[Version]:
+    """In the order in which they are offered a successor."""
+    return [to_version(row) for row in sorted(stored.values(), key=lambda row: (bool(row["missed_in"]), row["order"]))]
+
+
+def versions_of(record: PageRecord) -> list[Version]:
     events = record.events
     if not all(event.id and event.source_url for event in events):  # made by a spider's own code
         events = [replace(event, source_url=event.source_url or record.url) for event in events]
@@ -71,13 +76,13 @@ def _late_rows(record: PageRecord, new: list[Version], stored: dict[str, Json], 
     """A late arrival, as from an archive, only adds what was over before the newer reading."""
     known = {(row["event"]["title"], row["event"]["start"]) for row in stored.values()}
     return [
-        sighting_row(record, _free_key(version, stored), version.event, None)
+        sighting_row(record, free_key(version, stored), version.event, None)
         for version in new
         if final_day(version.event) < read_on and (version.event.title, version.event.start) not in known
     ]
 
 
-def _free_key(version: Version, stored: dict[str, Json]) -> str:
+def free_key(version: Version, stored: dict[str, Json]) -> str:
     """The event's id, unless an earlier event at the same URL has it."""
     key = version.key
     while key in stored:
@@ -92,7 +97,7 @@ def _is_doubted(
     if record.is_gone or not any(was_listed_before(row, record.crawl, ()) for row in missing):
         return False
     had = sum(
-        was_listed_before(stored[version.key], record.crawl, ()) and _is_expected(version.event, record)
+        was_listed_before(stored[version.key], record.crawl, ()) and is_expected(version.event, record)
         for version in old
     )
     now = sum(final_day(event) >= record.fetched_at.date().isoformat() for event in record.events)
@@ -112,10 +117,10 @@ def _is_missed(event: Event, row: Json, record: PageRecord) -> bool:
     """Whether the absence of a stored sighting says anything new."""
     if not record.complete or row["missed_again"]:
         return False
-    return bool(row["missed_in"]) or _is_expected(event, record)
+    return bool(row["missed_in"]) or is_expected(event, record)
 
 
-def _is_expected(event: Event, record: PageRecord) -> bool:
+def is_expected(event: Event, record: PageRecord) -> bool:
     """Whether the page should still list the event. Many lists drop one as soon as it has begun."""
     today = record.fetched_at.date()
     if final_day(event) < (today - ONE_DAY).isoformat():

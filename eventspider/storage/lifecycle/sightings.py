@@ -19,6 +19,9 @@ from eventspider.records import Json, PageRecord
 from eventspider.recurrence.occurrences import final_day
 from eventspider.storage.rows import key_of, pack, stamp
 
+RETRACTED = "retracted"
+"""The `missed_in` of a sighting that was a misreading. It is part of no event, but keeps its id in case it returns."""
+
 
 def sighting_row(record: PageRecord, key: str, event: Event, earlier: Json | None) -> Json:
     """The row of an event that the record lists. `earlier` is the row that it replaces."""

@@ -34,7 +34,7 @@ def forgotten_row(domain: str) -> Json:
 
 
 def remove_domain(backend: Backend, domain: str) -> int:
-    """Remove the pages on the domain or embedded by it, and what was learned from them. Gives their number."""
+    """Remove the pages on the domain or embedded by it, and all that is kept of them. Gives their number."""
     pages = _keys_within(backend, "pages", "site", domain) | _keys_within(backend, "pages", "host", domain)
     for keys in batches(pages, _PAGES_AT_ONCE):
         days = {row["key"]: row["day"] for row in backend.find("sightings", ("page", "in", keys))}
@@ -45,8 +45,9 @@ def remove_domain(backend: Backend, domain: str) -> int:
     venues = backend.get("venues", _keys_within(backend, "venues", "site", domain))
     with marked(backend, DAYS.on(days_naming(backend, venues.values()))):
         for table in TABLES:
-            if "site" in SCHEMAS[table].fields and table not in ("pages", "sightings"):
-                backend.delete(table, _keys_within(backend, table, "site", domain))
+            for field in ("site", "host"):
+                if field in SCHEMAS[table].fields and table not in ("pages", "sightings"):
+                    backend.delete(table, _keys_within(backend, table, field, domain))
     return len(pages)
 
 

@@ -1,4 +1,4 @@
-"""A site's wrappers. Those that the user dropped have a table of their own, which learning never changes."""
+"""A site's wrappers. Those that were taught or dropped have tables of their own, which learning never changes."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from eventspider.storage.backends.base import Backend
 from eventspider.storage.backends.tables import Table
 from eventspider.storage.rows import key_of
 
-WRAPPER_TABLES: tuple[Table, ...] = ("dropped_wrappers", "wrappers")
+WRAPPER_TABLES: tuple[Table, ...] = ("dropped_wrappers", "wrappers", "examples")
 """In the order of reading: a wrapper that was learned again hides the dropped one with its id."""
 
 

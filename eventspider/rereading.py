@@ -1,0 +1,68 @@
+"""Reading a site's stored copies again, so that a change to its wrappers takes effect without a crawl."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from eventspider.extraction.options import Options
+from eventspider.limits import PageSkipped
+from eventspider.records import Json, PageCopy, PageRecord
+from eventspider.site.recording import ReadTask, options_for, read_for_store
+from eventspider.site.wrappers.wrapper import Wrapper
+from eventspider.storage import Store
+from eventspider.text.urls import url_shape
+
+Reader = Callable[[ReadTask], PageRecord]
+"""Raises `PageSkipped`."""
+
+
+def read_record(task: ReadTask) -> PageRecord:
+    """The `Reader` that works in this process. A `Worker` of it gives one with a time limit."""
+    recorded = read_for_store(task)
+    if recorded.result.skipped:
+        raise PageSkipped(recorded.result.skipped)
+    return recorded.record
+
+
+def reread_site(
+    store: Store, site: str, options: Options, changed: Sequence[Wrapper] | None = None, reader: Reader = read_record
+) -> int:
+    """Read the site's copies with its wrappers, and store the results as corrections. Gives the number of pages.
+
+    With `changed`, only the pages that these wrappers have read or are for. The caller consolidates.
+    """
+    wrappers = list(store.wrappers(site).values())
+    urls = None if changed is None else [page.url for page in store.pages(site) if _is_affected(page, changed)]
+    count = 0
+
+    def corrections() -> Iterator[PageRecord]:
+        nonlocal count
+        for copy in store.copies(site, urls):
+            with suppress(PageSkipped):  # its stored reading stays
+                yield read_copy(copy, wrappers, options, reader)
+                count += 1
+
+    store.write(corrections())
+    return count
+
+
+def read_copy(copy: PageCopy, wrappers: list[Json], options: Options, reader: Reader = read_record) -> PageRecord:
+    """The copy's reading, as a correction of the stored one. Raises `PageSkipped`."""
+    task = ReadTask(
+        body=copy.html,
+        url=copy.url,
+        fetched_at=copy.fetched_at,
+        options=options_for(copy, options),
+        site=copy.site,
+        wrappers=wrappers,
+        keeps_copy=False,
+    )
+    record = reader(task)
+    record.is_correction = True
+    return record
+
+
+def _is_affected(page: PageRecord, wrappers: Sequence[Wrapper]) -> bool:
+    shape, template = url_shape(page.url), int(page.template or "0", 16)
+    return any(one.id == page.wrapper or one.is_own(page.url) or one.covers(shape, template) for one in wrappers)
