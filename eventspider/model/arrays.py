@@ -25,7 +25,10 @@ def sigmoid(logits: Array) -> Array:
 def prefix_sums(values: Array) -> Array:
     """Running totals along the first axis, from zero: `values[a:b].sum(0)` is `totals[b] - totals[a]`."""
     totals = np.zeros((len(values) + 1, *values.shape[1:]), np.float32)
-    np.cumsum(values, axis=0, dtype=np.float32, out=totals[1:])
+    totals[1:] = values
+    is_paired = totals.ndim == 2 and totals.shape[1] % 2 == 0
+    columns = totals.view(np.complex64) if is_paired else totals  # two columns at a time take half as long
+    np.cumsum(columns, axis=0, out=columns)
     return totals
 
 

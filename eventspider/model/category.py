@@ -15,6 +15,7 @@ from eventspider.model.table import Table, join_tables, vector_table
 from eventspider.model.tokens import tokenize_all
 from eventspider.model.words import VECTOR_SCALE, WordVectors, load_words
 from eventspider.page.document import Document
+from eventspider.page.layout import line_of
 
 CATEGORY_MODEL = "category"
 LEXICON_FILE = "category.npz"
@@ -111,8 +112,7 @@ def _prose(document: Document) -> str:
     paragraphs: list[str] = []
     length = 0
     for element in document.root.iter("h1", "h2", "h3", "p", "dd", "td"):
-        text = " ".join(map(str, element.itertext())) if len(element) else element.text or ""
-        paragraphs.append(" ".join(text[:_PARAGRAPH_CHARACTERS].split()))
+        paragraphs.append(line_of(element, " ")[:_PARAGRAPH_CHARACTERS])
         length += len(paragraphs[-1]) + 5
         if length > _PROSE_CHARACTERS:
             break

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import cast
 
 import numpy as np
 
@@ -79,7 +78,8 @@ def build_tree(layout: Layout) -> Tree:
         parent = node.parent.index  # type: ignore[union-attr]
         _, first, last, path, _, tight, inherited, link = rows[parent]
         tag, bits, style = node.tag, TAG_BITS.get(node.tag, 0), ""
-        for key, value in cast("list[tuple[str, str]]", node.element.items()):
+        attributes: list[tuple[str, str]] = node.element.items()  # type: ignore[assignment]
+        for key, value in attributes:
             if key == "class":
                 bits |= name_bits(value)
                 style = _first_class(value)

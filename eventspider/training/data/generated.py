@@ -10,49 +10,14 @@ from random import Random
 
 from eventspider.model.cues import ELEMENT_CUES, element_bits
 from eventspider.model.network import DATE, PLACE, TIME, TITLE
+from eventspider.text.vocabulary import vocabulary
 from eventspider.training.data.fragments import FillerColumn, Fragments
 from eventspider.training.data.records import Record, with_defaults
 
 _TODAY = date(2026, 3, 2)
-_DAYS = (
-    "%A, %B %d, %Y",
-    "%B %d, %Y",
-    "%a, %b %d",
-    "%a %d %b",
-    "%d %B %Y",
-    "%b %d",
-    "%A %d %B",
-    "%Y-%m-%d",
-    "%d.%m.%Y",
-    "%a %d %b %Y",
-    "%Y年%m月%d日",
-    "%b %d, %Y",
-)
-_CLOCKS = ("%I:%M %p", "%I:%M%p", "%H:%M", "%H:%M Uhr", "Show: %I:%M %p", "%Hh%M")
+_WORDING = vocabulary("generated")
 _HOURS = (10, 14, 18, 19, 19, 20, 20, 21)
-_PLACE_FORMS = (
-    *["{name}"] * 6,
-    "{name}, {street}",
-    "{name} | {street}",
-    "{name}<br>{street}",
-    "{street}",
-    "at {name}",
-    "@ {name}",
-    "<b>Location:</b> {name}",
-    "Venue: {name}",
-    "<b>Where</b><br>{name}<br>{street}",
-    "Ort: {name}",
-    "Lieu : {name}",
-)
-_HELD_AT = (
-    "All meetings are held at {name}, {street}, unless otherwise noted.",
-    "Events take place at the {name} ({street}).",
-    "Join us at {name} for a programme that everyone is welcome to attend.",
-    "Location: {name}, {street}",
-    "Alle Veranstaltungen finden im {name} statt.",
-)
-_LIST_NAMES = ("Events", "Upcoming Events", "Calendar", "What's On", "Shows", "Programm", "Agenda", "Meetings", "Home")
-_MORE = ("Upcoming Events", "You may also like", "Related events", "More shows", "Weitere Veranstaltungen", "")
+_PLACE_FORMS = ["{name}"] * 6 + _WORDING["places"]
 _TAGS = ("h1", "h2", "h3", "h4", "p", "button", "a", "span", "time", "b", "i")
 _PLAIN = (0, element_bits("<p>"), element_bits("<span>"), element_bits("<b>"), element_bits("<a>"))
 _IMAGE = element_bits("<img>")
@@ -72,12 +37,16 @@ class _MadeUpSite:
     """Random choices of layout and wording, and the page that they give."""
 
     def __init__(self, fragments: Fragments, random: Random) -> None:
-        self.fragments, self.random, self.pick = fragments, random, random.choice
-        self.classes = self.chance(0.7)
+        self.fragments = fragments
+        self.random = random
+        self.pick = random.choice
+        self.has_classes = self.chance(0.7)
         self.places = self.pick(["each", "each", "each", "own", "own", "own", "stated", "none"])
+        """Whether each event names its place, the site is the venue, one sentence states it, or nothing does."""
         self.home = self.place()
         self.name = self.home["name"] if self.places == "own" else self.pick(fragments.owners)
-        self.day_form, self.clock_form = self.pick(_DAYS), self.pick(_CLOCKS) if self.chance(0.8) else None
+        self.day_form = self.pick(_WORDING["days"])
+        self.clock_form = self.pick(_WORDING["times"]) if self.chance(0.8) else None
         self.place_form = self.pick(_PLACE_FORMS)
         self.link = self.pick(["/event/{slug}", "/events/{slug}/", "/e/{number}", "/?id={number}", "/{slug}"])
 
@@ -91,11 +60,10 @@ class _MadeUpSite:
         titles: list[str] = []
         while len(titles) < count:
             titles += [title] if title else self.pick(self.fragments.titles)
-        day, places = (
-            _TODAY + timedelta(self.random.randrange(60)),
-            [self.place() for _ in range(self.pick([2, 4, 20]))],
-        )
-        steps, events = self.pick([[0, 0, 1], [0, 1, 2, 3], [3, 7, 14, 30]]), []
+        day = _TODAY + timedelta(self.random.randrange(60))
+        places = [self.place() for _ in range(self.pick([2, 4, 20]))]
+        steps = self.pick([[0, 0, 1], [0, 1, 2, 3], [3, 7, 14, 30]])
+        events = []
         for name in titles[:count]:
             day += timedelta(self.pick(steps) + bool(title))
             place = self.pick(places) if self.places == "each" else self.home
@@ -118,7 +86,7 @@ class _MadeUpSite:
             html = f'<img alt="{html}">'
         for tag in reversed([tag for tag in _TAGS if f"<{tag}>" in cues]):
             html = f'<a href="{href}">{html}</a>' if tag == "a" else f"<{tag}>{html}</{tag}>"
-        names = "-".join(cue for cue in cues if self.classes and cue.isalpha())
+        names = "-".join(cue for cue in cues if self.has_classes and cue.isalpha())
         return f'<div class="{names}">{html}</div>'
 
     def style(self, name: int) -> int:
@@ -128,11 +96,9 @@ class _MadeUpSite:
         return date.fromisoformat(event["date"]).strftime(self.day_form)
 
     def clock(self, event: Record) -> str:
-        return (
-            time.fromisoformat(event["time"]).strftime(self.clock_form).replace(" 0", " ").lstrip("0")
-            if self.clock_form
-            else ""
-        )
+        if not self.clock_form:
+            return ""
+        return time.fromisoformat(event["time"]).strftime(self.clock_form).replace(" 0", " ").lstrip("0")
 
     def where(self, event: Record, form: str | None = None) -> str:
         return (form or self.place_form).format(**{key: escape(text) for key, text in event["place"].items()})
@@ -150,7 +116,8 @@ class _MadeUpSite:
         """A row's fields in this site's order, among other sites' fillers."""
         spot, cells = self.random.uniform, []
         day_style, time_style, place_style = self.style(DATE), self.style(TIME), self.style(PLACE)
-        day_at, joiner = self.pick([spot(-4, 0), spot(0, 4)]), self.pick([" ", " | ", " @ ", ", ", None, None, None])
+        day_at = self.pick([spot(-4, 0), spot(0, 4)])
+        joiner = self.pick([" ", " | ", " @ ", ", ", None, None, None])
         if title_style is not None:
             cells.append((0.0, lambda event: self.styled(title_style, escape(event["title"]), event["href"])))
             if self.chance(0.2):
@@ -159,9 +126,8 @@ class _MadeUpSite:
             cells.append((day_at, lambda event: self.styled(day_style, self.day(event) + joiner + self.clock(event))))
         else:
             cells += [(day_at, lambda event: self.styled(day_style, self.day(event)))] * dated
-            cells.append(
-                (self.pick([day_at + 0.01, spot(0, 5)]), lambda event: self.styled(time_style, self.clock(event)))
-            )
+            time_at = self.pick([day_at + 0.01, spot(0, 5)])
+            cells.append((time_at, lambda event: self.styled(time_style, self.clock(event))))
         if self.places == "each" or (self.places == "own" and self.chance(0.15)):
             cells.append((spot(-1, 6), lambda event: self.styled(place_style, self.where(event), "/venue/1")))
         for column in self.random.choices(self.fragments.columns, k=self.pick([0, 1, 1, 2, 2, 3, 4, 5])):
@@ -173,11 +139,10 @@ class _MadeUpSite:
         cells = self.cells(self.style(TITLE) if titled else None, dated=not grouped)
         if not titled and self.chance(0.6):
             cells = [lambda event: f"{self.day(event)} {self.clock(event)}"]
-        cut, shape = self.random.randrange(len(cells)), self.pick(["card", "card", "card", "item", "table", "flat"])
-        heading, row_class = (
-            self.pick(["h2", "h3", "div"]),
-            self.pick(["event", "item", "card", "row", ""]) * self.classes,
-        )
+        cut = self.random.randrange(len(cells))
+        shape = self.pick(["card", "card", "card", "item", "table", "flat"])
+        heading = self.pick(["h2", "h3", "div"])
+        row_class = self.pick(["event", "item", "card", "row", ""]) * self.has_classes
         rows, day = [], None
         for event in events:
             fields = [cell(event) for cell in cells]
@@ -197,23 +162,21 @@ class _MadeUpSite:
         return f"<{outer}>{''.join(rows)}</{outer}>"
 
     def prose(self, most: int) -> str:
-        return "".join(
-            f"<p>{escape(text)}</p>"
-            for text in self.random.choices(self.fragments.prose, k=self.random.randint(0, most))
-        )
+        texts = self.random.choices(self.fragments.prose, k=self.random.randint(0, most))
+        return "".join(f"<p>{escape(text)}</p>" for text in texts)
 
     def page(self) -> Record:
+        """A list, one event's detail page, or that of a run of one title on several days."""
         kind = self.pick(["list"] * 6 + ["single"] * 3 + ["run"])
-        held = f"<p>{self.where({'place': self.home}, self.pick(_HELD_AT))}</p>" * (self.places == "stated")
+        held = f"<p>{self.where({'place': self.home}, self.pick(_WORDING['held_at']))}</p>" * (self.places == "stated")
         if kind == "list":
-            events, name = self.events(self.pick([2, 3, 4, 5, 6, 8, 12, 24])), self.pick(_LIST_NAMES)
+            events = self.events(self.pick([2, 3, 4, 5, 6, 8, 12, 24]))
+            name = self.pick(_WORDING["list_headings"])
             heading = self.pick(["<h1>{}</h1>", "<h1>{}</h1>", "<h2>{}</h2>", ""]).format(name)
             return self.framed(heading + self.prose(1) + held + self.rows(events), name, f"/{_slug(name)}", events)
         name = self.pick(self.pick(self.fragments.titles))
-        events, style = (
-            self.events(1 if kind == "single" else self.pick([2, 4, 6, 11]), name),
-            element_bits(self.pick(["<h1>", "<h1>", "<h2>", "<h3>"])),
-        )
+        events = self.events(1 if kind == "single" else self.pick([2, 4, 6, 11]), name)
+        style = element_bits(self.pick(["<h1>", "<h1>", "<h2>", "<h3>"]))
         if kind == "single":
             body = "".join(cell(events[0]) for cell in self.cells(style, dated=True)) + held + self.prose(4)
         else:
@@ -223,7 +186,7 @@ class _MadeUpSite:
             body = self.styled(style, escape(name)) + self.prose(2) + held + self.rows(events, titled=False)
         if self.chance(0.4):
             others = [event for event in self.events(self.pick([3, 4, 8])) if event["title"] != name]
-            body = f"<div>{body}</div><div><h3>{self.pick(_MORE)}</h3>{self.rows(others)}</div>"
+            body = f"<div>{body}</div><div><h3>{self.pick(_WORDING['related_headings'])}</h3>{self.rows(others)}</div>"
         return self.framed(body, name if self.chance(0.8) else "", events[0]["href"], events)
 
     def framed(self, body: str, title: str, path: str, events: list[Record]) -> Record:
@@ -240,9 +203,8 @@ class _MadeUpSite:
         )
         owner = self.pick([f"<p>© 2026 {name}. All rights reserved.</p>", f"<p>Copyright © {name}</p>", ""])
         top, bottom = self.pick([("header", "footer"), ("header", "footer"), ("div", "div")])
-        head = self.pick([" | ", " - ", " – ", " :: "]).join(
-            filter(None, [escape(title), name][:: self.pick([1, 1, 1, -1])])
-        )
+        separator = self.pick([" | ", " - ", " – ", " :: "])
+        head = separator.join(filter(None, [escape(title), name][:: self.pick([1, 1, 1, -1])]))
         site_name = f'<meta property="og:site_name" content="{name}">' * self.chance(0.4)
         html = (
             f"<html><head><title>{head}</title>{site_name}</head><body>"

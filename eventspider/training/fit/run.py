@@ -31,9 +31,8 @@ def train(records: list[Record], out: Path, *, epochs: int, seed: int, jobs: int
     """Write every model that `records` have labels for to `out`, and those that left a fold out to `folds`."""
     torch.set_num_threads(1)
     _log.info("Reading %d labelled pages", len(records))
-    pages = set_weights_and_folds(
-        filter(None, parallel_map(_label_record, records, range(len(records)), jobs, chunk=32))
-    )
+    labelled_pages = parallel_map(_label_record, records, range(len(records)), jobs, chunk=32)
+    pages = set_weights_and_folds(filter(None, labelled_pages))
     event_pages = sum(labelled.record["kind"] != "none" for labelled in pages)
     if event_pages < MIN_EVENT_PAGES:
         raise EventspiderError(
@@ -75,9 +74,8 @@ def _generate(pages: list[LabelledPage], count: int, seed: int, jobs: int) -> li
     if not all(fold.are_enough() for fold in fragments):
         return []
     count = min(count, MAX_GENERATED_PAGES)
-    return list(
-        filter(None, parallel_map(_generated, fragments, range(seed * count, (seed + 1) * count), jobs, chunk=32))
-    )
+    numbers = range(seed * count, (seed + 1) * count)
+    return list(filter(None, parallel_map(_generated, fragments, numbers, jobs, chunk=32)))
 
 
 def _generated(fragments: list[Fragments], number: int) -> LabelledPage | None:

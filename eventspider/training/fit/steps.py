@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from dataclasses import replace
 
 import numpy as np
 import torch
@@ -37,7 +36,7 @@ def fit_step(step: Step, pages: list[tuple[Ranking, LabelledPage]], seed: int, j
     weights *= np.repeat(page_weights * known_rows**-_DAMPING, sizes)
     known = weights > 0
     if all(len(set(folds[known & side])) > 1 for side in (targets > 0, targets == 0)):
-        shared = replace(features, values=rows[known]), targets[known], weights[known], folds[known], seed
+        shared = Table(rows[known], features.schema), targets[known], weights[known], folds[known], seed
         models = parallel_map(_fit, shared, range(FOLDS + 1), jobs)
         scores = np.zeros(len(rows), np.float32)
         for fold in range(FOLDS):
