@@ -202,6 +202,11 @@ def test_events_set_side_by_side_are_all_read():
     assert titles(TEXT + TEXT.replace("Fair", "Ball")) == ["Spring Fair", "Spring Ball"]
 
 
+def test_an_unquoted_postal_code_keeps_its_zero():
+    [event] = marked(TEXT[:-1] + ', "location": {"name": "Old Hall", "postalCode": 01234}}')
+    assert event.location.postal_code == "01234"
+
+
 def test_a_value_that_was_cut_off_is_not_read():
     assert titles(TEXT[:-3]) == []
 

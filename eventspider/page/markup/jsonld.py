@@ -17,6 +17,8 @@ _EVENT_TYPE = re.compile(
     r'type(?:"|&quot;)\s{0,9}:\s{0,99}(?:\[[^\]]{0,400}?|(?:"|&quot;)[^"&]{0,60}?)'
     rf'(?:[Ee]vent|{"|".join(sorted(OTHER_EVENT_TYPES))})["&]'
 )
+_ZERO_LED_NUMBER = re.compile(r'(?<=":)\s{0,9}(0\d{1,9})(?=\s{0,99}[,}])')
+"""A postal code without quotes, which would lose its zero as a number."""
 
 
 def read_jsonld(document: Document) -> list[Any]:
@@ -42,7 +44,7 @@ def _repair(block: str) -> list[Any]:
 
     if '"' not in block:
         block = html.unescape(block)
-    block = block.replace("<![CDATA[", "").replace("]]>", "")
+    block = _ZERO_LED_NUMBER.sub(r'"\1"', block.replace("<![CDATA[", "").replace("]]>", ""))
     start = min((at for at in (block.find("{"), block.find("[")) if at >= 0), default=0)
     end = max(block.rfind("}"), block.rfind("]")) + 1
     try:
