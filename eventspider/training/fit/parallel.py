@@ -1,4 +1,4 @@
-"""Work parallel_map over processes that share one large value."""
+"""Work spread over processes that share one large value."""
 
 from __future__ import annotations
 
