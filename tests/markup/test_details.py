@@ -1,11 +1,15 @@
+from datetime import date
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.details import MAX_DESCRIPTION, add_details, clean_title, is_event_title, split_status
 from eventspider.extraction.details.price import find_price
 from eventspider.items import Event, Location, Price
 from eventspider.page.document import Document
+from eventspider.text.iso import Moment
 
 URL = "https://hall.example/events/"
 PROSE = "An evening of songs from the coast, played on fiddle and accordion by a family of five."
@@ -14,7 +18,7 @@ PROSE = "An evening of songs from the coast, played on fiddle and accordion by a
 def details(body, *, single=False, head="", url=URL, title="Spring Fair", **fields):
     document = Document(f"<html><head>{head}</head><body>{body}</body></html>", url)
     scope = document.root.find("body") if single else document.root.find("body")[0]
-    event = Event(title=title, start="2027-03-06", **fields)
+    event = EventCandidate(method="model", title=title, start=Moment(date(2027, 3, 6)), **fields)
     add_details(event, document, scope, next(scope.iter("h1", "h3"), None), single)
     assert "layout" not in vars(document)
     return event

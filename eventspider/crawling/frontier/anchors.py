@@ -9,11 +9,10 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from eventspider.page.document import Document
-from eventspider.page.layout import Element
+from eventspider.page.layout import Element, line_of
 
 MAX_LINKS_PER_PAGE = 5_000
 _MAX_LABEL_LENGTH = 100
-_MAX_RAW_TEXT_LENGTH = 400
 _MAX_ATTRIBUTE_LENGTH = 200
 
 _WEBCAL = re.compile(r"^\s*webcals?://", re.I)
@@ -56,8 +55,7 @@ def _label(element: Element) -> str:
         return " ".join(element.get(name, "")[:_MAX_ATTRIBUTE_LENGTH] for name in ("title", "id", "class")).lower()
     if "next" in element.get("rel", "").split():
         return "next"
-    text = "".join(map(str, element.itertext())) if len(element) else element.text or ""
-    label = " ".join(text[:_MAX_RAW_TEXT_LENGTH].split()) or element.get("aria-label") or element.get("title", "")
+    label = line_of(element) or element.get("aria-label") or element.get("title", "")
     return label[:_MAX_LABEL_LENGTH].lower()
 
 

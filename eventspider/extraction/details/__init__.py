@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.details.content import EventContent
 from eventspider.extraction.details.links import first_image, page_url, row_url, shared_image, ticket_url
 from eventspider.extraction.details.patterns import WORDS
@@ -13,7 +14,7 @@ from eventspider.extraction.details.status import (
     split_status,
     stated_status,
 )
-from eventspider.items import Event, Status
+from eventspider.items import Status
 from eventspider.page.document import Document
 from eventspider.page.layout import Element
 from eventspider.text.normalize import clean
@@ -27,7 +28,7 @@ _PIECES_BEFORE_TITLE, _PIECES_AFTER_TITLE = 40, 200
 """On a detail page, a status counts only this near the title."""
 
 
-def add_details(event: Event, document: Document, scope: Element, title: Element | None, single: bool) -> None:
+def add_details(event: EventCandidate, document: Document, scope: Element, title: Element | None, single: bool) -> None:
     """Fill in what `event` lacks from `scope`, the element that holds it alone. `single`: the page is the event's."""
     content = EventContent(scope, title, single)
     lines = content.lines(content.title_at if single else 0)
@@ -103,7 +104,7 @@ def _summary(document: Document, title: str) -> str | None:
     return shorten(text) if title.casefold() in text.casefold() and len(text) > len(title) + 20 else None
 
 
-def _country(event: Event, document: Document) -> str | None:
+def _country(event: EventCandidate, document: Document) -> str | None:
     if event.location and event.location.country:
         return event.location.country
     ending = document.host.rpartition(".")[2].upper()

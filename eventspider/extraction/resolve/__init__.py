@@ -72,7 +72,7 @@ def _complete(candidate: EventCandidate, page: ParsedPage) -> list[EventCandidat
     first = replace(
         candidate, title=title, status=status, location=location, timezone=zone, recurrence=excerpt.date.recurrence
     )
-    add_details(first, page.document, excerpt.scope, excerpt.title_element, excerpt.is_detail_page)  # type: ignore[arg-type]
+    add_details(first, page.document, excerpt.scope, excerpt.title_element, excerpt.is_detail_page)
     times = showtimes(excerpt.date, excerpt.time)
     copies = [first, *(replace(first, location=copy(location), price=copy(first.price)) for _ in times[1:])]
     for showing, showtime in zip(copies, times, strict=True):

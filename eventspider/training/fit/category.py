@@ -8,13 +8,15 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 import numpy as np
 import torch
 
+from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.details import add_details
-from eventspider.items import CATEGORIES, Event, Location
+from eventspider.items import CATEGORIES, Location
 from eventspider.limits import PageSkipped
 from eventspider.model.arrays import Array, look_up
 from eventspider.model.bundle import record_features
@@ -24,6 +26,7 @@ from eventspider.model.tokens import Tokens, hash_words
 from eventspider.model.words import WordVectors, load_words
 from eventspider.page.document import Document
 from eventspider.page.layout import Element
+from eventspider.text.iso import Moment
 from eventspider.text.vocabulary import vocabulary
 from eventspider.training.data.records import Record, strip_markup
 from eventspider.training.fit.export import export_dense
@@ -107,11 +110,12 @@ def _page(record: Record) -> CategoryPage:
     is_list = len({label["title"] for label in labels}) > 1
     events = []
     for label in labels:
-        event = Event(title=label["title"], start="", location=Location(name=next(iter(label["places"]), None)))
+        start, location = Moment(date.fromisoformat(label["date"])), Location(name=next(iter(label["places"]), None))
+        event = EventCandidate(method="model", title=label["title"], start=start, location=location)
         title, scope = _elements(document, event.title, is_list)
         if scope is not None:
             add_details(event, document, scope, title, not is_list)
-        events.append(event)
+        events.append(event.to_event())
     texts = [event_texts(event) for event in events]
     return CategoryPage(
         record["site"], CATEGORIES.index(record["category"]), is_list, texts, page_texts(document, events)
