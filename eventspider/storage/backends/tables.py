@@ -22,6 +22,7 @@ Table = Literal[
     "reports",
     "held_crawls",
     "losses",
+    "questions",
     "fixes",
     "examples",
     "dropped_wrappers",
@@ -82,6 +83,7 @@ SCHEMAS: dict[Table, TableSchema] = {
     "reports": _by_site("sites", opaque=("report",)),
     "held_crawls": _by_site("sites"),
     "losses": _by_site("sites"),
+    "questions": TableSchema(("site", "host"), lookups=("site",), shared_index="sites", opaque=("question",)),
     # What the user said, which no crawl can bring back
     "fixes": TableSchema(shared_index="corrections", opaque=("fix",)),
     "examples": TableSchema(
