@@ -16,6 +16,8 @@ from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import run_in_thread
 from scrapy.utils.defer import deferred_from_coro
 
+from eventspider.asking import ask_teacher
+from eventspider.crawling.config import reading_options
 from eventspider.crawling.periodic import PeriodicTask
 from eventspider.crawling.state import crawl_state
 from eventspider.crawling.store import crawl_store
@@ -23,6 +25,7 @@ from eventspider.errors import EventspiderError
 from eventspider.items import Event
 from eventspider.records import PageRecord
 from eventspider.signals import page_gone, page_read, wrappers_learned
+from eventspider.site.teacher import TeacherConfig
 from eventspider.site.wrappers.learning import Learned, learn_wrappers
 from eventspider.storage import Store, Writer
 
@@ -162,7 +165,10 @@ class StorePipeline:
 
 
 class ConsolidationPipeline:
-    """Consolidates every `EVENTSPIDER_CONSOLIDATE_INTERVAL` seconds and at the end; learns wrappers as pages arrive."""
+    """Consolidates every `EVENTSPIDER_CONSOLIDATE_INTERVAL` seconds and at the end; learns wrappers as pages arrive.
+
+    The teacher is asked just before the last consolidation.
+    """
 
     def __init__(self, crawler: Crawler, store: Store) -> None:
         self._crawler = crawler
@@ -188,6 +194,7 @@ class ConsolidationPipeline:
             await task.stop()
         store_pipeline = self._crawler.get_item_pipeline(StorePipeline)
         if store_pipeline is None or await store_pipeline.finish():
+            await run_in_thread(self._ask_teacher)
             try:
                 await run_in_thread(self._consolidate, wait=True)
                 state = crawl_state(self._crawler)
@@ -195,6 +202,18 @@ class ConsolidationPipeline:
             except EventspiderError as error:
                 _report_store_error(self._crawler, error)
             await run_in_thread(self._learn, self._take_unlearned(list(self._unlearned)))
+
+    def _ask_teacher(self) -> None:
+        """A crawl that is told to stop asks no further question."""
+        crawler = self._crawler
+        options, config = reading_options(crawler.settings), TeacherConfig.from_settings(crawler.settings)
+        try:
+            counts = ask_teacher(self._store, list(self._pages), options, config, lambda: crawler.crawling)
+        except EventspiderError as error:
+            logger.warning("The teacher's questions were broken off: %s", error)
+            return
+        for name, count in counts.items():
+            crawler.stats.set_value(f"eventspider/teacher/{name}", count)
 
     def _page_read(self, record: PageRecord) -> None:
         self._pages[record.site] += 1

@@ -14,6 +14,7 @@ from eventspider.errors import EventspiderError
 from eventspider.extraction.options import DEFAULT_MIN_CONFIDENCE, Options
 from eventspider.limits import DEFAULT_READ_SECONDS, read_seconds
 from eventspider.page.hints import Hints
+from eventspider.site.teacher import config as teacher_config
 
 _PREFIX = "EVENTSPIDER_"
 # How like a known name an unknown one must be to count as its misspelling.
@@ -38,6 +39,7 @@ DEFAULTS: dict[str, float | None] = {
     "EVENTSPIDER_STORE": None,
     "EVENTSPIDER_STORE_API_KEY": None,
     "EVENTSPIDER_STORE_CA_FILE": None,
+    **teacher_config.DEFAULTS,
     "EVENTSPIDER_TIMEZONE": None,
 }
 _RANGES: dict[str, tuple[type[int | float], float, float]] = {
@@ -63,6 +65,7 @@ def complete_settings(settings: BaseSettings) -> None:
         _check_number(name, settings[name], kind, low, high)
     read_seconds(settings["EVENTSPIDER_READ_TIMEOUT"])
     reading_options(settings)
+    teacher_config.TeacherConfig.from_settings(settings)
 
 
 def check_command_line(settings: BaseSettings) -> None:

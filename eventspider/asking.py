@@ -1,0 +1,164 @@
+"""Asking a teacher about a store's doubtful pages, and putting its answers into effect."""
+
+from __future__ import annotations
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from eventspider.errors import EventspiderError
+from eventspider.extraction.options import Options
+from eventspider.extraction.parsed import ParsedPage
+from eventspider.items import Event
+from eventspider.records import PageCopy
+from eventspider.rereading import read_copy, reread_site
+from eventspider.site.examples import example_id
+from eventspider.site.recording import parse_copy
+from eventspider.site.teacher.answers import reading_error, rules_error, taught_by
+from eventspider.site.teacher.choice import PageChoice, StoredPage
+from eventspider.site.teacher.config import TeacherConfig
+from eventspider.site.teacher.questions import Question, text_digest
+from eventspider.site.wrappers.wrapper import Wrapper, in_use
+from eventspider.storage import Store
+from eventspider.storage.sites.questions import load_questions, save_question
+from eventspider.terminal import harmless
+
+if TYPE_CHECKING:
+    from eventspider.site.teacher.teacher import Teacher
+
+logger = logging.getLogger(__name__)
+
+
+def ask_teacher(
+    store: Store,
+    sites: Iterable[str],
+    options: Options,
+    config: TeacherConfig | None,
+    goes_on: Callable[[], bool] = lambda: True,
+) -> Counter[str]:
+    """Ask within the budgets of one crawl, for as long as `goes_on`. Gives the stats by name; the caller consolidates.
+
+    It blocks, and raises `EventspiderError` only if the store fails. Without a `config`, it only ends the earlier
+    answers that a page has no events, where they no longer hold.
+    """
+    store.upgrade()
+    asked = {site: len(load_questions(store.backend, site)) for site in sorted(filter(None, sites))}
+    for site in filter(asked.get, asked):
+        _end_empty_answers(store, site, options)
+    if config is None:
+        return Counter()
+    from eventspider.site.teacher.teacher import Teacher  # needs the extra
+
+    teacher = Teacher(config, goes_on)
+    for site in sorted(asked, key=asked.__getitem__):  # so that each site gets its turn on some night
+        if teacher.may_ask(site):
+            _SiteQuestions(store, site, options, teacher).ask_all()
+    return teacher.counts
+
+
+def _end_empty_answers(store: Store, site: str, options: Options) -> None:
+    """An empty answer holds until its page changes and is read to have an event that the teacher has not denied."""
+    stored = store.wrappers(site)
+    wrappers = in_use(list(stored.values()))
+    silencing = {one.page: one for one in wrappers if one.author == "teacher" and one.kind == "none"}
+    questions = load_questions(store.backend, site)
+    for copy in store.copies(site, silencing.keys() & questions.keys()):
+        wrapper, question = silencing[copy.url], questions[copy.url]
+        with _page_errors_logged(copy.url):
+            if text_digest(parse_copy(copy, options)) == question.digest:
+                continue
+            record = read_copy(copy, [values for key, values in stored.items() if key != wrapper.id], options)
+            if any(event.id not in question.denied for event in record.events):
+                store.drop_example(wrapper.id)
+                store.write([record])
+
+
+class _SiteQuestions:
+    def __init__(self, store: Store, site: str, options: Options, teacher: Teacher) -> None:
+        self._store, self._site, self._options, self._teacher = store, site, options, teacher
+        self._questions = load_questions(store.backend, site)
+        self._choice = PageChoice(self._questions, self._count_days)
+        self._pages = self._stored_pages()
+
+    def ask_all(self) -> None:
+        while self._teacher.may_ask(self._site) and (chosen := self._choice.take(self._pages)):
+            for copy in self._store.copies(self._site, [chosen.record.url]):
+                with _page_errors_logged(copy.url):
+                    self._ask(chosen, copy)
+
+    def _stored_pages(self) -> list[StoredPage]:
+        """Without those that a user's example reads."""
+        events: dict[str | None, list[Event]] = defaultdict(list)
+        for event in self._store.sightings(self._site):
+            events[event.source_url].append(event)
+        by_user = {example.id for example in self._store.examples(self._site) if example.author == "user"}
+        return [
+            StoredPage(record, events[record.url])
+            for record in self._store.pages(self._site)
+            if record.template and by_user.isdisjoint((record.wrapper, example_id(record.url, "user")))
+        ]
+
+    def _count_days(self, url: str) -> int | None:
+        for copy in self._store.copies(self._site, [url]):
+            with _page_errors_logged(url):
+                return len({mention.day for mention in parse_copy(copy, self._options).facts.mentions} - {None})
+        return None
+
+    def _ask(self, stored: StoredPage, copy: PageCopy) -> None:
+        page = parse_copy(copy, self._options)
+        digest, earlier = text_digest(page), self._questions.get(copy.url)
+        if earlier and earlier.digest == digest and earlier.outcome != "failed":
+            return
+        question = Question(
+            url=copy.url,
+            site=self._site,
+            digest=digest,
+            asked=copy.fetched_at.timestamp(),
+            outcome="failed",
+            setbacks=1 + (earlier.setbacks if earlier else 0),
+            method=stored.method,
+        )
+        try:
+            if (text := self._teacher.ask(self._site, page.document)) is not None:
+                question = replace(question, outcome="useless")
+                question = self._use(text, question, stored, page, copy)
+        finally:
+            self._questions[copy.url] = question
+            save_question(self._store.backend, question)
+
+    def _use(self, text: str, question: Question, stored: StoredPage, page: ParsedPage, copy: PageCopy) -> Question:
+        """Put the answer into effect, and say what came of it."""
+        taught = taught_by(text, page, self._site, stored.events, self._teacher.is_cut(page.document))
+        self._teacher.note(taught)
+        if taught is None:
+            return question
+        is_empty = not taught.example.events
+        question = replace(
+            question,
+            outcome="empty" if is_empty else "events",
+            setbacks=0,
+            error=reading_error(stored.events, taught.example),
+            rules_error=rules_error(taught, page),
+            denied=[event.id for event in stored.events if is_empty],
+        )
+        self._store.put_example(taught.example, taught.wrapper, copy)
+        self._reread(taught.wrapper)
+        return question
+
+    def _reread(self, wrapper: Wrapper) -> None:
+        reread_site(self._store, self._site, self._options, [wrapper])
+        self._pages = self._stored_pages()
+
+
+@contextmanager
+def _page_errors_logged(url: str) -> Iterator[None]:
+    """One page, or one answer, must not end a crawl."""
+    try:
+        yield
+    except EventspiderError:
+        raise
+    except Exception as error:
+        logger.warning("%s", harmless(f"The teacher passed over {url}: {error!r}"))
