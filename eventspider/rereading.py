@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 
 from eventspider.extraction.options import Options
-from eventspider.limits import PageSkipped
+from eventspider.limits import MAX_COPY_BYTES, PageSkipped
 from eventspider.records import Json, PageCopy, PageRecord
 from eventspider.site.recording import ReadTask, options_for, read_for_store
 from eventspider.site.wrappers.wrapper import Wrapper
@@ -26,25 +27,33 @@ def read_record(task: ReadTask) -> PageRecord:
 
 
 def reread_site(
-    store: Store, site: str, options: Options, changed: Sequence[Wrapper] | None = None, reader: Reader = read_record
+    store: Store,
+    site: str,
+    options: Options,
+    changed: Sequence[Wrapper] | None = None,
+    reader: Reader = read_record,
+    given: PageCopy | None = None,
 ) -> int:
     """Read the site's copies with its wrappers, and store the results as corrections. Gives the number of pages.
 
-    With `changed`, only the pages that these wrappers have read or are for. The caller consolidates.
+    With `changed`, only the pages that these wrappers have read or are for.
+    A `given` copy is read too, and stored unless its page has been read since. The caller consolidates.
     """
     wrappers = list(store.wrappers(site).values())
     urls = None if changed is None else [page.url for page in store.pages(site) if _is_affected(page, changed)]
-    count = 0
+    read_urls: set[str] = set()
 
     def corrections() -> Iterator[PageRecord]:
-        nonlocal count
-        for copy in store.copies(site, urls):
+        stored = (copy for copy in store.copies(site, urls) if not _is_replaced(copy, given))
+        for copy in chain([given] if given else [], stored):
             with suppress(PageSkipped):  # its stored reading stays
-                yield read_copy(copy, wrappers, options, reader)
-                count += 1
+                record = read_copy(copy, wrappers, options, reader)
+                record.copy = copy if copy is given and len(copy.compressed) <= MAX_COPY_BYTES else None
+                read_urls.add(copy.url)
+                yield record
 
     store.write(corrections())
-    return count
+    return len(read_urls)
 
 
 def read_copy(copy: PageCopy, wrappers: list[Json], options: Options, reader: Reader = read_record) -> PageRecord:
@@ -61,6 +70,10 @@ def read_copy(copy: PageCopy, wrappers: list[Json], options: Options, reader: Re
     record = reader(task)
     record.is_correction = True
     return record
+
+
+def _is_replaced(copy: PageCopy, given: PageCopy | None) -> bool:
+    return given is not None and copy.url == given.url and copy.fetched_at <= given.fetched_at
 
 
 def _is_affected(page: PageRecord, wrappers: Sequence[Wrapper]) -> bool:

@@ -20,6 +20,8 @@ _COMMANDS = {
     "events": "list, search and export the stored events",
     "sites": "show what each site gave in its last crawl",
     "explain": "show what the models chose on a page, and the runners-up",
+    "teach": "put a page, and the site's pages like it, right with one example",
+    "examples": "list, undo, export or import what was taught",
     "fix": "hide an event or correct its fields",
     "forget": "remove a site's data and keep it out",
     "consolidate": "merge duplicate sightings into events",

@@ -16,7 +16,7 @@ from eventspider.cli.reading_options import add_page_options, add_reading_option
 from eventspider.cli.store_option import add_store_option, store_from
 from eventspider.errors import EventspiderError
 from eventspider.formats import standard_output, write_events
-from eventspider.formats.wording import left_out_text
+from eventspider.formats.wording import counted, left_out_text
 from eventspider.limits import read_seconds
 from eventspider.saved import SourcePage, find_sources
 from eventspider.terminal import without_passwords
@@ -103,9 +103,9 @@ class _Extraction:
 
     def summary(self) -> str:
         counts = self.counts
-        parts = [f"Found {_plural(counts['events'], 'event')} on {_plural(counts['pages'], 'page')}"]
+        parts = [f"Found {counted(counts['events'], 'event')} on {counted(counts['pages'], 'page')}"]
         if counts["skipped"]:
-            parts.append(f"skipped {_plural(counts['skipped'], 'page')}")
+            parts.append(f"skipped {counted(counts['skipped'], 'page')}")
         if counts["reread"]:
             parts.append(f"read {counts['reread']:,} again with wrappers")
         return "; ".join(parts) + "."
@@ -130,10 +130,6 @@ class _Extraction:
     def warn(self, message: str) -> None:
         line = "".join(filter(str.isprintable, without_passwords(f"eventspider: {message}")))
         (print if self.bar is None else self.bar.write)(line, file=sys.stderr)
-
-
-def _plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _count(text: str) -> int:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import argparse
 import json
 import sys
+from collections import defaultdict
 from datetime import datetime
 
 from eventspider.cli.store_option import add_store_option, store_from
-from eventspider.crawling.report import last_with_events, report_from
+from eventspider.crawling.report import last_with_events, redesign_note, report_from
 from eventspider.formats.table import write_rows
 from eventspider.records import Json
 
@@ -20,7 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with store_from(args) as store:
-        rows = [_row(site, history) for site, history in sorted(store.reports().items())]
+        reports, redesigned = store.reports(), defaultdict(list)
+        for example in store.outdated_examples():
+            redesigned[example.site].append(example.url)
+    rows = [_row(site, reports.get(site, []), redesigned[site]) for site in sorted({*reports, *redesigned})]
     if args.format == "jsonl":
         for row in rows:
             print(json.dumps(row))
@@ -30,8 +34,12 @@ def run(args: argparse.Namespace) -> None:
         print("No site has been crawled into this store.", file=sys.stderr)
 
 
-def _row(site: str, history: list[Json]) -> Json:
+def _row(site: str, history: list[Json], redesigned: list[str]) -> Json:
+    """A site without a history was only read from saved pages."""
+    if not history:
+        return {"site": site, "crawled_at": None, "pages": None, "events": None, "note": redesign_note(redesigned)}
     last, previous = report_from(history[0]), last_with_events(history[1:])
+    last.redesigned = redesigned  # it may have been taught again since
     return {
         "site": site,
         "crawled_at": last.crawled_at,
@@ -42,5 +50,7 @@ def _row(site: str, history: list[Json]) -> Json:
 
 
 def _cells(row: Json) -> list[str]:
+    if row["crawled_at"] is None:
+        return [row["site"], "", "", "", row["note"]]
     crawled = datetime.fromisoformat(row["crawled_at"]).astimezone()
     return [row["site"], f"{crawled:%Y-%m-%d %H:%M}", str(row["pages"]), str(row["events"]), row["note"] or ""]

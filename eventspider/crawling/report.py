@@ -36,6 +36,8 @@ class Report:
     interrupted: bool = False
     loss: str = ""
     """A sudden loss of events, which waits for the next crawl to agree."""
+    redesigned: list[str] = field(default_factory=list)
+    """The URLs of taught pages that their examples no longer fit."""
 
     def count(self, problem: Problem) -> None:
         self.problems[problem] = self.problems.get(problem, 0) + 1
@@ -46,6 +48,9 @@ class Report:
 
     def note(self, previous: Report | None = None) -> str:
         """What an operator should know. `previous` is the last earlier crawl that found events."""
+        return _joined(redesign_note(self.redesigned), self._crawl_note(previous))
+
+    def _crawl_note(self, previous: Report | None) -> str:
         problems = [problem for problem in _EXPLANATIONS if self.problems.get(problem)]
         ending = "the crawl was interrupted" if self.interrupted else self.cut_short
         if self.events:
@@ -54,6 +59,11 @@ class Report:
         cause = self.failure or _joined(*(_EXPLANATIONS[problem] for problem in problems)) or "nothing found"
         loss = f"had {previous.events}, now 0" if previous else self.loss
         return f"{loss}: {_joined(cause, ending)}" if loss else _joined(cause, ending)
+
+
+def redesign_note(urls: list[str]) -> str:
+    more = f" and {len(urls) - 1} more" if len(urls) > 1 else ""
+    return f"redesigned: teach {urls[0]}{more} again" if urls else ""
 
 
 def last_with_events(history: Iterable[dict[str, Any]]) -> Report | None:
@@ -70,7 +80,7 @@ def summarize(reports: dict[str, Report], previous: Mapping[str, Report | None])
     events = sum(report.events for report in reports.values())
     pages = sum(report.pages for report in reports.values())
     lines = [f"Found {_counted(events, 'event')} on {_counted(pages, 'page')} of {_counted(len(reports), 'site')}."]
-    losses_first = sorted(reports.items(), key=lambda pair: not pair[1].loss)
+    losses_first = sorted(reports.items(), key=lambda pair: not (pair[1].loss or pair[1].redesigned))
     notes = [f"  {site}: {note}" for site, report in losses_first if (note := report.note(previous.get(site)))]
     lines += notes[:_MAX_SITES_NAMED]
     if len(notes) > _MAX_SITES_NAMED:

@@ -16,11 +16,13 @@ _WIDTH_IN_A_PIPE = 200
 
 
 def write_table(events: Iterable[Event], file: TextIO) -> None:
-    rows = [
-        (day_text(event.first_day), time_text(event), _title(event), place_text(event.location), event.id)
-        for event in events
-    ]
+    rows = [(*event_cells(event), event.id) for event in events]
     write_rows(("DAY", "TIME", "EVENT", "PLACE", "ID"), rows, file, shrink=(2, 3))
+
+
+def event_cells(event: Event) -> tuple[str, str, str, str]:
+    """Its day, time, title and place."""
+    return day_text(event.first_day), time_text(event), _title(event), place_text(event.location)
 
 
 def write_rows(header: Sequence[str], rows: Iterable[Sequence[str]], file: TextIO, shrink: Sequence[int] = ()) -> None:

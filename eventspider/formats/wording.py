@@ -8,6 +8,10 @@ from eventspider.formats.listing import closing_day
 from eventspider.items import Event, Location, PageResult, Price, time_of
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def day_text(day: date) -> str:
     return f"{day:%a} {day.day} {day:%b} {day.year}"
 

@@ -80,6 +80,12 @@ def options_for(copy: PageCopy, options: Options) -> Options:
     return replace(options, hints=Hints(**copy.hints | _given(options.hints)))
 
 
+def with_options(copy: PageCopy, options: Options) -> PageCopy:
+    """The copy, to be read from now on with `options_for` these options."""
+    options = options_for(copy, options)
+    return replace(copy, hints=_given(options.hints), min_confidence=options.min_confidence)
+
+
 def parse_copy(copy: PageCopy, options: Options) -> ParsedPage:
     """Raises `PageSkipped`."""
     return ParsedPage(Document(copy.html, copy.url, copy.fetched_at), options_for(copy, options))

@@ -158,7 +158,9 @@ class EventsSpider(Spider):
 
     def _store_reports(self, store: Store) -> dict[str, Report | None]:
         """Returns each site's last earlier report with events."""
+        outdated = store.outdated_examples()
         for site, report in self.reports.items():
+            report.redesigned = [example.url for example in outdated if example.site == site]
             store.add_report(site, crawl_state(self.crawler).id, asdict(report))
         return {site: last_with_events(history[1:]) for site, history in store.reports().items()}
 

@@ -33,7 +33,8 @@ def save_copies(backend: Backend, copies: Mapping[str, PageCopy | None]) -> None
 
 def find_copy(backend: Backend, url: str) -> PageCopy | None:
     rows = backend.find("copies", ("plain_url", "=", key_of(plain_url(url))))
-    return max((PageCopy.from_json(row["copy"]) for row in rows), key=lambda copy: copy.fetched_at, default=None)
+    found = (PageCopy.from_json(row["copy"]) for row in rows)
+    return max(found, key=lambda copy: (copy.url == url, copy.fetched_at), default=None)
 
 
 def site_copies(backend: Backend, site: str, urls: Iterable[str] | None) -> Iterator[PageCopy]:

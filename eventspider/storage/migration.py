@@ -44,6 +44,8 @@ def migrate(backend: Backend) -> None:
 
 def rows_in_notes(backend: Backend, *where: Condition) -> dict[Table, list[Json]]:
     """Format 1 kept all but pages, sightings and events in one table. Gives its rows as their own tables hold them."""
+    from eventspider.site.wrappers.upgrade import upgraded_wrapper  # slow to import, and seldom needed
+
     tables: dict[Table, list[Json]] = defaultdict(list)
     for note in backend.find("notes", *where):
         site, name, value = note.get("site", ""), note.get("name", ""), note["value"]
@@ -53,7 +55,7 @@ def rows_in_notes(backend: Backend, *where: Condition) -> dict[Table, list[Json]
             case "venue":
                 tables["venues"].append(venue_row(Venue(**value)))
             case "wrapper":
-                table, row = wrapper_row(site, name, value)
+                table, row = wrapper_row(site, name, upgraded_wrapper(value))
                 tables[table].append(row)
             case "browser" if value:
                 tables["browser_sites"].append({"key": key_of(site), "site": site})
@@ -67,9 +69,11 @@ def rows_in_notes(backend: Backend, *where: Condition) -> dict[Table, list[Json]
 
 
 def _migrate_pages(backend: Backend, pages: dict[str, Json]) -> None:
+    from eventspider.site.wrappers.upgrade import upgraded_votes
+
     rows = list(backend.find("sightings", ("page", "in", list(pages))))
     backend.put("sightings", [_sighting(row, pages[row["page"]]) for row in rows if "gone" in row])
-    backend.put("pages", [_page(row) | row for row in pages.values()])
+    backend.put("pages", [_page(row) | row | {"votes": upgraded_votes(row["votes"])} for row in pages.values()])
 
 
 def _page(row: Json) -> Json:

@@ -106,13 +106,22 @@ class Store:
 
     def put_example(self, example: Example, wrapper: Wrapper, copy: PageCopy | None) -> None:
         """Keep an example, its wrapper and the copy it was taught on, in place of any with its id. Reads no page."""
-        if self._admits(example.site) and self._admits(host_of(example.url)):
+        if self.admits(example):
             examples.save_example(self.backend, example, wrapper.to_json(), copy)
+
+    def admits(self, example: Example) -> bool:
+        """False if its domain was forgotten."""
+        return self._admits(example.site) and self._admits(host_of(example.url))
 
     def examples(self, site: str | None = None) -> list[Example]:
         """By site and URL. Each has its wrapper among `wrappers`, under the same id."""
         found = (Example.from_json(row["example"]) for row in self._rows("examples", site))
         return sorted(found, key=lambda example: (example.site, example.url, example.author))
+
+    def outdated_examples(self) -> list[Example]:
+        """Those whose page has been redesigned since it was taught."""
+        rows = examples.outdated(self.backend, self._rows("examples"))
+        return sorted((Example.from_json(row["example"]) for row in rows), key=lambda example: example.url)
 
     def example_copy(self, example_id: str) -> PageCopy | None:
         """The copy that the example was taught on. An imported example has none."""
