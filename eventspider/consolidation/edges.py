@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from eventspider.consolidation.sighting import Sighting
+from eventspider.consolidation.taught import taught_rank
 from eventspider.consolidation.titles import (
     FRAMING_WORDS,
     KINDS_OF_EVENT,
@@ -114,6 +115,10 @@ def weight(one: SightingNode, other: SightingNode) -> float:
         return _weight_on_one_page(one, other, places, linked)
     if linked and (_are_versions(one, other) or (one.is_translated and other.is_translated)):
         return 1.0 + _LINKED
+    if same_site and _is_put_right(one, other, linked):
+        places = PlaceMatch.UNKNOWN if places is PlaceMatch.DIFFERENT else places
+        if linked:
+            return max(similarity(one.title, other.title), SIMILAR) + _LINKED + _PLACED * (places is PlaceMatch.SAME)
     if places is PlaceMatch.DIFFERENT and not (linked and same_site):
         return APART
     is_reframed = _differ_by_framing(one, other, places)
@@ -129,6 +134,14 @@ def weight(one: SightingNode, other: SightingNode) -> float:
     if places is PlaceMatch.UNKNOWN and not (linked or same_site or _agree_without_place(one, other, timed)):
         return 0.0
     return alike + _LINKED * linked + _TIMED * timed + _PLACED * (places is PlaceMatch.SAME)
+
+
+def _is_put_right(one: SightingNode, other: SightingNode, linked: bool) -> bool:
+    """Whether one was taught and the other, on the same site, may be the same event with a misread title or place."""
+    ranks = taught_rank(one.event), taught_rank(other.event)
+    if linked:
+        return any(ranks) and one.link in (plain_url(one.event.source_url), plain_url(other.event.source_url))
+    return ranks[0] != ranks[1] and one.title == other.title and not (one.link and other.link)
 
 
 def _weight_on_one_page(one: SightingNode, other: SightingNode, places: PlaceMatch, linked: bool) -> float:

@@ -24,6 +24,11 @@ def own_page_of(event: Event, is_alone: bool) -> str | None:
     return (plain_url(event.url or event.source_url) or None) if is_alone else None
 
 
+def link_of_row(event: Event) -> str | None:
+    """The page that a list's row links to."""
+    return None if event.is_series else plain_url(event.url) or None
+
+
 def adopted_times(linked: Iterable[tuple[str, Event]]) -> dict[str, dict[str, Any]]:
     """By id, the times that sightings take over from their counterparts. Each comes with its `own_page_of`."""
     groups: dict[str, list[Event]] = defaultdict(list)
@@ -39,8 +44,12 @@ def adopted_times(linked: Iterable[tuple[str, Event]]) -> dict[str, dict[str, An
         for entry in entries:
             if trusted := _more_trusted(entry, pages[0]):
                 for event in pages if trusted is entry else [entry]:
-                    adopted[event.id] = {name: getattr(trusted, name) for name in _TIME_FIELDS}
+                    adopted[event.id] = times_of(trusted)
     return adopted
+
+
+def times_of(event: Event) -> dict[str, Any]:
+    return {name: getattr(event, name) for name in _TIME_FIELDS}
 
 
 def starts_agree(one: str, other: str) -> bool:

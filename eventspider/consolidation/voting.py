@@ -1,4 +1,4 @@
-"""One event from a cluster of sightings: each field by a vote, weighted by confidence."""
+"""One event from a cluster of sightings: each field by a vote, weighted by confidence, unless it was taught."""
 
 from __future__ import annotations
 
@@ -11,7 +11,8 @@ from operator import attrgetter
 from typing import Any
 
 from eventspider.consolidation.sighting import Sighting
-from eventspider.consolidation.venues import city_key
+from eventspider.consolidation.taught import outranking
+from eventspider.consolidation.venues import PlaceMatch, Venues, city_key, compare_names, compare_places
 from eventspider.items import Event, Exceptions, Location, Status, day_of, minute_of, offset_of
 from eventspider.text.normalize import words
 
@@ -20,6 +21,7 @@ _Weighted = list[tuple[Event, float]]
 
 _MOST_CONFIDENT = 0.999
 _LEAST_WEIGHT = 0.01
+_NAMING_FIELDS = ("name", "address", "city")
 _getter = cache(attrgetter)
 
 
@@ -27,14 +29,15 @@ def merge_cluster(cluster: list[Sighting]) -> Event:
     """The event that the sightings, oldest first, describe. Those that are withdrawn vote only if all are."""
     voters = [sighting for sighting in cluster if not sighting.is_withdrawn] or cluster
     weighted = _weigh(voters)
-    when = _when(weighted)
+    taught = _taught(weighted)
+    when = _when(_only(taught, lambda event: event.start_time) or weighted)
     starts = (when.start_minute, day_of(when.start))
     agreeing = _only(weighted, lambda event: event.start_minute in starts)
-    best = _most_confident(weighted)
+    best = _most_confident(taught or weighted)
     series = [sighting for sighting in voters if sighting.event.is_series]
     event = Event(
         id=cluster[0].event.id,
-        title=_title(weighted),
+        title=_title(taught or weighted),
         start=when.start,
         end=_vote(agreeing, "end"),
         doors=_vote(agreeing, "doors"),
@@ -42,7 +45,7 @@ def merge_cluster(cluster: list[Sighting]) -> Event:
         exceptions=next((event.exceptions for event, _ in weighted if event.exceptions), None),
         timezone=when.timezone or _vote(agreeing, "timezone"),
         status=_status(series or voters),
-        location=_location(weighted),
+        location=_taught_location(taught, weighted) or _location(weighted),
         description=_vote(weighted, "description"),
         category=_vote(weighted, "category"),
         image=_vote(weighted, "image"),
@@ -76,6 +79,12 @@ def _weigh(voters: list[Sighting]) -> _Weighted:
     pages = Counter(voter.site for voter in voters)
     ranked = sorted(voters, key=lambda voter: -voter.event.confidence)
     return [(voter.event, max(voter.event.confidence, _LEAST_WEIGHT) / pages[voter.site] ** 0.5) for voter in ranked]
+
+
+def _taught(weighted: _Weighted) -> _Weighted:
+    """Those that outrank the others. A lone sighting has nothing to outrank."""
+    leaders = {id(event) for event in outranking([event for event, _ in weighted])} if len(weighted) > 1 else ()
+    return _only(weighted, lambda event: id(event) in leaders) if leaders else []
 
 
 def _only(weighted: _Weighted, test: Callable[[Event], object]) -> _Weighted:
@@ -135,6 +144,24 @@ def _status(voters: list[Sighting]) -> Any:
 
 def _price(event: Event) -> Hashable:
     return event.price and (event.price.min, event.price.max, event.price.currency)
+
+
+def _taught_location(taught: _Weighted, weighted: _Weighted) -> Location | None:
+    """The taught place, with its gaps filled by the sightings that name the same place."""
+    location = _location(_only(taught, lambda event: event.place_name))
+    if location is None:
+        return None
+    venues = Venues()
+    place = venues.resolve(location, "")
+
+    def agrees(event: Event) -> bool:
+        other = venues.resolve(event.location, "")
+        matches = compare_places(place, other, same_site=True), compare_names(place.name, other.name)
+        return PlaceMatch.DIFFERENT not in matches and (PlaceMatch.SAME in matches or not event.place_name)
+
+    fuller = _location(_only(weighted, agrees)) or location
+    given = {name: value for name in _NAMING_FIELDS if (value := getattr(location, name))}
+    return replace(fuller, **given)
 
 
 def _location(weighted: _Weighted) -> Location | None:

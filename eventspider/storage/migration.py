@@ -87,6 +87,8 @@ def _sighting(row: Json, page: Json) -> Json:
     return {name: value for name, value in row.items() if name != "gone"} | {
         "last_day": final_day(event),
         "own_page": own_page and key_of(row["site"], own_page),
+        "is_row": not own_page,
+        "former_starts": [],
         "first_crawl": day_of(row["event"]["first_seen"]),
         "last_crawl": day_of(row["event"]["last_seen"]),
         "missed_in": day_of(page["fetched_at"]) if row["gone"] else None,

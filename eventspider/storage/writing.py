@@ -6,7 +6,8 @@ from collections import defaultdict
 from dataclasses import replace
 
 from eventspider.consolidation.own_pages import adopted_times
-from eventspider.items import event_from_dict
+from eventspider.consolidation.taught import LinkedSighting, taught_times
+from eventspider.items import Method, event_from_dict
 from eventspider.records import Json, PageCopy, PageRecord
 from eventspider.recurrence.occurrences import final_day
 from eventspider.storage.backends.base import Backend
@@ -68,15 +69,34 @@ def write_pages(backend: Backend, records: list[PageRecord]) -> None:
 
 
 def _agree_with_own_pages(backend: Backend, before: dict[str, Json], after: dict[str, Json]) -> None:
-    """Put feed entries and their own pages on one day. Counterparts from other pages are added to both mappings."""
-    links = {row["own_page"] for row in (*before.values(), *after.values()) if row["own_page"]}
+    """Put feed entries, list rows and their own pages on one day. Those from other pages are added to both mappings."""
+    links = _links_to_follow(backend, [*before.values(), *after.values()])
     for row in backend.find("sightings", ("own_page", "in", links)) if links else ():
         before.setdefault(row["key"], row)
         after.setdefault(row["key"], row)
-    in_feeds = {row["own_page"] for row in after.values() if row["own_page"] and row["event"]["method"] == "feed"}
-    linked = [row for row in after.values() if row["own_page"] in in_feeds and not row["missed_in"]]
-    times = adopted_times((row["own_page"], event_from_dict(row["event"])) for row in linked)
+    linked = [row for row in after.values() if row["own_page"] and not row["missed_in"]]
+    with_feeds = (row for row in _linked_with(linked, "feed") if not row["is_row"])
+    times = adopted_times((row["own_page"], event_from_dict(row["event"])) for row in with_feeds)
+    times |= taught_times(
+        LinkedSighting(row["own_page"], event_from_dict(row["event"]), row["is_row"], row["former_starts"])
+        for row in _linked_with(linked, "taught")
+    )
     after.update({key: with_adopted_times(row, times.get(key)) for key, row in after.items() if not row["missed_in"]})
+
+
+def _links_to_follow(backend: Backend, rows: list[Json]) -> set[str]:
+    """A list's rows matter only on a site that is or was taught."""
+    rows = [row for row in rows if row["own_page"]]
+    sites = {row["site"] for row in rows if row["is_row"]}
+    taught = set(backend.distinct("examples", "site", ("site", "in", sites)) if sites else ())
+    taught.update(row["site"] for row in rows if row["adopted"] or row["event"]["method"] == "taught")
+    return {row["own_page"] for row in rows if not row["is_row"] or row["site"] in taught}
+
+
+def _linked_with(rows: list[Json], method: Method) -> list[Json]:
+    """The rows that share their own page with a sighting of this method."""
+    links = {row["own_page"] for row in rows if row["event"]["method"] == method}
+    return [row for row in rows if row["own_page"] in links]
 
 
 def _marks(changed: list[Json], before: dict[str, Json]) -> list[Json]:

@@ -10,7 +10,7 @@ import time
 from collections.abc import Container
 from dataclasses import replace
 
-from eventspider.consolidation.own_pages import own_page_of
+from eventspider.consolidation.own_pages import link_of_row, own_page_of, starts_agree
 from eventspider.consolidation.sighting import Sighting
 from eventspider.consolidation.succession import Version
 from eventspider.consolidation.venues import venue_of
@@ -19,6 +19,7 @@ from eventspider.records import Json, PageRecord
 from eventspider.recurrence.occurrences import final_day
 from eventspider.storage.rows import key_of, pack, stamp
 
+_MOST_FORMER_STARTS = 3
 RETRACTED = "retracted"
 """The `missed_in` of a sighting that was a misreading. It is part of no event, but keeps its id in case it returns."""
 
@@ -28,6 +29,7 @@ def sighting_row(record: PageRecord, key: str, event: Event, earlier: Json | Non
     seen = stamp(record.fetched_at)
     venue = venue_of(event.location, record.site)
     own_page = own_page_of(event, is_alone=record.kind == "single")
+    link = own_page or link_of_row(event)
     return {
         "key": key,
         "page": key_of(record.url),
@@ -35,7 +37,9 @@ def sighting_row(record: PageRecord, key: str, event: Event, earlier: Json | Non
         "day": day_of(event.start),
         "last_day": final_day(event),
         "venue": key_of(venue.name) if venue.name and not venue.address else None,
-        "own_page": own_page and key_of(record.site, own_page),
+        "own_page": link and key_of(record.site, link),
+        "is_row": not own_page,
+        "former_starts": _former_starts(record, event, earlier) if earlier else [],
         "order": earlier["order"] if earlier else time.time_ns() // 1000,
         "first_crawl": earlier["first_crawl"] if earlier else record.crawl,
         "last_crawl": record.crawl,
@@ -50,8 +54,16 @@ def sighting_row(record: PageRecord, key: str, event: Event, earlier: Json | Non
     }
 
 
+def _former_starts(record: PageRecord, event: Event, earlier: Json) -> list[str]:
+    """The starts that the page has moved the event from."""
+    start = earlier["event"]["start"]
+    if record.is_correction or starts_agree(start, event.start):
+        return earlier["former_starts"]
+    return [*earlier["former_starts"], start][-_MOST_FORMER_STARTS:]
+
+
 def with_adopted_times(row: Json, times: Json | None) -> Json:
-    """The row, to be consolidated at the times of its counterpart in a feed or on its own page, or else its own."""
+    """The row, to be consolidated at the times of a more trusted sighting with its own page, or else its own."""
     if times == row["adopted"]:
         return row
     return row | {"adopted": times, "day": day_of((times or row["event"])["start"])}
