@@ -26,7 +26,7 @@ class PeriodicTask:
         self._loop.start(_TICK_SECONDS, now=False)
 
     async def stop(self) -> None:
-        """StartUrl no further run, and wait for the present one."""
+        """Start no further run, and wait for the present one."""
         if self._loop.running:
             self._loop.stop()
         running, self._running = self._running, None
@@ -41,4 +41,4 @@ class PeriodicTask:
         try:
             await self._work()
         except Exception:
-            logger.exception("PeriodicTask work on the store failed")
+            logger.exception("Background work on the store failed")

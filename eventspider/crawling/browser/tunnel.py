@@ -31,7 +31,7 @@ class Tunnel:
         self._server: asyncio.Server | None = None
 
     async def open(self) -> str:
-        """StartUrl listening, and return the proxy's URL."""
+        """Start listening, and return the proxy's URL."""
         self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
         return f"socks5://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
 
