@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import tomllib
 from functools import cache
-from importlib import resources
+from pathlib import Path
 from typing import Any
 
 COMMON = "common"
@@ -17,9 +17,8 @@ COMMON = "common"
 @cache
 def by_language(topic: str) -> dict[str, dict[str, Any]]:
     """Each language's file on `topic`: `COMMON` first, then English, then the others in alphabetical order."""
-    files = {folder.name: folder / f"{topic}.toml" for folder in resources.files(__name__).iterdir()}
-    languages = sorted(files, key=lambda name: (name != COMMON, name != "en", name))
-    return {name: tomllib.loads(files[name].read_text("utf-8")) for name in languages if files[name].is_file()}
+    files = {folder.name: folder / f"{topic}.toml" for folder in _folders()}
+    return {language: tomllib.loads(file.read_text("utf-8")) for language, file in files.items() if file.is_file()}
 
 
 @cache
@@ -29,6 +28,16 @@ def vocabulary(topic: str) -> dict[str, Any]:
     for table in by_language(topic).values():
         _merge(table, merged)
     return merged
+
+
+@cache
+def _folders() -> list[Any]:
+    root: Any = Path(__file__).parent
+    if not root.is_dir():  # in a zipped egg
+        from importlib import resources  # slow to import
+
+        root = resources.files(__name__)
+    return sorted(root.iterdir(), key=lambda folder: (folder.name != COMMON, folder.name != "en", folder.name))
 
 
 def _merge(table: dict[str, Any], merged: dict[str, Any]) -> None:
