@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from datetime import date
 from io import BytesIO, StringIO
 from typing import Any, Self
@@ -91,8 +90,8 @@ class HtmlExporter(_ListingExporter):
     format_name = "html"
 
 
-def _without_exceptions(item: Any) -> Iterator[Any]:
-    yield from spelled_out(item, date.today()) if isinstance(item, Event) else [item]
+def _without_exceptions(item: Any) -> list[Any]:
+    return spelled_out(item, date.today()) if isinstance(item, Event) else [item]
 
 
 def _selects_items(crawler: Crawler) -> bool:

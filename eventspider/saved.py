@@ -23,21 +23,10 @@ from eventspider.records import GONE_STATUSES
 from eventspider.text.urls import plain_url
 
 STANDARD_INPUT = "-"
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".php", ".asp", ".aspx", ".jsp", ".html.gz")
+_FEED_SUFFIXES = (".ics", ".ical")
 _ARCHIVE_SUFFIXES = (".warc", ".warc.gz")
-_SUFFIXES = (
-    ".html",
-    ".htm",
-    ".xhtml",
-    ".shtml",
-    ".php",
-    ".asp",
-    ".aspx",
-    ".jsp",
-    ".html.gz",
-    ".ics",
-    ".ical",
-    *_ARCHIVE_SUFFIXES,
-)
+_SUFFIXES = _PAGE_SUFFIXES + _FEED_SUFFIXES + _ARCHIVE_SUFFIXES
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _GONE = {str(status) for status in (301, 302, 303, 307, 308, *GONE_STATUSES)}
 _BLOCK = 1 << 16

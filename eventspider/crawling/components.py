@@ -6,7 +6,7 @@ from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware, Redirec
 from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
 from scrapy.settings import BaseSettings
 
-from eventspider.crawling.browser.rendering import enable_rendering
+from eventspider.crawling.browser.rendering import RenderingMiddleware, find_browser
 from eventspider.crawling.downloader.guard import GuardMiddleware
 from eventspider.crawling.downloader.logins import LoginMiddleware
 from eventspider.crawling.downloader.politeness import PolitenessMiddleware
@@ -20,6 +20,7 @@ _DOWNLOADER_MIDDLEWARES = {
     RobotsMiddleware: 100,
     PolitenessMiddleware: 110,
     LoginMiddleware: 290,
+    RenderingMiddleware: 520,
     MetaRefreshMiddleware: None,
     ReturningRefreshMiddleware: 580,
     RedirectMiddleware: None,
@@ -34,4 +35,7 @@ def install_components(settings: BaseSettings) -> None:
     if ca_file := settings.get("EVENTSPIDER_CA_FILE"):
         check_ca_file(ca_file)
     settings["DOWNLOAD_HANDLERS"].set("https", VerifyingHandler, "addon")
-    enable_rendering(settings)
+    if find_browser(settings):
+        for scheme in ("http", "https"):
+            settings["DOWNLOAD_HANDLERS"].set(scheme, "eventspider.crawling.browser.handler.BrowserHandler", "addon")
+        settings.set("PLAYWRIGHT_BROWSER_PROVIDER", "eventspider.crawling.browser.handler.LazyProvider", "addon")

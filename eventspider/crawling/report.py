@@ -46,12 +46,12 @@ class Report:
 
     def note(self, previous: Report | None = None) -> str:
         """What an operator should know. `previous` is the last earlier crawl that found events."""
-        problems = [problem for problem in _EXPLANATIONS if self.problems.get(problem)]
+        causes = {problem: text for problem, text in _EXPLANATIONS.items() if self.problems.get(problem)}
         ending = "the crawl was interrupted" if self.interrupted else self.cut_short
         if self.events:
-            causes = [_EXPLANATIONS[problem] for problem in problems if problem != "robots"]
-            return _joined(self.loss, *causes, ending)
-        cause = self.failure or _joined(*(_EXPLANATIONS[problem] for problem in problems)) or "nothing found"
+            causes.pop("robots", None)
+            return _joined(self.loss, *causes.values(), ending)
+        cause = self.failure or _joined(*causes.values()) or "nothing found"
         loss = f"had {previous.events}, now 0" if previous else self.loss
         return f"{loss}: {_joined(cause, ending)}" if loss else _joined(cause, ending)
 

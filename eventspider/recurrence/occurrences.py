@@ -112,10 +112,9 @@ def _clock(event: Event) -> tzinfo | None:
 def _moved(event: Event, start: datetime) -> Event:
     """The event at another start. An offset without a zone is dropped, as the clocks may have changed."""
     shift = start - _wall_clock(event.start)
-    zone = ZoneInfo(event.timezone) if event.timezone else None
-
     if not shift:
         return event
+    zone = ZoneInfo(event.timezone) if event.timezone else None
 
     def move(value: str | None) -> str | None:
         if value is None or date_of(value) > date.max - shift:

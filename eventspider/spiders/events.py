@@ -16,11 +16,10 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from scrapy.utils.asyncio import run_in_thread
 from twisted.python.failure import Failure
 
-from eventspider.crawling.browser.rendering import lacked_browser, was_rendered
+from eventspider.crawling.browser.rendering import LACKED_BROWSER, RENDER
 from eventspider.crawling.components import install_components
 from eventspider.crawling.config import check_job_directory, complete_settings, reading_options
 from eventspider.crawling.downloader.addresses import AddressRule
-from eventspider.crawling.downloader.logins import authorizations
 from eventspider.crawling.failures import explain, is_without_https
 from eventspider.crawling.frontier.dispatcher import CrawlProgress, Dispatcher
 from eventspider.crawling.frontier.link import META_KEY, ROLE_PRIORITY, Link, Outlink, link_of
@@ -44,8 +43,8 @@ class EventsSpider(Spider):
     name = "events"
     url: str | list[str] | None = None
     sites: str | None = None
+    starts: list[StartUrl]
     address_rule: AddressRule
-    authorizations: dict[str, bytes]
     summary = ""
     """The lines that end the crawl, once it has closed."""
 
@@ -68,16 +67,15 @@ class EventsSpider(Spider):
         complete_settings(settings)
         check_job_directory(settings)
         defaults = reading_options(settings).hints
-        starts = read_starts([self.url] if isinstance(self.url, str) else self.url or [], self.sites, defaults)
-        self.address_rule = AddressRule(start.url for start in starts)
-        self.authorizations = authorizations(starts)
+        self.starts = read_starts([self.url] if isinstance(self.url, str) else self.url or [], self.sites, defaults)
+        self.address_rule = AddressRule(start.url for start in self.starts)
         self._budget = Budget(
             pages=settings.getint("EVENTSPIDER_MAX_PAGES"),
             depth=settings.getint("EVENTSPIDER_MAX_DEPTH"),
             horizon_days=settings.getint("EVENTSPIDER_HORIZON_DAYS"),
         )
         by_site: defaultdict[str, list[StartUrl]] = defaultdict(list)
-        for start in starts:
+        for start in self.starts:
             by_site[site_of(start.url)].append(start)
         sites = {site: SiteCrawl(site, urls, defaults, self._budget) for site, urls in by_site.items()}
         self._progress = CrawlProgress(sites, waiting=list(reversed(sites)))
@@ -86,7 +84,7 @@ class EventsSpider(Spider):
         if settings.get("EVENTSPIDER_REDIS_URL"):
             from eventspider.crawling.redis.workers import join_crawl
 
-            self._progress.counters = join_crawl(self.crawler, [start.url for start in starts])
+            self._progress.counters = join_crawl(self.crawler, [start.url for start in self.starts])
         self.crawler.signals.connect(self._note_sitemaps, signals.robots_parsed)
         self.crawler.signals.connect(self._dropped, signals.request_dropped)
         self.crawler.signals.connect(self._idle, signals.spider_idle)
@@ -188,8 +186,8 @@ class EventsSpider(Spider):
             site.record_failure(link, "skipped", reason or "not a web page or a calendar feed")
             return
         site.record_page(link, response.url, parsed.result, self._progress.counters)
-        site.report.rendered += was_rendered(response)
-        if lacked_browser(response):
+        site.report.rendered += bool(response.meta.get(RENDER))
+        if response.meta.get(LACKED_BROWSER):
             site.report.count("browser")
         if parsed.is_page and link.role != "reread":
             site.follow(link, find_outlinks(response.url, parsed, site.scope(link)))

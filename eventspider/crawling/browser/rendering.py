@@ -22,9 +22,10 @@ from eventspider.middlewares import parsed_response_of
 
 RENDER = "eventspider_render"
 """A request's meta key: True to use the browser, False once the browser has failed on it."""
+LACKED_BROWSER = "eventspider_lacked_browser"
+"""A request's meta key: True if the page needed a browser and got none."""
 
 _IN_BROWSER = {RENDER: True, "dont_cache": True}  # Scrapy's HTTP cache would answer with the unrendered page
-_LACKED_BROWSER = "eventspider_lacked_browser"
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _MAX_FUTILE_RENDERS = 8
 _PLAIN_PROBE_INTERVAL = 10
@@ -45,23 +46,6 @@ def find_browser(settings: BaseSettings) -> str | None:
     if path := shutil.which(named):
         return path
     raise EventspiderError(f"EVENTSPIDER_BROWSER: {named} is not a program")
-
-
-def enable_rendering(settings: BaseSettings) -> None:
-    settings.setdefault_in_component_priority_dict("DOWNLOADER_MIDDLEWARES", RenderingMiddleware, 520)
-    if find_browser(settings):
-        for scheme in ("http", "https"):
-            settings["DOWNLOAD_HANDLERS"].set(scheme, "eventspider.crawling.browser.handler.BrowserHandler", "addon")
-        settings.set("PLAYWRIGHT_BROWSER_PROVIDER", "eventspider.crawling.browser.handler.LazyProvider", "addon")
-
-
-def was_rendered(response: Response) -> bool:
-    return bool(response.meta.get(RENDER))
-
-
-def lacked_browser(response: Response) -> bool:
-    """Whether the page needed a browser and got none."""
-    return bool(response.meta.get(_LACKED_BROWSER))
 
 
 @dataclass
@@ -110,8 +94,9 @@ class RenderingMiddleware:
         if is_rendered:
             self._stats.inc_value("eventspider/pages/rendered")
             site.futile_renders = 0 if parsed.result.events else site.futile_renders + 1
-        if parsed.result.events:
-            await self._remember(link.site, site, needs_browser=is_rendered)
+        if parsed.result.events and site.needs_browser != is_rendered:
+            site.needs_browser = is_rendered
+            await self._store.query(lambda store: store.set_needs_browser(link.site, is_rendered), None)
         if is_rendered or not parsed.waits_for_scripts or (link.role == "other" and not site.is_app):
             return response
 
@@ -121,7 +106,7 @@ class RenderingMiddleware:
         if link.role == "start":
             site.is_app = True
         if browser_failed or not self._has_browser:
-            request.meta[_LACKED_BROWSER] = True
+            request.meta[LACKED_BROWSER] = True
             self._stats.inc_value("eventspider/pages/unrendered")
         elif site.futile_renders < _MAX_FUTILE_RENDERS or link.role in ("start", "known", "embed"):
             return request.replace(meta=request.meta | _IN_BROWSER, dont_filter=True)
@@ -141,8 +126,3 @@ class RenderingMiddleware:
             needs_browser = await self._store.query(lambda store: store.needs_browser(site), False)
             self._sites.setdefault(site, _SiteRendering(needs_browser))
         return self._sites[site]
-
-    async def _remember(self, name: str, site: _SiteRendering, needs_browser: bool) -> None:
-        if site.needs_browser != needs_browser:
-            site.needs_browser = needs_browser
-            await self._store.query(lambda store: store.set_needs_browser(name, needs_browser), None)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Self
 
 from scrapy import Request
@@ -13,21 +12,16 @@ from eventspider.crawling.starts import StartUrl
 from eventspider.text.urls import origin_of
 
 
-def authorizations(starts: Iterable[StartUrl]) -> dict[str, bytes]:
-    """The `Authorization` header for each origin that has a login."""
-    return {origin_of(start.url): basic_auth_header(*start.login, encoding="utf-8") for start in starts if start.login}
-
-
 class LoginMiddleware:
     """A downloader middleware that sends a login to its own scheme, host and port, and nowhere else."""
 
-    def __init__(self, headers: dict[str, bytes]) -> None:
-        self._headers = headers
+    def __init__(self, starts: list[StartUrl]) -> None:
+        self._logins = {origin_of(start.url): start.login for start in starts if start.login}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler.spider.authorizations)  # type: ignore[union-attr]
+        return cls(crawler.spider.starts)  # type: ignore[union-attr]
 
     def process_request(self, request: Request) -> None:
-        if self._headers and (header := self._headers.get(origin_of(request.url))):
-            request.headers["Authorization"] = header
+        if self._logins and (login := self._logins.get(origin_of(request.url))):
+            request.headers["Authorization"] = basic_auth_header(*login, encoding="utf-8")

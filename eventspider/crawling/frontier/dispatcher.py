@@ -17,8 +17,8 @@ MAX_ACTIVE_SITES = 250
 class CrawlProgress:
     """All that a paused crawl keeps."""
 
-    sites: dict[str, SiteCrawl] = field(default_factory=dict)
-    waiting: list[str] = field(default_factory=list)
+    sites: dict[str, SiteCrawl]
+    waiting: list[str]
     """Sites not yet begun, the next one last."""
     active: set[str] = field(default_factory=set)
     counters: Counters = field(default_factory=LocalCounters)

@@ -80,10 +80,7 @@ def find_outlinks(url: str, parsed: ParsedResponse, scope: CrawlScope) -> Iterat
         elif anchor.is_frame:
             if target.host in hosts or (not is_embedded and _is_calendar_frame(anchor, target, page_words)):
                 yield Outlink(target.url, "embed", ROLE_PRIORITY["embed"])
-        elif target.host in hosts and anchor.is_visible:
-            outlink = _rank(target, anchor.label, scope, on_list=is_list)
-            if outlink is None:
-                continue
+        elif target.host in hosts and anchor.is_visible and (outlink := _rank(target, anchor.label, scope, is_list)):
             is_unwanted = is_last_page if outlink.role == "paging" else is_embedded
             if not is_unwanted:
                 yield outlink
@@ -118,7 +115,7 @@ def _row_outlinks(events: list[Event], hosts: tuple[str, ...], scope: CrawlScope
             yield Outlink(target.url, "row", ROLE_PRIORITY["row"] + _START_PATH_BONUS * under_start)
 
 
-def _rank(target: _Target, label: str, scope: CrawlScope, *, on_list: bool) -> Outlink | None:
+def _rank(target: _Target, label: str, scope: CrawlScope, on_list: bool) -> Outlink | None:
     if target.month and not scope.today.replace(day=1) <= target.month <= scope.horizon:
         return None
     score = target.score + word_score(label)

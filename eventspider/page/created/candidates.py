@@ -71,11 +71,10 @@ def _title_at(layout: Layout, headline: str | None) -> int | None:
     if not headline:
         return None
     places: list[int] = []
-    at = layout.body_start
-    while (
-        len(places) < _MOST_HEADLINES and (at := layout.text.find(headline[:_HEADLINE_START], at + bool(places))) >= 0
-    ):
+    start = layout.body_start
+    while len(places) < _MOST_HEADLINES and (at := layout.text.find(headline[:_HEADLINE_START], start)) >= 0:
         places.append(at)
+        start = at + 1
     if not places:
         heading = next((node for node in layout.nodes if node.tag == "h1"), None)
         return layout.span_of(heading).end if heading else None

@@ -156,9 +156,9 @@ def _is_prose(tokens: DateTokens, phrase: Phrase) -> bool:
 def _add_recurrence(mention: Mention, phrase: Phrase, today: date) -> None:
     """Make `mention` a series. Which weeks a fortnightly one falls in can only be told from a date."""
     recurrence = phrase.recurrence
-    if recurrence is None or (
-        mention.day is None and (recurrence.fortnightly or not (recurrence.weekdays or phrase.clock))
-    ):
+    if recurrence is None:
+        return
+    if mention.day is None and (recurrence.fortnightly or not (recurrence.weekdays or phrase.clock)):
         return
     first, until = mention.day, mention.end_day
     if phrase.until:

@@ -20,14 +20,11 @@ def fill_from_attributes(days: list[WrittenDay], attributes: list[AttributeDay],
     """Complete each visible day from an attribute round it that gives the same day."""
     starts = [tokens.start(written.last - 1) for written in days]
     for attribute in reversed(attributes):
+        day = attribute.day
         first = bisect_left(starts, attribute.span.start)
         for written in days[first : min(bisect_left(starts, attribute.span.end), first + _MOST_DAYS)]:
-            if (
-                written.year is None
-                and written.day == attribute.day.day
-                and written.month in (None, attribute.day.month)
-            ):
-                written.month, written.year = attribute.day.month, attribute.day.year
+            if written.year is None and written.day == day.day and written.month in (None, day.month):
+                written.month, written.year = day.month, day.year
                 written.from_attribute = True
 
 

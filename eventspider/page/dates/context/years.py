@@ -65,13 +65,13 @@ _Run: TypeAlias = list[tuple[WrittenDay, int]]
 """Days, each with its number of years after the first."""
 
 
-def _ordinal(written: WrittenDay, year: int) -> float:
+def _ordinal(written: WrittenDay | date, year: int) -> float:
     """Days since year 0, roughly: this also places a day that the year lacks."""
     return year * _YEAR + ((written.month or 1) - 1) * _MONTH + (written.day or 1)
 
 
 def _date_ordinal(day: date) -> float:
-    return day.year * _YEAR + (day.month - 1) * _MONTH + day.day
+    return _ordinal(day, day.year)
 
 
 def _runs(days: list[WrittenDay]) -> list[_Run]:

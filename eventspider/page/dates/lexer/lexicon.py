@@ -180,7 +180,5 @@ def _splitter(unspaced: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(f"(?! )({'|'.join(choices)})")
 
 
-@lru_cache(maxsize=64)
-def lexicon_for(languages: tuple[str, ...]) -> DateLexicon:
-    """The shared lexicon of `languages`."""
-    return DateLexicon(languages)
+lexicon_for = lru_cache(maxsize=64)(DateLexicon)
+"""The shared lexicon of some languages."""
