@@ -280,7 +280,7 @@ def test_a_rows_own_page():
 
 def test_a_bare_row_has_no_details():
     event = row("<a href='#'>More</a><a href='javascript:buy()'>Tickets</a><a href='/hall'>The Old Hall</a>")
-    assert event == Event(title="Spring Fair", start="2027-03-06")
+    assert event.to_event() == Event(title="Spring Fair", start="2027-03-06")
 
 
 def test_a_detail_page_ignores_its_menu_and_related_events():

@@ -40,7 +40,6 @@ class MarkupEvent:
     ticket_url: str | None = None
     has_parts: bool = False
     """Whether other marked events are its sub-events."""
-    is_part: bool = False
 
 
 def events_in(roots: list[Any], document: Document) -> list[MarkupEvent]:
@@ -60,8 +59,6 @@ def events_in(roots: list[Any], document: Document) -> list[MarkupEvent]:
     events = {id(item): _events(graph, item, parents.get(id(item), {}), document) for item in items}
     for part, parent in parents.items():
         if events.get(part) and events.get(id(parent)) and part != id(parent):
-            for event in events[part]:
-                event.is_part = True
             for event in events[id(parent)]:
                 event.has_parts = True
     return [event for own in events.values() for event in own]
