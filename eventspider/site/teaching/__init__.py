@@ -23,7 +23,6 @@ from eventspider.site.wrappers.induce.readings import RowReading, row_readings
 from eventspider.site.wrappers.induce.targets import row_targets
 from eventspider.site.wrappers.induce.voting import RuleTester
 from eventspider.site.wrappers.pins import Pin, text_checksum
-from eventspider.site.wrappers.rows import anchors_of, titled_rows
 from eventspider.site.wrappers.rules import Rule
 from eventspider.site.wrappers.wrapper import Wrapper
 from eventspider.text.similarity import alike
@@ -174,9 +173,7 @@ class _Teaching:
             rules["time"] = time
         if not event.place:
             return rules, True, None
-        rows = titled_rows(self._columns, reading.titles, reading.dates)
-        anchors = anchors_of(reading.titles, reading.dates, reading.date.rule)
-        proposer = PlaceReadings(self._scores, rows, anchors, reading.own_row, event.place)
+        proposer = PlaceReadings(self._scores, reading, event.place)
         options, features = proposer.propose(self._search.find(event.place))
         best = options[int(np.argmax(rank(PLACES_MODEL, features, self._page.options.models)))]
         if best.column:

@@ -14,9 +14,9 @@ from eventspider.page.layout import Span
 from eventspider.site.teaching.cells import TEXT_FEATURES, CellScores
 from eventspider.site.teaching.ranker import Features
 from eventspider.site.teaching.row_features import named, with_differences
-from eventspider.site.wrappers.columns import Column
 from eventspider.site.wrappers.induce.lists import Pairs, pairings, text_columns
-from eventspider.site.wrappers.induce.readings import distance
+from eventspider.site.wrappers.induce.readings import RowReading, distance
+from eventspider.site.wrappers.rows import titled_rows
 from eventspider.site.wrappers.rules import ANYWHERE
 from eventspider.text.normalize import letters
 from eventspider.text.similarity import alike
@@ -38,9 +38,11 @@ class PlaceReading:
 
 
 class PlaceReadings:
-    def __init__(self, scores: CellScores, rows: list[EventCandidate], anchors: Column, own: int, place: str) -> None:
-        """`anchors` has a cell for each of `rows`, of which `own` is the example."""
-        self._scores, self._rows, self._anchors, self._own, self._place = scores, rows, anchors, own, place
+    def __init__(self, scores: CellScores, reading: RowReading, place: str) -> None:
+        """`place` is the example's."""
+        self._scores, self._place, self._own = scores, place, reading.own_row
+        self._anchors = reading.anchors
+        self._rows = rows = titled_rows(scores.columns, reading.titles, reading.dates)
         twins = modelled_twins(rows, scores.modelled)
         self._modelled = [_place_of(twins.get(row)) for row in rows]
         self._in_row = [

@@ -64,6 +64,7 @@ class PageColumns:
         self._mention_starts = [mention.span.start for mention in mentions]
         self.nodes = cache(self._nodes)
         self.units = cache(self._units)
+        self._cells = cache(self._cut_cells)
 
     def node_at(self, offset: int) -> Node:
         return self.layout.blocks[self.layout.block_at(offset)].node
@@ -73,12 +74,8 @@ class PageColumns:
 
     def texts(self, rule: Rule) -> Column:
         """The titles or places that `rule` finds."""
-        cells = []
-        for node in self.nodes(rule.xpath):
-            for units in self.units(node, rule.unit, rule.each_line):
-                if -len(units) <= rule.line < len(units) and (span := self._cut(rule, units)):
-                    cells.append((*span, node.index, -1))
-        return Column.of(cells)
+        cut = rule._replace(xpath="")
+        return Column.of(cell for node in self.nodes(rule.xpath) for cell in self._cells(node, cut))
 
     def dates(self, rule: Rule) -> Column:
         return self._mentioned(rule, [mention.day is not None for mention in self.mentions])
@@ -94,6 +91,12 @@ class PageColumns:
             if node and (not kept or node.first >= kept[-1].last):
                 kept.append(node)
         return tuple(kept)
+
+    def _cut_cells(self, node: Node, rule: Rule) -> list[tuple[int, int, int, int]]:
+        long_enough = (
+            units for units in self.units(node, rule.unit, rule.each_line) if -len(units) <= rule.line < len(units)
+        )
+        return [(*span, node.index, -1) for units in long_enough if (span := self._cut(rule, units))]
 
     def _mentioned(self, rule: Rule, is_wanted: list[bool]) -> Column:
         cells = []

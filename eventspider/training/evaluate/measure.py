@@ -17,7 +17,7 @@ _SPURIOUS: Verdict = {"title": False, "date": False, "time": None, "place": None
 
 def verdict(event: Record, label: Record) -> Verdict:
     title, date = title_match(event["title"], label["title"]) > 0, event["start"][:10] == label["date"]
-    place = _place_is_right(event["location"] or {}, label["places"]) if label["places"] else None
+    place = place_is_right(event["location"] or {}, label["places"]) if label["places"] else None
     return {
         "title": title,
         "date": date,
@@ -28,7 +28,7 @@ def verdict(event: Record, label: Record) -> Verdict:
     }
 
 
-def _place_is_right(location: Record, labels: list[str]) -> bool:
+def place_is_right(location: Record, labels: list[str]) -> bool:
     return bool(
         (location.get("online") and names_online(labels))
         or place_match(location.get("name"), labels, NAME_SLACK)

@@ -12,7 +12,6 @@ from eventspider.page.layout import Span
 from eventspider.site.wrappers.columns import Column, PageColumns
 from eventspider.site.wrappers.induce.lists import Pairs, mention_columns, pairings, text_columns
 from eventspider.site.wrappers.induce.readings import RowReading, row_readings
-from eventspider.site.wrappers.rows import anchors_of
 from eventspider.site.wrappers.rules import Rule
 
 T = TypeVar("T")
@@ -48,10 +47,9 @@ def fit_list(page: PageColumns, known: list[EventCandidate]) -> ListFit | None:
         return None
     _, reading, rows = best
     rules = {"title": reading.title.rule, "date": reading.date.rule}
-    anchors = anchors_of(reading.titles, reading.dates, reading.date.rule)
     if time := fit_times(page, reading, rows):
         rules["time"] = time
-    venue, place = _fit_places(page, anchors, rows)
+    venue, place = _fit_places(page, reading.anchors, rows)
     if venue:
         rules["venue"] = venue
     return ListFit(rules, place, {event for row in rows for event in row}, sum(not row for row in rows))
@@ -77,7 +75,6 @@ def fit_times(page: PageColumns, reading: RowReading, rows: list[list[EventCandi
     """The column that gives the most rows their known times, if it does better than the dates' own times."""
     wanted = [{event.start.time for event in row if event.start.time is not None} for row in rows]
     own = [page.mentions[index].time for index in reading.dates.mentions.tolist()]
-    anchors = anchors_of(reading.titles, reading.dates, reading.date.rule)
 
     def worth(pairs: Pairs | None) -> float:
         given: dict[int, set[dt.time | None]] = defaultdict(set)
@@ -93,7 +90,7 @@ def fit_times(page: PageColumns, reading: RowReading, rows: list[list[EventCandi
         pairs
         for row, event in _ends_and_middle(seeds)
         for proposal in mention_columns(page, page.mention_at(event.spans["time"]), of_times=True)
-        for pairs in pairings(page, anchors, row, proposal, several=True)
+        for pairs in pairings(page, reading.anchors, row, proposal, several=True)
     ]
     best = max([None, *options], key=worth)
     return best.rule if best else None

@@ -93,9 +93,13 @@ def pairings(page: PageColumns, anchors: Column, own: int, proposal: Proposal, s
     ways: list[Pairing] = ["after", "shared after", "all after"]
     if offset[0] < anchors.starts[own]:
         ways = ["before", "shared before", "all before"]
+    seen = set()
     for pairing, limit in product(ways if several else ways[:2], (reach, ANYWHERE)):
         owners, cells = pair(page, anchors, proposal.column, pairing, limit)
-        if ((owners == own) & (cells == proposal.own)).any():
+        if ((owners == own) & (cells == proposal.own)).any() and (
+            key := owners.tobytes() + cells.tobytes()
+        ) not in seen:
+            seen.add(key)
             yield Pairs(proposal, proposal.rule._replace(pairing=pairing, reach=limit), owners, cells)
 
 

@@ -10,10 +10,15 @@ from math import log, log1p
 from eventspider.page.layout import Span
 from eventspider.site.wrappers.columns import Column, PageColumns
 from eventspider.site.wrappers.induce.lists import Pairs, Proposal, mention_columns, pairings, text_columns
+from eventspider.site.wrappers.rows import anchors_of
 
 _MOST_TITLES = 4
 _MOST_DATES = 3
 """How many occurrences of the example's title are tried, and how many of its day for each."""
+_MOST_ROWS = 40_000
+"""No further occurrence is tried once the readings have this many rows in all, which bounds the time."""
+_ROWS_PER_READING = 40
+"""What a reading costs apart from its rows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +38,10 @@ class RowReading:
         return int(((self.date.anchors == self.title.own) & (self.date.cells == self.date.proposal.own)).argmax())
 
     @property
+    def anchors(self) -> Column:
+        return anchors_of(self.titles, self.dates, self.date.rule)
+
+    @property
     def titles(self) -> Column:
         return self.title.column.take(self.date.anchors)
 
@@ -47,6 +56,8 @@ def row_readings(page: PageColumns, titles: list[Span], dates: list[int]) -> lis
     title_columns: dict[Span, list[Proposal]] = {}
     date_columns: dict[int, list[Proposal]] = {}
     for rank, (span, index) in enumerate(nearest_pairs(page, titles, dates)):
+        if rank and sum(len(reading.date.cells) + _ROWS_PER_READING for reading in found.values()) > _MOST_ROWS:
+            break
         if span not in title_columns:
             title_columns[span] = text_columns(page, span)
         if index not in date_columns:
@@ -54,8 +65,12 @@ def row_readings(page: PageColumns, titles: list[Span], dates: list[int]) -> lis
         for title, date in product(title_columns[span], date_columns[index]):
             for pairs in pairings(page, title.column, title.own, date, several=True):
                 reading = RowReading(title, pairs, span, rank)
-                cells = reading.titles
-                key = cells.starts.tobytes() + cells.ends.tobytes() + reading.dates.starts.tobytes()
+                cells = (
+                    title.column.starts[pairs.anchors],
+                    title.column.ends[pairs.anchors],
+                    date.column.starts[pairs.cells],
+                )
+                key = b"".join(part.tobytes() for part in cells)
                 found.setdefault(key, reading)
     return list(found.values())
 
