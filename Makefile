@@ -22,6 +22,7 @@ bench: .venv/installed-dev
 
 train: .venv/installed-train
 	$(BIN)/eventspider train $(CORPUS)/train-*.jsonl.xz --out models --folds build/folds
+	$(BIN)/python -m eventspider.training.teaching models build/folds $(CORPUS)/train-events.jsonl.xz
 
 EXTRAS-core :=
 EXTRAS-test := [test]

@@ -29,6 +29,13 @@ def export_ensemble(layers: Layers, booster: Any, network_share: float, path: Pa
     _save(nodes, weights, len(layers[0][0]), path)
 
 
+def export_boosters(boosters: list[Any], path: Path) -> None:
+    """The mean of LightGBM boosters' raw scores, from "x" to "y"."""
+    names = [f"trees{number}" for number in range(len(boosters))]
+    nodes = [_trees(booster, 1 / len(boosters), name) for booster, name in zip(boosters, names, strict=True)]
+    _save([*nodes, helper.make_node("Sum", names, ["y"])], [], boosters[0].num_feature(), path)
+
+
 def _dense(layers: Layers, output: str) -> tuple[list[onnx.NodeProto], list[TensorProto]]:
     nodes, weights, value = [], [], "x"
     for number, (weight, bias) in enumerate(layers):
