@@ -43,7 +43,8 @@ def run(args: argparse.Namespace) -> int:
         if args.store:
             from eventspider.cli.storing import Storing
 
-            extraction.storing = stack.enter_context(Storing(stack.enter_context(store_from(args, create=True))))
+            store = stack.enter_context(store_from(args, create=True))
+            extraction.storing = stack.enter_context(Storing(store, extraction.options))
         extraction.read()
         if extraction.storing and (missed := extraction.storing.pages_to_reread()) and extraction.repeatable:
             extraction.read(only=missed)
@@ -108,6 +109,10 @@ class _Extraction:
             parts.append(f"skipped {counted(counts['skipped'], 'page')}")
         if counts["reread"]:
             parts.append(f"read {counts['reread']:,} again with wrappers")
+        if self.storing and (stats := self.storing.teacher_stats):
+            tokens = counted(stats["prompt_tokens"] + stats["completion_tokens"], "token")
+            requests = counted(stats["requests"], "request")
+            parts.append(f"the teacher gave {counted(stats['examples'], 'example')} for {requests} and {tokens}")
         return "; ".join(parts) + "."
 
     def _jobs(self, only: frozenset[str] | None) -> Iterator[Job]:

@@ -1,13 +1,18 @@
-"""What `eventspider extract --store` does with its pages: store them, learn wrappers, consolidate."""
+"""What `eventspider extract --store` does with its pages: store them, learn wrappers, ask a teacher, consolidate."""
 
 from __future__ import annotations
 
+import os
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
+from eventspider.asking import ask_teacher
+from eventspider.extraction.options import Options
 from eventspider.records import Json, PageRecord
+from eventspider.site.teacher import TeacherConfig
 from eventspider.site.wrappers.learning import learn_wrappers
 from eventspider.storage import Loss, Store, StoreUnavailable, Writer
 from eventspider.text.urls import site_of
@@ -28,8 +33,13 @@ class _Progress:
 class Storing:
     """Writes in batches, in bounded memory. Whatever ends the reading, what was read is stored."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, options: Options) -> None:
         self._store = store
+        self._options = options
+        self._teacher = TeacherConfig.from_settings(os.environ)
+        self._sites_read: set[str] = set()
+        self.teacher_stats: Counter[str] = Counter()
+        """Empty without a teacher."""
         self._writer = Writer(store)
         self._waiting: list[PageRecord] = []
         self._sites: dict[str, _Progress] = {}
@@ -46,12 +56,14 @@ class Storing:
         self._flush(final=error_type is None)
         self._writer.close()
         if error_type is None:
+            self.teacher_stats = ask_teacher(self._store, self._sites_read, self._options, self._teacher)
             self._store.consolidate()
             self.losses = self._store.losses(self._crawls)
 
     def add(self, record: PageRecord) -> None:
         self._waiting.append(record)
         self._crawls.add(record.crawl)
+        self._sites_read.add(record.site)
         progress = self._sites.setdefault(record.site, _Progress())
         progress.pages += 1
         progress.unlearned += record.votes is not None and record.votes["kind"] != "none"

@@ -13,7 +13,13 @@ from eventspider.crawling.running import run_crawl
 from eventspider.errors import EventspiderError
 from eventspider.spiders.events import EventsSpider
 
-_ONE_PAGE = {"EVENTSPIDER_STORE": "", "EVENTSPIDER_REDIS_URL": "", "EVENTSPIDER_MAX_DEPTH": 0, "LOG_LEVEL": "ERROR"}
+_ONE_PAGE = {
+    "EVENTSPIDER_STORE": "",
+    "EVENTSPIDER_REDIS_URL": "",
+    "EVENTSPIDER_TEACHER_URL": "",
+    "EVENTSPIDER_MAX_DEPTH": 0,
+    "LOG_LEVEL": "ERROR",
+}
 
 
 class FetchedPage(NamedTuple):

@@ -8,12 +8,14 @@ import sys
 from pathlib import Path
 
 import pytest
+from support.chat import ChatEndpoint, answer
 from support.club import SERIES, SHOWS, acts, programme
 from support.hall import ROWS, listing, page, single
 from support.site import in_days
 
 from eventspider.cli import main
 from eventspider.storage import open_store
+from eventspider.training.data.examples import label_examples
 
 URL = "https://club.example/on"
 EXAMPLE = ["--title", "Paper Lanterns", "--date", str(in_days(10))]
@@ -160,6 +162,30 @@ def test_teaching_a_right_page_keeps_it_right(run):
     before = [(event.id, event.title, event.start, event.location) for event in events()]
     run("teach", "https://hall.example/", "--title", ROWS[0][0], "--date", str(in_days(ROWS[0][1])), "--yes")
     assert [(event.id, event.title, event.start, event.location) for event in events()] == before
+
+
+def test_extract_asks_a_teacher_whom_the_user_outranks(run, monkeypatch):
+    with ChatEndpoint(answer([(act, ahead, None) for act, ahead in SHOWS], time="21:00")) as endpoint:
+        for name, value in endpoint.settings().items():
+            monkeypatch.setenv(name, value)
+        printed = run("extract", "page.html", "--url", URL, "--store", "events.db")
+    assert "1 example for 1 request and 107 tokens" in printed and titles() == acts(SHOWS)
+    run("teach", URL, "--none", "--yes")
+    assert titles() == []
+    run("examples", "undo", next(example.id for example in examples() if example.author == "user"))
+    assert titles() == acts(SHOWS)
+
+
+def test_training_gets_the_taught_copy_with_all_its_events(run):
+    run("teach", URL, *EXAMPLE, "--time", "21:00", "--place", "Main Hall", "--yes")
+    save(run, programme(SHOWS[3:]))
+    save(run, listing(ROWS), "https://hall.example/news")
+    run("teach", "https://hall.example/news", "--none", "--yes")
+    with open_store("events.db") as store:
+        taught, empty = label_examples(store)
+    labels = [{"title": act, "date": str(in_days(n)), "time": "21:00", "places": ["Main Hall"]} for act, n in SHOWS]
+    assert (taught["html"], taught["events"], taught["complete"]) == (programme(SHOWS), labels, True)
+    assert (empty["kind"], empty["labelled_by"]) == ("none", "user")
 
 
 @pytest.mark.parametrize(
