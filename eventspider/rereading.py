@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
+from eventspider.errors import EventspiderError
 from eventspider.extraction.options import Options
 from eventspider.limits import MAX_COPY_BYTES, PageSkipped
 from eventspider.records import Json, PageCopy, PageRecord
@@ -20,7 +21,12 @@ Reader = Callable[[ReadTask], PageRecord]
 
 def read_record(task: ReadTask) -> PageRecord:
     """The `Reader` that works in this process. A `Worker` of it gives one with a time limit."""
-    recorded = read_for_store(task)
+    try:
+        recorded = read_for_store(task)
+    except EventspiderError:
+        raise
+    except Exception as error:  # one page must not keep the others from being read
+        raise PageSkipped(f"reading failed: {error!r}") from error
     if recorded.result.skipped:
         raise PageSkipped(recorded.result.skipped)
     return recorded.record
