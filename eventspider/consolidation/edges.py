@@ -115,10 +115,13 @@ def weight(one: SightingNode, other: SightingNode) -> float:
         return _weight_on_one_page(one, other, places, linked)
     if linked and (_are_versions(one, other) or (one.is_translated and other.is_translated)):
         return 1.0 + _LINKED
-    if same_site and _is_put_right(one, other, linked):
-        places = PlaceMatch.UNKNOWN if places is PlaceMatch.DIFFERENT else places
-        if linked:
-            return max(similarity(one.title, other.title), SIMILAR) + _LINKED + _PLACED * (places is PlaceMatch.SAME)
+    if same_site and "taught" in (one.event.method, other.event.method):
+        if _are_row_and_page(one, other):
+            alike = similarity(one.title, other.title)
+            if linked or alike >= SIMILAR:  # a page with several showtimes or events links none of them to itself
+                return max(alike, SIMILAR) + _LINKED + _PLACED * (places is PlaceMatch.SAME)
+        if places is PlaceMatch.DIFFERENT and _may_be_misplaced(one, other):
+            places = PlaceMatch.UNKNOWN
     if places is PlaceMatch.DIFFERENT and not (linked and same_site):
         return APART
     is_reframed = _differ_by_framing(one, other, places)
@@ -136,12 +139,16 @@ def weight(one: SightingNode, other: SightingNode) -> float:
     return alike + _LINKED * linked + _TIMED * timed + _PLACED * (places is PlaceMatch.SAME)
 
 
-def _is_put_right(one: SightingNode, other: SightingNode, linked: bool) -> bool:
-    """Whether one was taught and the other, on the same site, may be the same event with a misread title or place."""
-    ranks = taught_rank(one.event), taught_rank(other.event)
-    if linked:
-        return any(ranks) and one.link in (plain_url(one.event.source_url), plain_url(other.event.source_url))
-    return ranks[0] != ranks[1] and one.title == other.title and not (one.link and other.link)
+def _are_row_and_page(one: SightingNode, other: SightingNode) -> bool:
+    """Whether either links to the page that the other stands on."""
+    pairs = ((one, other), (other, one))
+    return any(row.link and row.link == plain_url(page.event.source_url) for row, page in pairs)
+
+
+def _may_be_misplaced(one: SightingNode, other: SightingNode) -> bool:
+    """Whether one outranks the other, and neither title nor links tell them apart."""
+    is_outranked = taught_rank(one.event) != taught_rank(other.event)
+    return is_outranked and one.title == other.title and not (one.link and other.link)
 
 
 def _weight_on_one_page(one: SightingNode, other: SightingNode, places: PlaceMatch, linked: bool) -> float:

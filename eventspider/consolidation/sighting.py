@@ -20,3 +20,5 @@ class Sighting:
     """Whether that absence is believed."""
     translations: Sequence[str] = ()
     """The URLs of its page in all languages."""
+    has_example: bool = False
+    """Whether its page was taught itself, and is not merely like one that was."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from eventspider.consolidation.own_pages import starts_agree, times_of
+from eventspider.consolidation.sighting import Sighting
 from eventspider.consolidation.titles import SIMILAR, similarity, title_words
 from eventspider.items import Event, day_of
 from eventspider.text.urls import plain_url
@@ -18,6 +19,7 @@ class LinkedSighting(NamedTuple):
     link: str
     event: Event
     is_row: bool
+    has_example: bool
     former_starts: Sequence[str]
     """Those that its page gave on earlier nights."""
 
@@ -27,10 +29,17 @@ def taught_rank(event: Event) -> float:
     return event.confidence if event.method == "taught" else 0.0
 
 
-def outranking(events: list[Event]) -> list[Event]:
-    """The taught sightings of the highest rank; of those, the event's own page rather than the rows that link to it."""
-    top = max(map(taught_rank, events))
-    taught = [event for event in events if top and taught_rank(event) == top]
+def outranking(sightings: Sequence[Sighting | LinkedSighting]) -> list[Event]:
+    """The taught events of the highest rank.
+
+    Between equals, a page with an example comes first, and then the event's own page before the rows that link to it.
+    """
+    events = [sighting.event for sighting in sightings]
+    if not any(map(taught_rank, events)):
+        return []
+    ranks = [(taught_rank(sighting.event), sighting.has_example) for sighting in sightings]
+    top = max(ranks)
+    taught = [event for event, rank in zip(events, ranks, strict=True) if rank == top]
     links = {plain_url(event.url) for event in events if plain_url(event.url) != plain_url(event.source_url)}
     return [event for event in taught if plain_url(event.source_url) in links] or taught
 
@@ -43,9 +52,10 @@ def taught_times(linked: Iterable[LinkedSighting]) -> dict[str, dict[str, Any]]:
     adopted: dict[str, dict[str, Any]] = {}
     for group in groups.values():
         current = _latest_edition(group)
-        if (leaders := outranking([one.event for one in current])) and _has_one_date(current):
+        if (leaders := outranking(current)) and _has_one_date(current):
             leader = max(leaders, key=lambda event: event.start_minute)
-            adopted |= {one.event.id: times_of(leader) for one in current if _is_misread(one, leader)}
+            outranked = (one for one in current if one.event not in leaders)
+            adopted |= {one.event.id: times_of(leader) for one in outranked if _is_misread(one, leader)}
     return adopted
 
 
@@ -69,8 +79,6 @@ def _is_misread(sighting: LinkedSighting, taught: Event) -> bool:
     if starts_agree(event.start, taught.start) or event.status == "postponed":
         return False
     if day_of(event.first_seen) > max(day_of(taught.start), day_of(taught.last_seen)):  # a later edition
-        return False
-    if taught_rank(event) == taught_rank(taught) and not sighting.is_row:
         return False
     if any(starts_agree(start, taught.start) for start in sighting.former_starts):
         return False

@@ -29,7 +29,7 @@ def merge_cluster(cluster: list[Sighting]) -> Event:
     """The event that the sightings, oldest first, describe. Those that are withdrawn vote only if all are."""
     voters = [sighting for sighting in cluster if not sighting.is_withdrawn] or cluster
     weighted = _weigh(voters)
-    taught = _taught(weighted)
+    taught = _taught(voters, weighted)
     when = _when(_only(taught, lambda event: event.start_time) or weighted)
     starts = (when.start_minute, day_of(when.start))
     agreeing = _only(weighted, lambda event: event.start_minute in starts)
@@ -81,9 +81,9 @@ def _weigh(voters: list[Sighting]) -> _Weighted:
     return [(voter.event, max(voter.event.confidence, _LEAST_WEIGHT) / pages[voter.site] ** 0.5) for voter in ranked]
 
 
-def _taught(weighted: _Weighted) -> _Weighted:
+def _taught(voters: list[Sighting], weighted: _Weighted) -> _Weighted:
     """Those that outrank the others. A lone sighting has nothing to outrank."""
-    leaders = {id(event) for event in outranking([event for event, _ in weighted])} if len(weighted) > 1 else ()
+    leaders = {id(event) for event in outranking(voters)} if len(weighted) > 1 else ()
     return _only(weighted, lambda event: id(event) in leaders) if leaders else []
 
 

@@ -19,7 +19,6 @@ from eventspider.page.hints import Hints
 from eventspider.records import Json, PageCopy, PageRecord
 from eventspider.site.wrappers.induce.voting import cast_votes
 from eventspider.site.wrappers.wrapper import Wrapper, in_use
-from eventspider.text.urls import site_of
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -56,16 +55,16 @@ def read_for_store(task: ReadTask, checks: WrapperChecks | None = None) -> Recor
     record, page = _record(reading, task), reading.page
     wants_copy = task.keeps_copy and task.url and task.wrappers is not None
     if page and wants_copy and _could_hold_events(reading, page, wrappers):
-        copy = copy_of_page(page, record.site)
+        copy = _copy_of(page, record.site)
         record.copy = copy if len(copy.compressed) <= MAX_COPY_BYTES else None
     return Recorded(reading.result, record, page.document if page else None)
 
 
-def copy_of_page(page: ParsedPage, site: str = "") -> PageCopy:
+def _copy_of(page: ParsedPage, site: str) -> PageCopy:
     document = page.document
     return PageCopy(
         url=document.url or "",
-        site=site or site_of(document.url),
+        site=site,
         fetched_at=document.fetched_at,
         compressed=PageCopy.compress(document.html),
         hints=_given(page.hints),

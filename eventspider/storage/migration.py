@@ -88,6 +88,7 @@ def _sighting(row: Json, page: Json) -> Json:
         "last_day": final_day(event),
         "own_page": own_page and key_of(row["site"], own_page),
         "is_row": not own_page,
+        "has_example": False,
         "former_starts": [],
         "first_crawl": day_of(row["event"]["first_seen"]),
         "last_crawl": day_of(row["event"]["last_seen"]),

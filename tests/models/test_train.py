@@ -70,6 +70,16 @@ def test_a_crawl_is_labelled_by_its_markup(tmp_path):
     assert first_title(unseen, tmp_path / "models") == "Harbour Lights Regatta"
 
 
+def test_a_store_adds_its_taught_pages(tmp_path):
+    events = programme(5)
+    (tmp_path / "page.html").write_text(listing(layouts.cards(events)), "utf-8")
+    store, example = ["--store", tmp_path / "events.db"], ["--title", events[0][0], "--date", events[0][1], "--yes"]
+    saved = [tmp_path / "page.html", "--url", "https://taught.example/", "--fetched-at", "2026-12-25"]
+    assert eventspider("teach", *saved, *example, *store).returncode == 0
+    run = eventspider("train", write_labelled(tmp_path / "pages.jsonl", 3), *store, "--out", tmp_path / "models")
+    assert "only 7 pages show events" in run.stderr
+
+
 def test_too_few_pages_are_refused(tmp_path):
     run = eventspider("train", write_labelled(tmp_path / "pages.jsonl", 3), "--out", tmp_path / "models")
     assert run.returncode == 1 and "only 6 pages show events" in run.stderr

@@ -114,6 +114,12 @@ def test_a_misread_day_does_not_return_once_the_event_is_over(crawl):
     assert in_march(crawl(page(OWN, own, night=75))) == in_march(before) and len(before) == 2
 
 
+def test_a_taught_row_joins_its_showtime_on_a_page_with_several(crawl):
+    shows = [replace(taught(start=f"2027-03-06T{hour}:00:00", venue="Screen 1"), url=None) for hour in (15, 20)]
+    events = crawl(as_row(taught()), page(OWN, *shows))
+    assert in_march(events) == [(event.title, event.start, "Screen 1") for event in shows]
+
+
 def test_rows_that_only_share_a_link_stay_apart(crawl):
     other = as_row(show("Life Drawing", "2027-03-06", url=OWN), url=f"{LIST}/classes")
     assert len(in_march(crawl(as_row(taught()), other))) == 2
@@ -129,6 +135,12 @@ def test_the_user_outranks_the_teacher_and_others_fill_the_gaps(crawl):
     events = crawl(as_row(taught(start="2027-03-06")), page(OWN, by_teacher))
     assert in_march(events) == [("Marlow Quartet", "2027-03-06T20:00:00", "The Fillmore")]
     assert events[0].location.address == "9 Mill Lane"
+
+
+def test_the_page_that_was_taught_outranks_those_that_are_only_like_another(crawl):
+    row = replace(as_row(taught()), wrapper=example_id(LIST, "user"))
+    events = crawl(row, page(OWN, taught(start="2027-03-06T18:30:00", venue="Corn Exchange")))
+    assert in_march(events) == [("Marlow Quartet", "2027-03-06T20:00:00", "The Fillmore")]
 
 
 def test_another_page_can_cancel_a_taught_event(crawl):

@@ -9,6 +9,7 @@ from __future__ import annotations
 import time
 from collections.abc import Container
 from dataclasses import replace
+from typing import get_args
 
 from eventspider.consolidation.own_pages import link_of_row, own_page_of, starts_agree
 from eventspider.consolidation.sighting import Sighting
@@ -17,6 +18,7 @@ from eventspider.consolidation.venues import venue_of
 from eventspider.items import Event, day_of, event_from_dict, minute_of
 from eventspider.records import Json, PageRecord
 from eventspider.recurrence.occurrences import final_day
+from eventspider.site.examples import Author, example_id
 from eventspider.storage.rows import key_of, pack, stamp
 
 _MOST_FORMER_STARTS = 3
@@ -39,6 +41,7 @@ def sighting_row(record: PageRecord, key: str, event: Event, earlier: Json | Non
         "venue": key_of(venue.name) if venue.name and not venue.address else None,
         "own_page": link and key_of(record.site, link),
         "is_row": not own_page,
+        "has_example": event.method == "taught" and _was_taught_itself(record),
         "former_starts": _former_starts(record, event, earlier) if earlier else [],
         "order": earlier["order"] if earlier else time.time_ns() // 1000,
         "first_crawl": earlier["first_crawl"] if earlier else record.crawl,
@@ -52,6 +55,10 @@ def sighting_row(record: PageRecord, key: str, event: Event, earlier: Json | Non
         "event": pack(event)
         | {"id": key, "first_seen": earlier["event"]["first_seen"] if earlier else seen, "last_seen": seen},
     }
+
+
+def _was_taught_itself(record: PageRecord) -> bool:
+    return any(record.wrapper == example_id(record.url, author) for author in get_args(Author))
 
 
 def _former_starts(record: PageRecord, event: Event, earlier: Json) -> list[str]:
@@ -98,6 +105,7 @@ def to_sighting(row: Json, held: Container[str]) -> Sighting:
         is_missed=bool(row["missed_in"]),
         is_withdrawn=is_withdrawn(row, held),
         translations=row["translations"],
+        has_example=row["has_example"],
     )
 
 
