@@ -8,7 +8,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.http import HtmlResponse, Response
 from scrapy.settings import Settings
 
-from eventspider.crawling.browser.rendering import lacked_browser
+from eventspider.crawling.browser.rendering import LACKED_BROWSER
 from eventspider.crawling.running import run_crawl
 from eventspider.errors import EventspiderError
 from eventspider.spiders.events import EventsSpider
@@ -54,4 +54,4 @@ def fetch_page(url: str) -> FetchedPage:
         raise EventspiderError(f"cannot fetch {url}: {failure}")
     if not isinstance(response, HtmlResponse):
         raise EventspiderError(f"{url} is not a web page, and only those can be taught")
-    return FetchedPage(response.url, response.text, lacked_browser(response))
+    return FetchedPage(response.url, response.text, bool(response.meta.get(LACKED_BROWSER)))

@@ -78,7 +78,9 @@ def _agree_with_own_pages(backend: Backend, before: dict[str, Json], after: dict
     with_feeds = (row for row in _linked_with(linked, "feed") if not row["is_row"])
     times = adopted_times((row["own_page"], event_from_dict(row["event"])) for row in with_feeds)
     times |= taught_times(
-        LinkedSighting(row["own_page"], event_from_dict(row["event"]), row["is_row"], row["has_example"], row["former_starts"])
+        LinkedSighting(
+            row["own_page"], event_from_dict(row["event"]), row["is_row"], row["has_example"], row["former_starts"]
+        )
         for row in _linked_with(linked, "taught")
     )
     after.update({key: with_adopted_times(row, times.get(key)) for key, row in after.items() if not row["missed_in"]})
