@@ -1,10 +1,13 @@
 import json
 import shutil
+import subprocess
+import sys
 from importlib.util import find_spec
 
 import pytest
 from scrapy.settings import Settings
-from support.site import Reply, Site, crawl, event_page, in_days, links, list_page, page, redirect
+from support.club import SHOWS, acts, programme
+from support.site import Reply, Site, crawl, environment, event_page, in_days, links, list_page, page, redirect
 from support.venues import ACTS
 
 from eventspider.crawling.browser.detection import waits_for_scripts
@@ -123,3 +126,13 @@ def test_a_browser_that_does_not_start_is_reported_and_the_crawl_goes_on(tmp_pat
 def test_a_calendar_box_that_holds_only_empty_blocks_waits_for_scripts():
     body = f'<p>{"Films every night. " * 20}</p><div class="calendar"><div></div><noscript>Sorry</noscript></div>'
     assert waits_for_scripts(Document(f"<html><body>{body}{SCRIPT}</body></html>", "https://hall.example/"))
+
+
+@needs_browser
+def test_teach_renders_a_page_that_waits_for_scripts(tmp_path):
+    with Site(app({"/": programme(SHOWS)})) as site:
+        example = ["--title", "Paper Lanterns", "--date", str(in_days(10)), "--yes"]
+        command = [sys.executable, "-m", "eventspider", "teach", site.url, *example]
+        subprocess.run(command, cwd=tmp_path, env=environment(), check=True, timeout=180)
+    with open_store(tmp_path / "events.db") as store:
+        assert sorted(event.title for event in store.events()) == acts(SHOWS)
