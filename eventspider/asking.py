@@ -17,11 +17,12 @@ from eventspider.records import PageCopy
 from eventspider.rereading import read_copy, reread_site
 from eventspider.site.examples import example_id
 from eventspider.site.recording import parse_copy
-from eventspider.site.teacher.answers import reading_error, rules_error, taught_by
-from eventspider.site.teacher.choice import PageChoice, StoredPage
+from eventspider.site.teacher.answers import Taught, reading_error, rules_error, taught_by
+from eventspider.site.teacher.choice import PageChoice, StoredPage, chance_and_size
 from eventspider.site.teacher.config import TeacherConfig
+from eventspider.site.teacher.prompt import EMPTY_ANSWER
 from eventspider.site.teacher.questions import Question, text_digest
-from eventspider.site.wrappers.wrapper import Wrapper, in_use
+from eventspider.site.wrappers.wrapper import in_use
 from eventspider.storage import Store
 from eventspider.storage.sites.questions import load_questions, save_question
 from eventspider.terminal import harmless
@@ -30,6 +31,9 @@ if TYPE_CHECKING:
     from eventspider.site.teacher.teacher import Teacher
 
 logger = logging.getLogger(__name__)
+
+_UNUSED_SECONDS = 60 * 24 * 3600
+"""How long the teacher's example is kept when it reads no page."""
 
 
 def ask_teacher(
@@ -41,13 +45,14 @@ def ask_teacher(
 ) -> Counter[str]:
     """Ask within the budgets of one crawl, for as long as `goes_on`. Gives the stats by name; the caller consolidates.
 
-    It blocks, and raises `EventspiderError` only if the store fails. Without a `config`, it only ends the earlier
-    answers that a page has no events, where they no longer hold.
+    It blocks, and raises `EventspiderError` only if the store fails. Without a `config`, it only drops the
+    teacher's outdated examples.
     """
     store.upgrade()
     asked = {site: len(load_questions(store.backend, site)) for site in sorted(filter(None, sites))}
     for site in filter(asked.get, asked):
         _end_empty_answers(store, site, options)
+        _drop_unused_examples(store, site)
     if config is None:
         return Counter()
     from eventspider.site.teacher.teacher import Teacher  # needs the extra
@@ -76,16 +81,27 @@ def _end_empty_answers(store: Store, site: str, options: Options) -> None:
                 store.write([record])
 
 
+def _drop_unused_examples(store: Store, site: str) -> None:
+    """Every page is tried against every wrapper, so the teacher's must not pile up."""
+    records = list(store.pages(site))
+    latest = max((record.fetched_at.timestamp() for record in records), default=0)
+    since = latest - _UNUSED_SECONDS
+    used = {record.wrapper for record in records if record.fetched_at.timestamp() >= since}
+    for wrapper in in_use(list(store.wrappers(site).values())):
+        if wrapper.author == "teacher" and wrapper.id not in used and wrapper.confirmed < since:
+            store.drop_example(wrapper.id)
+
+
 class _SiteQuestions:
     def __init__(self, store: Store, site: str, options: Options, teacher: Teacher) -> None:
         self._store, self._site, self._options, self._teacher = store, site, options, teacher
         self._questions = load_questions(store.backend, site)
-        self._choice = PageChoice(self._questions, self._count_days)
         self._pages = self._stored_pages()
 
     def ask_all(self) -> None:
-        while self._teacher.may_ask(self._site) and (chosen := self._choice.take(self._pages)):
-            for copy in self._store.copies(self._site, [chosen.record.url]):
+        choice = PageChoice(self._pages, self._questions, self._examine)
+        while self._teacher.may_ask(self._site) and (chosen := choice.take(self._pages)):
+            for copy in self._store.copies(self._site, [chosen.url]):
                 with _page_errors_logged(copy.url):
                     self._ask(chosen, copy)
 
@@ -101,16 +117,18 @@ class _SiteQuestions:
             if record.template and by_user.isdisjoint((record.wrapper, example_id(record.url, "user")))
         ]
 
-    def _count_days(self, url: str) -> int | None:
+    def _examine(self, url: str) -> tuple[float, float] | None:
         for copy in self._store.copies(self._site, [url]):
             with _page_errors_logged(url):
-                return len({mention.day for mention in parse_copy(copy, self._options).facts.mentions} - {None})
+                return chance_and_size(parse_copy(copy, self._options))
         return None
 
     def _ask(self, stored: StoredPage, copy: PageCopy) -> None:
         page = parse_copy(copy, self._options)
         digest, earlier = text_digest(page), self._questions.get(copy.url)
         if earlier and earlier.digest == digest and earlier.outcome != "failed":
+            if earlier.outcome == "empty" and stored.events and not earlier.denied:  # a new wrapper misreads it
+                self._save(self._use(self._taught(EMPTY_ANSWER, stored, page), earlier, stored, page, copy))
             return
         question = Question(
             url=copy.url,
@@ -124,15 +142,19 @@ class _SiteQuestions:
         try:
             if (text := self._teacher.ask(self._site, page.document)) is not None:
                 question = replace(question, outcome="useless")
-                question = self._use(text, question, stored, page, copy)
+                taught = self._taught(text, stored, page)
+                self._teacher.note(taught)
+                question = self._use(taught, question, stored, page, copy)
         finally:
-            self._questions[copy.url] = question
-            save_question(self._store.backend, question)
+            self._save(question)
 
-    def _use(self, text: str, question: Question, stored: StoredPage, page: ParsedPage, copy: PageCopy) -> Question:
-        """Put the answer into effect, and say what came of it."""
-        taught = taught_by(text, page, self._site, stored.events, self._teacher.is_cut(page.document))
-        self._teacher.note(taught)
+    def _taught(self, text: str, stored: StoredPage, page: ParsedPage) -> Taught | None:
+        return taught_by(text, page, self._site, stored.events, self._teacher.is_cut(page.document))
+
+    def _use(
+        self, taught: Taught | None, question: Question, stored: StoredPage, page: ParsedPage, copy: PageCopy
+    ) -> Question:
+        """Put an answer into effect, and say what came of it."""
         if taught is None:
             return question
         is_empty = not taught.example.events
@@ -144,13 +166,15 @@ class _SiteQuestions:
             rules_error=rules_error(taught, page),
             denied=[event.id for event in stored.events if is_empty],
         )
-        self._store.put_example(taught.example, taught.wrapper, copy)
-        self._reread(taught.wrapper)
+        if stored.events or not is_empty:  # a list that is empty tonight is left free to fill
+            self._store.put_example(taught.example, taught.wrapper, copy)
+            reread_site(self._store, self._site, self._options, [taught.wrapper])
+            self._pages = self._stored_pages()
         return question
 
-    def _reread(self, wrapper: Wrapper) -> None:
-        reread_site(self._store, self._site, self._options, [wrapper])
-        self._pages = self._stored_pages()
+    def _save(self, question: Question) -> None:
+        self._questions[question.url] = question
+        save_question(self._store.backend, question)
 
 
 @contextmanager

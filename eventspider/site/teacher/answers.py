@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from eventspider.extraction.parsed import ParsedPage
+from eventspider.extraction.resolve import resolve
 from eventspider.items import Event
 from eventspider.site.examples import Example, ExampleEvent
 from eventspider.site.teacher.checking import AnswerChecker
@@ -25,12 +26,6 @@ class Taught(NamedTuple):
     wrapper: Wrapper
     refused: int
     """How many of the answer's events the page does not show."""
-
-
-class _Row(NamedTuple):
-    title: str
-    day: str
-    place: str
 
 
 def taught_by(text: str, page: ParsedPage, site: str, listed: Sequence[Event], is_cut: bool) -> Taught | None:
@@ -59,30 +54,23 @@ def _omits_too_much(events: Sequence[ExampleEvent], listed: Sequence[Event]) -> 
 
 def reading_error(listed: Sequence[Event], example: Example) -> float:
     """How far the events are from the example's, from 0 to 1."""
-    rows = [_Row(event.title, str(event.first_day), _place_of(event)) for event in listed]
-    return _error(rows, example)
-
-
-def rules_error(taught: Taught, page: ParsedPage) -> float:
-    """The same for what the wrapper gives without the example's own events."""
-    if not taught.wrapper.rules:
-        return float(bool(taught.example.events))
-    found = replace(taught.wrapper, pins=(), pins_suffice=None).find(page) or []
-    rows = [_Row(one.title, str(one.start.day), (one.excerpt and one.excerpt.venue) or "") for one in found]
-    return _error(rows, taught.example)
-
-
-def _place_of(event: Event) -> str:
-    return " ".join(filter(None, (event.location.name, event.location.address))) if event.location else ""
-
-
-def _error(rows: list[_Row], example: Example) -> float:
-    right = sum(any(_is_read_as(event, row) for row in rows) for event in example.events)
-    total = max(len(example.events), len(rows) if example.is_complete else 0)
+    right = sum(any(_is_read_as(wanted, event) for event in listed) for wanted in example.events)
+    total = max(len(example.events), len(listed) if example.is_complete else 0)
     return 1 - right / total if total else 0.0
 
 
-def _is_read_as(event: ExampleEvent, row: _Row) -> bool:
-    if row.day != str(event.day) or not alike(row.title, event.title):
+def rules_error(taught: Taught, page: ParsedPage) -> float:
+    """The same for what the wrapper gives without the example's own events, as it will once those have gone."""
+    if not taught.example.events:
+        return 0.0
+    found = replace(taught.wrapper, pins=(), pins_suffice=None).find(page) or []
+    return reading_error([candidate.to_event() for candidate in resolve(found, page)], taught.example)
+
+
+def _is_read_as(wanted: ExampleEvent, event: Event) -> bool:
+    if event.first_day != wanted.day or not alike(event.title, wanted.title):
         return False
-    return not event.place or alike(row.place, event.place)
+    if wanted.time is not None and event.start_time != f"{wanted.time:%H:%M}":
+        return False
+    places = (event.location.name, event.location.address, event.location.city) if event.location else ()
+    return not wanted.place or any(alike(place, wanted.place) for place in places if place)

@@ -18,13 +18,21 @@ from eventspider.terminal import harmless
 _MOST_BYTES = 1_000_000
 _MOST_TOKENS = 6_000
 _QUOTED_CHARACTERS = 200
-_BAD_REQUEST = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
+_BAD_REQUEST = (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, HTTPStatus.UNPROCESSABLE_ENTITY)
 _OPTIONS = ("temperature", "max_tokens", "response_format", "json_schema")
 """The parts of a request that some endpoints refuse by name."""
 
 
 class RequestFailed(Exception):
     """The endpoint gave no chat completion. The message is fit for a log."""
+
+
+class PageRefused(RequestFailed):
+    """The endpoint works, but does not take this request. Usually the page is too long for the model."""
+
+
+class OptionsRefused(RequestFailed):
+    """The endpoint does not know one of the request's options. Later requests have none."""
 
 
 class Completion(NamedTuple):
@@ -57,11 +65,17 @@ class ChatClient:
         except (aiohttp.ClientError, OSError, ValueError) as error:  # their messages may quote the URL
             raise RequestFailed(f"the request failed with {type(error).__name__}") from None
         if status != HTTPStatus.OK:
-            text = body.decode(errors="replace")
-            if status in _BAD_REQUEST and any(name in text for name in _OPTIONS):
-                self._is_plain = True
-            raise RequestFailed(f"HTTP {status}: {self._quoted(text)}")
+            raise self._failure(status, body.decode(errors="replace"))
         return _completion(body)
+
+    def _failure(self, status: int, complaint: str) -> RequestFailed:
+        message = f"HTTP {status}: {self._quoted(complaint)}"
+        if status not in _BAD_REQUEST:
+            return RequestFailed(message)
+        if self._is_plain or not any(name in complaint for name in _OPTIONS):
+            return PageRefused(message)
+        self._is_plain = True
+        return OptionsRefused(message)
 
     async def _post(self, request: Json) -> tuple[int, bytes]:
         """A redirect is not followed: pages and the key go only where the user said."""

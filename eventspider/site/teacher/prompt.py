@@ -12,6 +12,7 @@ from eventspider.records import Json
 from eventspider.site.examples import ExampleEvent
 
 MOST_EVENTS = 80
+EMPTY_ANSWER = '{"events": []}'
 
 _INSTRUCTIONS = f"""\
 You list the events on a web page. The user's message is a JSON object with the page's address, the day it was fetched \
@@ -37,8 +38,9 @@ def _object(**properties: Json) -> Json:
 
 
 _TEXT: Json = {"type": "string"}
+_DAY: Json = {"type": "string", "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}$"}
 _TEXT_OR_NULL: Json = {"type": ["string", "null"]}
-_EVENT = _object(title=_TEXT, date=_TEXT, time=_TEXT_OR_NULL, place=_TEXT_OR_NULL)
+_EVENT = _object(title=_TEXT, date=_DAY, time=_TEXT_OR_NULL, place=_TEXT_OR_NULL)
 SCHEMA = _object(events={"type": "array", "items": _EVENT}, more={"type": "boolean"})
 
 _ANSWER_START = re.compile(r'\{\s*"(?:events|more)"')

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from eventspider.page.document import Document
 from eventspider.site.teacher.answers import Taught
-from eventspider.site.teacher.client import ChatClient, RequestFailed
+from eventspider.site.teacher.client import ChatClient, OptionsRefused, PageRefused, RequestFailed
 from eventspider.site.teacher.config import TeacherConfig
 from eventspider.site.teacher.prompt import SCHEMA, messages_about
 from eventspider.terminal import harmless
@@ -16,9 +16,9 @@ from eventspider.terminal import harmless
 logger = logging.getLogger(__name__)
 
 MOST_FAILURES = 3
-MOST_USELESS = 10
-"""So many failed requests, or useless answers, in a row end a crawl's questions."""
-_STATS = ("requests", "failed", "useless", "examples", "refused_events", "prompt_tokens", "completion_tokens")
+MOST_SETBACKS = 10
+"""A crawl's questions end after so many failures of the endpoint in a row, or questions that came to nothing."""
+_STATS = ("requests", "failed", "useless", "answers", "refused_events", "prompt_tokens", "completion_tokens")
 
 
 class Teacher:
@@ -26,15 +26,14 @@ class Teacher:
         self._config, self._goes_on = config, goes_on
         self._client = ChatClient(config)
         self._requests: Counter[str] = Counter()
-        self._failures = self._useless = 0
+        self._failures = self._setbacks = 0
         self.counts = Counter(dict.fromkeys(_STATS, 0))
 
     def may_ask(self, site: str) -> bool:
         return (
             self._requests[site] < self._config.site_requests
             and self._requests.total() < self._config.crawl_requests
-            and self._failures < MOST_FAILURES
-            and self._useless < MOST_USELESS
+            and not self._is_given_up
             and self._goes_on()
         )
 
@@ -49,11 +48,12 @@ class Teacher:
         try:
             completion = self._client.complete(messages_about(document, self._config.max_characters), SCHEMA)
         except RequestFailed as failure:
-            self._failures += 1
             self.counts["failed"] += 1
+            if isinstance(failure, OptionsRefused) and self.may_ask(site):
+                return self.ask(site, document)
             logger.warning("%s", harmless(f"The teacher did not answer about {document.url}: {failure}"))
-            if self._failures == MOST_FAILURES:
-                logger.warning("The teacher is not asked again in this crawl: %d requests failed", MOST_FAILURES)
+            self._failures += not isinstance(failure, PageRefused)
+            self._note_setback()
             return None
         self._failures = 0
         self.counts.update(prompt_tokens=completion.prompt_tokens, completion_tokens=completion.completion_tokens)
@@ -61,7 +61,18 @@ class Teacher:
 
     def note(self, taught: Taught | None) -> None:
         """Count what came of the latest answer."""
-        self._useless = 0 if taught else self._useless + 1
-        self.counts.update({"examples": 1, "refused_events": taught.refused} if taught else {"useless": 1})
-        if self._useless == MOST_USELESS:
-            logger.warning("The teacher is not asked again in this crawl: %d answers were useless", MOST_USELESS)
+        if taught:
+            self._setbacks = 0
+            self.counts.update(answers=1, refused_events=taught.refused)
+        else:
+            self.counts["useless"] += 1
+            self._note_setback()
+
+    @property
+    def _is_given_up(self) -> bool:
+        return self._failures >= MOST_FAILURES or self._setbacks >= MOST_SETBACKS
+
+    def _note_setback(self) -> None:
+        self._setbacks += 1
+        if self._is_given_up:
+            logger.warning("The teacher is not asked again in this crawl: %d questions came to nothing", self._setbacks)
