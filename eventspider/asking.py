@@ -168,6 +168,7 @@ class _SiteQuestions:
         )
         if stored.events or not is_empty:  # a list that is empty tonight is left free to fill
             self._store.put_example(taught.example, taught.wrapper, copy)
+            self._teacher.counts["examples"] += 1
             reread_site(self._store, self._site, self._options, [taught.wrapper])
             self._pages = self._stored_pages()
         return question

@@ -99,7 +99,7 @@ def test_an_empty_answer_ends_when_the_page_has_new_events(nights, has_teacher):
 
 def test_a_list_that_is_empty_tonight_is_not_silenced(nights):
     nights.endpoint.reply = answer([])
-    notice = f"<p>No events are planned. Our next season of concerts is announced on {hall.in_words(5)}.</p>"
+    notice = f"<p>No events are planned. Tickets for the new season go on sale on {hall.in_words(5)}.</p>"
     counts = nights.run({URL: hall.listing([], more=notice)})
     assert (counts["answers"], nights.store.examples()) == (1, [])
     nights.read(LIST)

@@ -21,7 +21,7 @@ def test_a_crawl_lists_what_the_teacher_said_and_asks_only_once(endpoint, tmp_pa
         second = crawl(site.url, tmp_path, settings)
 
     assert listed == [(title, "Corn Exchange", "taught") for title in hall.TITLES]
-    names = ("requests", "answers", "prompt_tokens", "completion_tokens")
+    names = ("requests", "examples", "prompt_tokens", "completion_tokens")
     assert [first.stats[f"eventspider/teacher/{name}"] for name in names] == [1, 1, 100, 7]
     assert second.stats["eventspider/teacher/requests"] == 0
     assert second.stats["eventspider/events/taught"] == len(hall.ROWS)

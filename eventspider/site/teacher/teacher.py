@@ -18,7 +18,16 @@ logger = logging.getLogger(__name__)
 MOST_FAILURES = 3
 MOST_SETBACKS = 10
 """A crawl's questions end after so many failures of the endpoint in a row, or questions that came to nothing."""
-_STATS = ("requests", "failed", "useless", "answers", "refused_events", "prompt_tokens", "completion_tokens")
+_STATS = (
+    "requests",
+    "failed",
+    "useless",
+    "answers",
+    "examples",
+    "refused_events",
+    "prompt_tokens",
+    "completion_tokens",
+)
 
 
 class Teacher:
