@@ -8,20 +8,21 @@ Only sites with ten or more pages count. They are read blind, by models that nev
 
 import argparse
 import random
+import tempfile
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
+
+from wrappers import SiteReader
 
 from eventspider.consolidation import clusters_of
 from eventspider.consolidation.voting import merge_cluster
 from eventspider.extraction.inputs import Context, RawResponse
 from eventspider.extraction.options import Options
 from eventspider.extraction.read import read
-from eventspider.site.wrappers.induce.induction import VotingPage, induce_wrappers
-from eventspider.site.wrappers.induce.voting import cast_votes
-from eventspider.text.urls import url_shape
+from eventspider.storage import open_store
 from eventspider.training.data.records import fetch_time, read_records, strip_markup
 from eventspider.training.evaluate.folds import unseen_models
 from eventspider.training.evaluate.measure import judge
@@ -54,11 +55,10 @@ class Row:
 def measure_site(pages, models):
     options, rows = Options(models=models), defaultdict(Row)
     random.Random(0).shuffle(pages)
-    readings = [
-        read(RawResponse(strip_markup(page["html"]), page["url"], fetch_time(page)), Context(options)) for page in pages
-    ]
-    raw = [reading.result.events for reading in readings]
-    by_wrappers = wrapped_events(pages[0]["site"], readings, options)
+    blind = [page | {"html": strip_markup(page["html"])} for page in pages]
+    responses = (RawResponse(page["html"], page["url"], fetch_time(page)) for page in blind)
+    raw = [read(response, Context(options)).result.events for response in responses]
+    by_wrappers = wrapped_events(blind, options)
     for page, events, confirmed, wrapped in zip(pages, raw, confirmed_events(raw), by_wrappers, strict=True):
         rows[MARKUP].add(page, marked_events(page, options))
         rows[RAW].add(page, events)
@@ -85,19 +85,13 @@ def confirmed_events(pages_events):
     return [[merged[id(event)] for event in events if id(event) in merged] for events in pages_events]
 
 
-def wrapped_events(site, readings, options):
-    """For each page, what the wrappers induced from all the site's pages read there, unchecked."""
-    voters = []
-    for index, reading in enumerate(readings):
-        if page := reading.page:
-            votes = replace(cast_votes(reading, page), at=index)  # as if fetched in this order
-            voters.append(VotingPage(page.document.url, url_shape(page.document.url), page.template, votes))
-    wrappers = sorted(induce_wrappers(site, voters), key=lambda wrapper: -wrapper.votes)
-    for reading in readings:
-        if page := reading.page:
-            document = page.document
-            reading = read(RawResponse(document.html, document.url, document.fetched_at), Context(options, wrappers))
-        yield reading.result.events if reading.wrapper else []
+def wrapped_events(pages, options):
+    """For each page, what the wrappers that one crawl of the site leaves read there."""
+    with tempfile.TemporaryDirectory() as folder, open_store(str(Path(folder, "events.db")), create=True) as store:
+        reader = SiteReader(store, pages[0]["site"], options)
+        reader.crawl(pages, 1, random.Random(0))
+    recorded = (reader.read(page, reader.wrappers) for page in pages)
+    return [one.result.events if one.record.wrapper else [] for one in recorded]
 
 
 def large_sites(path):

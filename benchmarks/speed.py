@@ -43,7 +43,7 @@ def by_models(page):
 
 
 def by_wrappers(wrappers, checks, page):
-    """The page's record for a store."""
+    """The page's record for a store, without its copy."""
     site = page["site"]
     task = ReadTask(
         body=page["html"],
@@ -52,6 +52,7 @@ def by_wrappers(wrappers, checks, page):
         options=Options(),
         site=site,
         wrappers=wrappers.get(site, []),
+        keeps_copy=False,
     )
     return read_for_store(task, checks).record
 

@@ -27,4 +27,4 @@ class Context:
     wrappers: Sequence[SiteWrapper] = ()
     """Those of the page's site, in the order in which to try them."""
     checks: WrapperChecks = field(default_factory=WrapperChecks)
-    """Share one among the pages of a crawl, so that only a few of a wrapper's pages are checked."""
+    """Share one among the pages of a crawl, so that it sees a wrapper's pages one after another."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from w3lib.encoding import html_to_unicode
@@ -14,12 +15,13 @@ from eventspider.extraction.sources.feed import read_feed
 from eventspider.extraction.sources.markup import markup_candidates
 from eventspider.extraction.sources.markup.visible import VisiblePage, VisibleRows
 from eventspider.extraction.sources.model import model_candidates
-from eventspider.extraction.sources.wrapper import SiteWrapper
+from eventspider.extraction.sources.wrapper import REPEATED_TITLE, SiteWrapper
 from eventspider.items import Kind, PageResult
 from eventspider.limits import MAX_PAGE_BYTES, PageSkipped
 from eventspider.page.calendars import is_feed
 from eventspider.page.document import Document
 from eventspider.page.headline import find_headline
+from eventspider.text.similarity import alike
 
 
 @dataclass(slots=True)
@@ -41,6 +43,10 @@ class Reading:
     """The id of the wrapper that gave the result."""
     misfits: list[str] = field(default_factory=list)
     """The ids of the wrappers that were tried and did not fit."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """Those of them whose rules found events, each with the sign of change that spoke against it."""
+    wrappers: Sequence[SiteWrapper] = ()
+    """All that the site had."""
     by_models: Reading | None = None
     """Of a wrapper's page, the reading without the wrapper, if the models ran anyway."""
 
@@ -75,16 +81,35 @@ def _read_feed(response: RawResponse, context: Context) -> Reading:
 
 def _read_page(page: ParsedPage, context: Context) -> Reading:
     """By the first wrapper that fits, or else by the models."""
-    reading, misfits = None, []
+    reading, misfits, doubts = None, [], {}
     for wrapper in context.wrappers:
-        if wrapper.confidence >= page.options.min_confidence and wrapper.is_for(page):
-            if wrapped := _read_with_wrapper(page, wrapper):
-                reading = wrapped if wrapper.author else _checked(wrapped, page, wrapper, context)
-                break
-            misfits.append(wrapper.id)
+        if wrapper.confidence < page.options.min_confidence or not wrapper.is_for(page):
+            continue
+        found = wrapper.find(page)
+        if found and (sign := _sign_of_change(page, wrapper, found, context)):
+            doubts[wrapper.id] = sign
+        elif found is not None and (reading := _read_with_wrapper(page, wrapper, found)):
+            if page.models_have_run and not wrapper.author:
+                reading.by_models = _read_with_models(page)
+            break
+        misfits.append(wrapper.id)
     reading = reading or _read_with_models(page)
-    reading.misfits, reading.is_closed = misfits, page.document.is_closed
+    reading.misfits, reading.doubts, reading.is_closed = misfits, doubts, page.document.is_closed
+    reading.wrappers = context.wrappers
     return reading
+
+
+def _sign_of_change(
+    page: ParsedPage, wrapper: SiteWrapper, found: list[EventCandidate], context: Context
+) -> str | None:
+    if sign := wrapper.change(found, page):
+        return sign
+    title = found[0].title
+    if wrapper.has_varied_titles and context.checks.repeats_title(wrapper, title, page.document.url):
+        others = model_candidates(page)
+        if others and not any(alike(title, other.title) for other in others):
+            return REPEATED_TITLE
+    return None
 
 
 def _read_with_models(page: ParsedPage) -> Reading:
@@ -99,17 +124,19 @@ def _read_with_models(page: ParsedPage) -> Reading:
     return Reading(PageResult(kind=kind, events=events, title=headline, created=created), page, found, resolved)
 
 
-def _read_with_wrapper(page: ParsedPage, wrapper: SiteWrapper) -> Reading | None:
-    """None if the page does not fit, or its markup disagrees."""
-    found = wrapper.find(page)
-    if found is None:
-        return None
+def resolve_wrapped(page: ParsedPage, wrapper: SiteWrapper, found: list[EventCandidate]) -> list[EventCandidate]:
+    """What a wrapper `found`, with the page's markup. Empty if that disagrees with a learned wrapper."""
     marked = []
     if found and page.markup:
         is_laid_out = wrapper.kind == "multi"
         visible = VisiblePage(page.document, page.facts.mentions) if is_laid_out else VisibleRows(page.document, found)
         marked = markup_candidates(page, visible)
-    resolved = resolve(marked + found, page)
+    return resolve(marked + found, page)
+
+
+def _read_with_wrapper(page: ParsedPage, wrapper: SiteWrapper, found: list[EventCandidate]) -> Reading | None:
+    """None if the page's markup disagrees."""
+    resolved = resolve_wrapped(page, wrapper, found)
     if not resolved and not wrapper.author:
         return None
     resolved = [candidate for candidate in resolved if not wrapper.excludes(candidate)]
@@ -121,16 +148,6 @@ def _read_with_wrapper(page: ParsedPage, wrapper: SiteWrapper) -> Reading | None
         created=page.declared_creation,
     )
     return Reading(result, page, found, resolved, wrapper=wrapper.id)
-
-
-def _checked(wrapped: Reading, page: ParsedPage, wrapper: SiteWrapper, context: Context) -> Reading:
-    """The wrapper's reading, unless a check is due and goes against it."""
-    is_due = context.checks.is_due(wrapper, page.document.fetched_at)
-    if is_due or page.models_have_run:
-        wrapped.by_models = _read_with_models(page)
-        if is_due and context.checks.fails(wrapper, wrapped.resolved, wrapped.by_models.resolved):
-            return wrapped.by_models
-    return wrapped
 
 
 def _kind(events: int, classified: Kind) -> Kind:

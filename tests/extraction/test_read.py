@@ -28,7 +28,6 @@ WRAPPER = Wrapper(
     urls=("events", "*"),
     rules={"title": Rule("descendant::h1"), "date": Rule("descendant::p[1]"), "venue": Rule("descendant::p[2]")},
     confidence=0.8,
-    confirmed=FETCHED.timestamp(),
 )
 
 

@@ -3,7 +3,7 @@ from itertools import count, islice
 
 import pytest
 
-from eventspider.site.wrappers.induce.induction import VotingPage, induce_wrappers
+from eventspider.site.wrappers.induce.induction import VotingPage, induce_wrappers, refined
 from eventspider.site.wrappers.induce.votes import PageVotes
 from eventspider.site.wrappers.rules import Rule
 from eventspider.site.wrappers.wrapper import Wrapper
@@ -57,10 +57,29 @@ def test_other_pages_count_against_a_wrapper_that_would_read_them(others, induce
     assert bool(winners(pages(5) + others)) == induced
 
 
-def test_pages_that_did_not_fit_do_not_unseat_a_wrapper():
+def test_pages_that_do_not_fit_a_wrapper_get_another():
     (wrapper,) = induce_wrappers("site", pages(3))
-    voters = pages(3) + pages(2, date="p", misfits=[wrapper.id]) + pages(9, date="", misfits=[wrapper.id])
-    assert winners(voters, active=[wrapper.id]) == ["h1"]
+    assert winners(pages(3) + pages(9, date="p"), "date", active=[wrapper]) == []
+    assert winners(pages(3) + pages(3, date="p", misfits=[wrapper.id]), "date", active=[wrapper]) == ["p"]
+
+
+def test_new_votes_refine_a_wrapper_but_never_change_its_title_or_date():
+    first = pages(3, venue="b")
+    (wrapper,) = induce_wrappers("site", first)
+    assert refined(wrapper, first) == wrapper
+    later = refined(wrapper, first + pages(1, at=1, template=0b0111) + pages(20, at=1, title="h2"))
+    assert (later.id, later.rules, later.votes) == (wrapper.id, wrapper.rules, 4)
+    assert (wrapper.required, later.required, later.template) == (("venue",), (), 0b0111)
+
+
+def test_the_place_of_most_pages_that_no_rule_finds_is_the_default():
+    def placed(place, number):
+        return [replace(page, votes=replace(page.votes, place=place)) for page in pages(number, venue="")]
+
+    (wrapper,) = induce_wrappers("site", placed("Mill Hall", 9))
+    assert (wrapper.place, wrapper.loose) == ("Mill Hall", ())
+    (wrapper,) = induce_wrappers("site", placed("Mill Hall", 6) + placed("Annex", 3))
+    assert (wrapper.place, wrapper.loose) == ("Mill Hall", ("venue",))
 
 
 def test_events_with_folders_of_their_own_share_a_wrapper():
@@ -86,12 +105,13 @@ def test_the_models_guesses_teach_nothing():
 @pytest.mark.parametrize(
     ("voters", "required", "loose"),
     [
-        (pages(4, venue="b"), ("venue",), ()),
-        (pages(4, venue="b") + pages(2), (), ()),
+        (pages(8, venue="b"), ("venue",), ()),
+        (pages(4, venue="b"), ("venue",), ("time",)),
+        (pages(6, venue="b") + pages(2), (), ()),
         (pages(20, venue="b") + pages(1, venue="i"), (), ("venue",)),
-        (pages(4, venue="") + pages(2), (), ("venue",)),
+        (pages(4, venue="") + pages(4), (), ("venue",)),
         (pages(1, venue="") + pages(20), (), ()),
-        (pages(4, venue="b", address=""), ("venue",), ()),
+        (pages(8, venue="b", address=""), ("venue",), ()),
     ],
 )
 def test_a_place_is_required_if_the_rule_never_fails_and_loose_if_the_models_find_more(voters, required, loose):

@@ -1,9 +1,8 @@
-"""Candidates from one of the site's wrappers, and when to check a wrapper against the models."""
+"""Candidates from one of the site's wrappers, and the gaps that the models fill in them."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from datetime import datetime
+from collections import defaultdict
 from itertools import chain
 from typing import Protocol
 
@@ -13,12 +12,9 @@ from eventspider.extraction.sources.model import model_candidates
 from eventspider.items import Kind
 from eventspider.page.layout import Element, Layout
 
-FIRST_CHECK = 3
-CHECK_EVERY = 20
-"""Which of a wrapper's pages the models read too."""
-_TRUSTED_SECONDS = 7 * 24 * 3600
-"""A wrapper that no page has borne out for this long is checked on its first page too."""
-_SAME_EVENTS = 0.8
+REPEATED_TITLE = "repeated title"
+"""The sign of change that `WrapperChecks` looks for."""
+_MOST_REPEATS = 2
 _MOST_IN_ROW = 50
 
 
@@ -32,11 +28,12 @@ class SiteWrapper(Protocol):
     @property
     def confidence(self) -> float: ...
     @property
-    def confirmed(self) -> float: ...
+    def has_varied_titles(self) -> bool: ...
     @property
     def author(self) -> str: ...
     def is_for(self, page: ParsedPage) -> bool: ...
     def find(self, page: ParsedPage) -> list[EventCandidate] | None: ...
+    def change(self, found: list[EventCandidate], page: ParsedPage) -> str | None: ...
     def excludes(self, candidate: EventCandidate) -> bool: ...
 
 
@@ -123,22 +120,16 @@ def _fill_place(candidate: EventCandidate, modelled: EventCandidate) -> None:
 
 
 class WrapperChecks:
-    """Counts each wrapper's pages, and the checks that it has failed in a row."""
+    """Notices a wrapper that gives page after page one title, as when its rule has come to find a fixed heading."""
 
     def __init__(self) -> None:
-        self._pages: Counter[str] = Counter()
-        self._failures: Counter[str] = Counter()
+        self._latest: dict[str, tuple[str, set[str | None]]] = {}
 
-    def is_due(self, wrapper: SiteWrapper, fetched_at: datetime) -> bool:
-        """Count a page, and say whether the models should read it too."""
-        self._pages[wrapper.id] += 1
-        pages = self._pages[wrapper.id]
-        is_stale = fetched_at.timestamp() - wrapper.confirmed > _TRUSTED_SECONDS
-        return pages % CHECK_EVERY == FIRST_CHECK or self._failures[wrapper.id] > 0 or (is_stale and pages == 1)
-
-    def fails(self, wrapper: SiteWrapper, wrapped: list[EventCandidate], modelled: list[EventCandidate]) -> bool:
-        """One disagreement is more likely the models' mistake. After a second in a row they are believed."""
-        ours, theirs = ({(one.title, one.start, one.place) for one in found} for found in (wrapped, modelled))
-        agree = len(ours & theirs) >= _SAME_EVENTS * max(len(ours), len(theirs))
-        self._failures[wrapper.id] = 0 if agree else self._failures[wrapper.id] + 1
-        return self._failures[wrapper.id] > 1
+    def repeats_title(self, wrapper: SiteWrapper, title: str, url: str | None) -> bool:
+        """Count a page, and say whether too many in a row have had its title."""
+        latest, urls = self._latest.get(wrapper.id, ("", set()))
+        urls = urls if title == latest else set()
+        if len(urls) <= _MOST_REPEATS:
+            urls.add(url)
+        self._latest[wrapper.id] = (title, urls)
+        return len(urls) > _MOST_REPEATS

@@ -5,6 +5,7 @@ from __future__ import annotations
 from eventspider.extraction.candidate import EventCandidate, Excerpt
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.sources.wrapper import lacks
+from eventspider.site.wrappers.cues import PageCues
 from eventspider.site.wrappers.dates import DateReader
 from eventspider.site.wrappers.rules import Rule, RuleMatcher, only
 
@@ -12,7 +13,8 @@ from eventspider.site.wrappers.rules import Rule, RuleMatcher, only
 def detail_candidates(page: ParsedPage, rules: dict[str, Rule], required: tuple[str, ...]) -> list[EventCandidate]:
     """The page's one event, or none if it does not fit. Only the texts that the rules find are read."""
     root, matcher = page.document.root, RuleMatcher()
-    values = {name: value for name, rule in rules.items() if name != "scope" and (value := matcher.find(rule, root))}
+    cuts = {name: rule for name, rule in rules.items() if name != "scope" and rule.unit != "first"}
+    values = {name: value for name, rule in cuts.items() if (value := matcher.find(rule, root))}
     title, venue, address = values.get("title"), values.get("venue"), values.get("address")
     if title is None or "date" not in values or not any(map(str.isalpha, title.text)):
         return []
@@ -21,6 +23,9 @@ def detail_candidates(page: ParsedPage, rules: dict[str, Rule], required: tuple[
     if (date := dates.date_in(values["date"].text)) is None:
         return []
     time = dates.time_in(values["time"].text) if "time" in values else None
+    if "time" in rules and "time" not in cuts:
+        first = PageCues(page).first_time(only(rules["time"].xpath, root))
+        time = first if first and first.day in (None, date.day) else None
     content = only(rules["scope"].xpath, root) if "scope" in rules else None
     place = address or venue
     excerpt = Excerpt(

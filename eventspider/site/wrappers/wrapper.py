@@ -10,13 +10,15 @@ from typing import Literal
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.sources.model import model_candidates
-from eventspider.extraction.sources.wrapper import fill_gaps
+from eventspider.extraction.sources.wrapper import fill_gaps, lacks
 from eventspider.items import Kind
 from eventspider.page.template import similarity
 from eventspider.records import Json
 from eventspider.site.examples import Author, ExampleEvent, example_id
 from eventspider.site.wrappers.apply import detail_candidates
+from eventspider.site.wrappers.changes import Baseline
 from eventspider.site.wrappers.columns import PageColumns
+from eventspider.site.wrappers.cues import PageCues
 from eventspider.site.wrappers.pins import Pin, text_checksum, with_pins
 from eventspider.site.wrappers.rows import list_candidates
 from eventspider.site.wrappers.rules import Rule
@@ -30,6 +32,9 @@ SAME_DESIGN = 0.35
 """The share of their classes and ids that two versions of one page have in common, short of a redesign."""
 SAME_TEMPLATE = 0.75
 """The same, for two pages of one template."""
+SHARED_VOTES = 2
+"""A learned list's wrapper reads other pages than its own once this many lists have chosen its rules."""
+_VARIED = 0.75
 _AUTHORS = ("user", "teacher", "")
 
 
@@ -63,7 +68,15 @@ class Wrapper:
     former_id: str = ""
     """The id that it had before its rules were upgraded from an earlier store format."""
 
-    # The rest is for a taught wrapper.
+    # For a learned wrapper.
+
+    usual: tuple[int, ...] = ()
+    """The cues that were seen to mean nothing. The models look for a loose field only where there is another."""
+    baseline: Baseline | None = None
+    pages: tuple[int, ...] = ()
+    """The checksums of the URLs of pages that it has fitted."""
+
+    # For a taught wrapper.
 
     author: Author | Literal[""] = ""
     least_event_page: float = 0.0
@@ -77,16 +90,20 @@ class Wrapper:
     def id(self) -> str:
         if self.author:
             return example_id(self.page, self.author)
-        key = (self.site, self.kind, self.urls, [_rule_values(self.rules[name]) for name in ("title", "date")])
+        if self.page:
+            key: tuple[object, ...] = (self.site, self.kind, plain_url(self.page))
+        else:
+            key = (self.site, self.kind, self.urls, [_rule_values(self.rules[name]) for name in ("title", "date")])
         return self.former_id or blake2b(ascii(key).encode(), digest_size=4).hexdigest()
 
     def covers(self, shape: tuple[str, ...], fingerprint: int) -> bool:
         """Whether a page other than its own is of this wrapper's kind, going by its URL and template."""
         if not self.rules or not has_shape(shape, self.urls):
             return False
-        return (
-            similarity(self.template, fingerprint) >= SAME_TEMPLATE if self.page else not self.template & ~fingerprint
-        )
+        if not self.page:
+            return not self.template & ~fingerprint
+        is_shared = bool(self.author) or self.votes >= SHARED_VOTES
+        return is_shared and similarity(self.template, fingerprint) >= SAME_TEMPLATE
 
     def is_own(self, url: str | None) -> bool:
         return bool(self.page) and plain_url(url) == plain_url(self.page)
@@ -116,8 +133,32 @@ class Wrapper:
             found = [row for rules in (self.rules, *self.more_rules) for row in list_candidates(columns, rules)]
         for candidate in found:
             candidate.method, candidate.confidence = "taught" if self.author else "wrapper", self.confidence
-        fill_gaps(found, page, self.loose, self.place)
+        if self.author:
+            fill_gaps(found, page, self.loose, self.place)
+        elif found:
+            self._fill_learned(found, page)
         return found
+
+    def _fill_learned(self, found: list[EventCandidate], page: ParsedPage) -> None:
+        """Only for the events whose text may name what they lack. `place` holds only while the page shows it."""
+        gaps = [(one, name) for one in found for name in self.loose if one.excerpt and lacks(one.excerpt, name)]
+        place = self.place if self.place and self.place in page.document.layout.text.replace("\n", " ") else None
+        if gaps and place == self.place:
+            cues, usual = PageCues(page), set(self.usual)
+            gaps = [(one, name) for one, name in gaps if one.excerpt and cues.of(one.excerpt, name) - usual]
+        for name in self.loose:
+            in_row_only = self.kind == "multi" and name != "time"
+            fill_gaps([one for one, gap in gaps if gap == name], page, (name,), place if in_row_only else None)
+        fill_gaps(found, page, (), place)
+
+    def change(self, found: list[EventCandidate], page: ParsedPage) -> str | None:
+        """The field that the rules may no longer read rightly, though they `found` events."""
+        return self.baseline.change(found, page) if self.baseline else None
+
+    @property
+    def has_varied_titles(self) -> bool:
+        """Whether it was learned for detail pages, and they are not known to share their titles."""
+        return self.kind == "single" and not self.author and (not self.baseline or self.baseline.variety >= _VARIED)
 
     def _corrected(self, found: list[EventCandidate], page: ParsedPage) -> list[EventCandidate]:
         pinned = with_pins(found, self.pins, page, self.confidence)
@@ -141,6 +182,9 @@ class Wrapper:
             "template": f"{self.template:x}",
             "required": list(self.required),
             "loose": list(self.loose),
+            "usual": list(self.usual),
+            "baseline": self.baseline and self.baseline.to_json(),
+            "pages": list(self.pages),
             "pins": [pin.to_json() for pin in self.pins],
             "excluded": [event.to_json() for event in self.excluded],
         }
@@ -156,6 +200,9 @@ class Wrapper:
             "template": int(values["template"], 16),
             "required": tuple(values["required"]),
             "loose": tuple(values["loose"]),
+            "usual": tuple(values.get("usual", ())),
+            "baseline": Baseline.from_json(values["baseline"]) if values.get("baseline") else None,
+            "pages": tuple(values.get("pages", ())),
             "pins": tuple(map(Pin.from_json, values.get("pins", ()))),
             "excluded": tuple(map(ExampleEvent.from_json, values.get("excluded", ()))),
         }
@@ -163,8 +210,8 @@ class Wrapper:
 
 
 def in_use(stored: list[Json], url: str | None = None) -> list[Wrapper]:
-    """Those of a site's stored wrappers that were not dropped, in the order in which to try them on the page `url`."""
-    wrappers = [Wrapper.from_json(values) for values in stored if "dropped" not in values]
+    """Those of a site's stored wrappers that are neither dropped nor retired, in the order to try on the page `url`."""
+    wrappers = [Wrapper.from_json(values) for values in stored if "dropped" not in values and "retired" not in values]
     return sorted(wrappers, key=lambda one: (_AUTHORS.index(one.author), not one.is_own(url), -one.votes, one.id))
 
 

@@ -1,15 +1,16 @@
-"""From a site's votes to its wrappers."""
+"""From the votes of a site's detail pages to its wrappers for them."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from operator import and_
 from statistics import fmean
 
 from eventspider.page.template import similarity
+from eventspider.site.wrappers.changes import Baseline, some, variety
 from eventspider.site.wrappers.induce.votes import POSTED, PageVotes
 from eventspider.site.wrappers.rules import Rule
 from eventspider.site.wrappers.wrapper import FIELDS, Wrapper
@@ -26,7 +27,11 @@ DATE_MAJORITY = 0.75
 POSTED_VETO = 2
 """A date rule is refused if it gives this many pages the day they were posted, and not their event's."""
 MOST_LOST = 0.1
-"""If more of the pages have a time or place for which there is no rule, the models are asked on every page."""
+"""If more of the pages have a time or place for which there is no rule, the models are asked for it."""
+SETTLED_VOTES = 8
+"""With fewer, a later page may well have a time or place where none of them had one."""
+USUAL_PAGES = 2
+"""A cue means nothing once it has meant nothing on this many pages."""
 LEAST_CONFIDENCE = 0.45
 """The models' mean confidence on the pages that support a wrapper."""
 MOST_DOUBT_REMOVED = 0.5
@@ -43,19 +48,37 @@ class VotingPage:
     votes: PageVotes
 
 
-def induce_wrappers(site: str, voters: list[VotingPage], active: Collection[str] = ()) -> list[Wrapper]:
-    """The wrappers that the votes bear out. `active` are the ids of those in use, whose own pages seldom vote."""
-    voters = sorted(voters, key=lambda page: (-page.votes.at, page.url))
-    found: dict[str, Wrapper] = {}
-    for kind in ("single",):
-        for urls, group in _by_url([page for page in voters if page.votes.kind == kind]):
-            unserved = [page for page in group if not any(_serves(other, page) for other in found.values())]
-            for cluster in _by_template(group if unserved else []):
-                cluster = _since_redesign(cluster[:MOST_VOTERS])
-                wrapper = _choose_rules(Wrapper(site=site, kind=kind, urls=urls, rules={}), cluster)
-                if wrapper and (wrapper := _validated(wrapper, cluster, voters, wrapper.id in active)):
-                    found.setdefault(wrapper.id, wrapper)
-    return list(found.values())
+def induce_wrappers(site: str, voters: list[VotingPage], active: Sequence[Wrapper] = ()) -> list[Wrapper]:
+    """New wrappers, for the detail pages that those in use do not read."""
+    voters = _newest_first(voters)
+    found = {wrapper.id: wrapper for wrapper in active}
+    for urls, group in _by_url([page for page in voters if page.votes.kind == "single"]):
+        unserved = [page for page in group if not any(_serves(other, page) for other in found.values())]
+        for cluster in _by_template(unserved):
+            cluster = _since_redesign(cluster[:MOST_VOTERS])
+            wrapper = _choose_rules(Wrapper(site=site, kind="single", urls=urls, rules={}), cluster)
+            if wrapper and _is_sound(wrapper, cluster, voters):
+                found.setdefault(wrapper.id, _rated(wrapper, cluster))
+    return list(found.values())[len(active) :]
+
+
+def refined(wrapper: Wrapper, voters: list[VotingPage]) -> Wrapper:
+    """With what new votes add about its template, times and places. Its title and date, and so its id, stay."""
+    near = [page for page in _newest_first(voters) if has_shape(page.shape, wrapper.urls)]
+    supporters = [page for page in near if supports(page, wrapper) and _has_most_of(wrapper.template, page)]
+    supporters = _since_redesign(supporters[:MOST_VOTERS])
+    is_news = len(supporters) > wrapper.votes or any(page.votes.at > wrapper.confirmed for page in supporters)
+    if len(supporters) < FEWEST_VOTES or not is_news:
+        return wrapper
+    return _rated(_with_details(wrapper, supporters), near)
+
+
+def _newest_first(voters: list[VotingPage]) -> list[VotingPage]:
+    return sorted(voters, key=lambda page: (-page.votes.at, page.url))
+
+
+def _has_most_of(template: int, page: VotingPage) -> bool:
+    return similarity(template, page.fingerprint & template) >= SAME_TEMPLATE
 
 
 def supports(page: VotingPage, wrapper: Wrapper) -> bool:
@@ -68,7 +91,8 @@ def would_read(wrapper: Wrapper, page: VotingPage) -> bool:
 
 
 def _serves(wrapper: Wrapper, page: VotingPage) -> bool:
-    return would_read(wrapper, page) and supports(page, wrapper)
+    """Whether the wrapper reads the page, or another with the page's own rules would do no better."""
+    return would_read(wrapper, page) or (wrapper.covers(page.shape, page.fingerprint) and supports(page, wrapper))
 
 
 def _by_url(voters: list[VotingPage]) -> Iterator[tuple[tuple[str, ...], list[VotingPage]]]:
@@ -112,7 +136,7 @@ def _since_redesign(cluster: list[VotingPage]) -> list[VotingPage]:
 
 
 def _choose_rules(blank: Wrapper, cluster: list[VotingPage]) -> Wrapper | None:
-    """The rule with the most votes for each field."""
+    """The title and date with the most votes."""
     rules: dict[str, Rule] = {}
     supporters = cluster
     for name in ("title", "date"):
@@ -120,6 +144,12 @@ def _choose_rules(blank: Wrapper, cluster: list[VotingPage]) -> Wrapper | None:
             return None
         rules[name] = rule
         supporters = [page for page in supporters if page.votes.supports(name, rule)]
+    return _with_details(replace(blank, rules=rules), supporters)
+
+
+def _with_details(wrapper: Wrapper, supporters: list[VotingPage]) -> Wrapper:
+    """All that follows from the pages that chose its title and date."""
+    rules = {name: wrapper.rules[name] for name in ("title", "date")}
     for name in FIELDS:
         if name not in rules and (rule := _most_voted(supporters, name)):
             giving = [page for page in supporters if name in page.votes.rules]
@@ -127,26 +157,64 @@ def _choose_rules(blank: Wrapper, cluster: list[VotingPage]) -> Wrapper | None:
                 rules[name] = rule
     all_votes = [page.votes for page in supporters]
     extras = ("time", "venue", "address")
-    always = [
-        name for name in extras if name in rules and all(votes.supports(name, rules[name]) for votes in all_votes)
-    ]
-    lost = Counter(name for votes in all_votes for name in extras if _loses(votes, name, rules))
+    always = [name for name in extras if all(_finds(votes, name, rules) for votes in all_votes)]
+    unplaced = [votes for votes in all_votes if not any(_finds(votes, name, rules) for name in ("venue", "address"))]
+    place = _usual_place(unplaced)
+    untimed = [votes for votes in all_votes if not _finds(votes, "time", rules)]
+    needless = {
+        "time": [votes for votes in untimed if "time" not in votes.rules],
+        "venue": [votes for votes in unplaced if (votes.place == place if place else not _has_place(votes))],
+    }
+    lost = {"time": len(untimed) - len(needless["time"]), "venue": len(unplaced) - len(needless["venue"])}
     return replace(
-        blank,
+        wrapper,
         rules=rules,
+        place=place,
         template=reduce(and_, (page.fingerprint for page in supporters)),
-        required=tuple(always) if blank.kind == "single" else (),
-        loose=tuple(name for name in extras if lost[name] > (0 if name in rules else MOST_LOST * len(all_votes))),
+        required=tuple(always),
+        loose=tuple(name for name in lost if name not in always and _is_loose(name, lost[name], rules, all_votes)),
+        usual=tuple(sorted(cue for name in needless for cue in _usual_cues(name, needless[name]))),
+        baseline=_baseline(all_votes),
         votes=len(all_votes),
         confirmed=all_votes[0].at,
     )
 
 
-def _loses(votes: PageVotes, name: str, rules: dict[str, Rule]) -> bool:
-    """Whether the page has a value that the rules do not give. An address counts only where there is no venue."""
-    if name not in votes.rules or (name == "address" and "venue" in votes.rules):
-        return False
-    return name not in rules or not votes.supports(name, rules[name])
+def _finds(votes: PageVotes, name: str, rules: dict[str, Rule]) -> bool:
+    return name in rules and votes.supports(name, rules[name])
+
+
+def _has_place(votes: PageVotes) -> bool:
+    return "venue" in votes.rules or "address" in votes.rules
+
+
+def _usual_place(unplaced: list[PageVotes]) -> str | None:
+    """The place of most of the pages on which no rule finds one."""
+    for place, count in Counter(votes.place for votes in unplaced).most_common(1):
+        if count >= FEWEST_VOTES and 2 * count > len(unplaced):
+            return place
+    return None
+
+
+def _is_loose(name: str, lost: int, rules: dict[str, Rule], all_votes: list[PageVotes]) -> bool:
+    return len(all_votes) < SETTLED_VOTES or lost > (0 if name in rules else MOST_LOST * len(all_votes))
+
+
+def _usual_cues(name: str, all_votes: list[PageVotes]) -> list[int]:
+    seen = Counter(cue for votes in all_votes for cue in votes.cues.get(name, ()))
+    return [cue for cue, pages in seen.items() if pages >= USUAL_PAGES]
+
+
+def _baseline(all_votes: list[PageVotes]) -> Baseline | None:
+    """Votes from an earlier store format have no titles."""
+    if not (titled := [votes for votes in all_votes if votes.title]):
+        return None
+    titles = [votes.title for votes in titled]
+    return Baseline(
+        variety=variety(titles),
+        places=some(votes.place for votes in titled if votes.place not in titles),
+        names_page=all(votes.names_page for votes in titled),
+    )
 
 
 def _most_voted(voters: list[VotingPage], name: str) -> Rule | None:
@@ -160,20 +228,24 @@ def _most_voted(voters: list[VotingPage], name: str) -> Rule | None:
     return min(votes, key=lambda rule: (-votes[rule], places[rule], rule), default=None)
 
 
-def _validated(wrapper: Wrapper, cluster: list[VotingPage], site: list[VotingPage], is_active: bool) -> Wrapper | None:
-    """The wrapper with its confidence, if the pages that it would read bear it out."""
-    fitting = [page for page in cluster if would_read(wrapper, page)]
+def _is_sound(wrapper: Wrapper, cluster: list[VotingPage], site: list[VotingPage]) -> bool:
+    """Whether the pages that it would read bear it out."""
     supporting = [page.votes for page in cluster if supports(page, wrapper)]
-    certainty = fmean(votes.confidence for votes in supporting)
-    has_varied_dates = len({votes.starts for votes in supporting}) >= max(FEWEST_VOTES, len(supporting) / 3)
-    has_majority = 2 * wrapper.votes >= len(fitting if is_active else cluster)
-    if not (has_varied_dates and has_majority and certainty >= LEAST_CONFIDENCE):
-        return None
-    if not _has_sound_date(wrapper, fitting) or not _reads_own_kind(wrapper, site) or _is_abandoned(wrapper, site):
-        return None
-    voters = max(len(fitting), wrapper.votes)
+    return (
+        len({votes.starts for votes in supporting}) >= max(FEWEST_VOTES, len(supporting) / 3)
+        and 2 * wrapper.votes >= len(cluster)
+        and fmean(votes.confidence for votes in supporting) >= LEAST_CONFIDENCE
+        and _has_sound_date(wrapper, [page for page in cluster if would_read(wrapper, page)])
+        and _reads_own_kind(wrapper, site)
+    )
+
+
+def _rated(wrapper: Wrapper, pages: list[VotingPage]) -> Wrapper:
+    """With its confidence."""
+    certainty = fmean(page.votes.confidence for page in pages if supports(page, wrapper))
+    voters = max(sum(would_read(wrapper, page) for page in pages), wrapper.votes)
     doubt = (1 - certainty) * (1 - MOST_DOUBT_REMOVED * wrapper.votes / (voters + FEWEST_VOTES))
-    return replace(wrapper, voters=voters, confidence=round(1 - doubt, 2))
+    return replace(wrapper, voters=voters, confidence=round(max(1 - doubt, LEAST_CONFIDENCE), 2))
 
 
 def _has_sound_date(wrapper: Wrapper, fitting: list[VotingPage]) -> bool:
@@ -186,12 +258,3 @@ def _has_sound_date(wrapper: Wrapper, fitting: list[VotingPage]) -> bool:
 def _reads_own_kind(wrapper: Wrapper, site: list[VotingPage]) -> bool:
     kinds = [page.votes.kind for page in site if would_read(wrapper, page)]
     return kinds.count(wrapper.kind) >= EVENT_SHARE * len(kinds)
-
-
-def _is_abandoned(wrapper: Wrapper, site: list[VotingPage]) -> bool:
-    """Whether the latest event pages at its URLs all have another template."""
-    latest = [page for page in site if page.votes.kind == wrapper.kind and has_shape(page.shape, wrapper.urls)]
-    latest = latest[:REDESIGN_PAGES]
-    return len(latest) == REDESIGN_PAGES and all(
-        similarity(wrapper.template, page.fingerprint & wrapper.template) < SAME_TEMPLATE for page in latest
-    )
