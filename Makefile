@@ -27,7 +27,7 @@ train: .venv/installed-train
 EXTRAS-core :=
 EXTRAS-test := [test]
 EXTRAS-train := [train]
-EXTRAS-dev := [test,dev,elasticsearch,render,redis,deploy]
+EXTRAS-dev := [test,dev,elasticsearch,render,redis,teacher,deploy]
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

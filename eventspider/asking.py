@@ -45,8 +45,8 @@ def ask_teacher(
 ) -> Counter[str]:
     """Ask within the budgets of one crawl, for as long as `goes_on`. Gives the stats by name; the caller consolidates.
 
-    It blocks, and raises `EventspiderError` only if the store fails. Without a `config`, it only drops the
-    teacher's outdated examples.
+    It blocks, and raises `EventspiderError` if the store or the models cannot be used. Without a `config`, it only
+    drops the teacher's outdated examples.
     """
     store.upgrade()
     asked = {site: len(load_questions(store.backend, site)) for site in sorted(filter(None, sites))}
