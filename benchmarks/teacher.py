@@ -14,7 +14,10 @@ import sys
 import tempfile
 import threading
 from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from importlib import import_module
 from pathlib import Path
 from statistics import fmean
 
@@ -95,8 +98,14 @@ def marks_of(judged, missed):
     return {name: 100 * value for name, value in marks.items()}
 
 
-def measure_site(scorer, pages, models, args):
+def load_scorer(corpus_file):
+    sys.path.insert(0, str(corpus_file.resolve().parents[1]))
+    return import_module("score_sites")
+
+
+def measure_site(pages, models, args):
     """The site's figures under each treatment."""
+    scorer, figures = load_scorer(args.files[0]), {}
     with tempfile.TemporaryDirectory() as name:
         untaught = Path(name, "untaught")
         untaught.mkdir()
@@ -107,7 +116,8 @@ def measure_site(scorer, pages, models, args):
             if counted:
                 counts = teach(folder / "events.db", pages, Options(models=models), args.requests, counted)
             marks = marks_of(*scorer.judge(scorer.listing(folder), pages))
-            yield treatment, marks | {name: counts[name] for name in ("requests", "answered")}
+            figures[treatment] = marks | {count: counts[count] for count in ("requests", "answered")}
+    return figures
 
 
 def main():
@@ -117,14 +127,14 @@ def main():
     parser.add_argument("--blind", action="store_true", help="strip the pages' markup")
     parser.add_argument("--folds", type=Path, help="read each site with the models that left it out")
     args = parser.parse_args()
-    sys.path.insert(0, str(args.files[0].resolve().parents[1]))
-    import score_sites
-
+    scorer = load_scorer(args.files[0])
     folds = unseen_models(args.folds.resolve()) if args.folds else {}
-    sites = score_sites.whole_sites(score_sites.read(args.files))
+    sites = scorer.whole_sites(scorer.read(args.files))
     figures = {treatment: defaultdict(list) for treatment in TREATMENTS}
-    for site, pages in sites.items():
-        for treatment, marks in measure_site(score_sites, pages, folds.get(site), args):
+    with ProcessPoolExecutor(2) as pool:
+        measured = list(pool.map(partial(measure_site, args=args), sites.values(), map(folds.get, sites)))
+    for by_treatment in measured:
+        for treatment, marks in by_treatment.items():
             for name, value in marks.items():
                 figures[treatment][name].append(value)
     columns = ("precision", "recall", "clean", "requests", "answered")

@@ -5,33 +5,35 @@ from __future__ import annotations
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from eventspider.errors import EventspiderError
 from eventspider.extraction.options import Options
-from eventspider.extraction.parsed import ParsedPage
 from eventspider.items import Event
 from eventspider.records import PageCopy
 from eventspider.rereading import read_copy, reread_site
 from eventspider.site.examples import example_id
 from eventspider.site.recording import parse_copy
-from eventspider.site.teacher.answers import Taught, reading_error, rules_error, taught_by
+from eventspider.site.teacher.answers import AnswerTask, Taught, taught_by
 from eventspider.site.teacher.choice import PageChoice, StoredPage, chance_and_size
 from eventspider.site.teacher.config import TeacherConfig
-from eventspider.site.teacher.prompt import EMPTY_ANSWER
+from eventspider.site.teacher.prompt import EMPTY_ANSWER, parse_answer
 from eventspider.site.teacher.questions import Question, text_digest
 from eventspider.site.wrappers.wrapper import in_use
 from eventspider.storage import Store
 from eventspider.storage.sites.questions import load_questions, save_question
 from eventspider.terminal import harmless
+from eventspider.worker import Worker
 
 if TYPE_CHECKING:
     from eventspider.site.teacher.teacher import Teacher
 
 logger = logging.getLogger(__name__)
 
+_FITTING_SECONDS = 60.0
+"""How long it may take to make a wrapper from one answer."""
 _UNUSED_SECONDS = 60 * 24 * 3600
 """How long the teacher's example is kept when it reads no page."""
 
@@ -58,9 +60,10 @@ def ask_teacher(
     from eventspider.site.teacher.teacher import Teacher  # needs the extra
 
     teacher = Teacher(config, goes_on)
-    for site in sorted(asked, key=asked.__getitem__):  # so that each site gets its turn on some night
-        if teacher.may_ask(site):
-            _SiteQuestions(store, site, options, teacher).ask_all()
+    with closing(Worker(taught_by, _FITTING_SECONDS)) as worker:
+        for site in sorted(asked, key=asked.__getitem__):  # so that each site gets its turn on some night
+            if teacher.may_ask(site):
+                _SiteQuestions(store, site, options, teacher, worker).ask_all()
     return teacher.counts
 
 
@@ -93,7 +96,10 @@ def _drop_unused_examples(store: Store, site: str) -> None:
 
 
 class _SiteQuestions:
-    def __init__(self, store: Store, site: str, options: Options, teacher: Teacher) -> None:
+    def __init__(
+        self, store: Store, site: str, options: Options, teacher: Teacher, worker: Worker[AnswerTask, Taught | None]
+    ) -> None:
+        self._worker = worker
         self._store, self._site, self._options, self._teacher = store, site, options, teacher
         self._questions = load_questions(store.backend, site)
         self._pages = self._stored_pages()
@@ -126,9 +132,10 @@ class _SiteQuestions:
     def _ask(self, stored: StoredPage, copy: PageCopy) -> None:
         page = parse_copy(copy, self._options)
         digest, earlier = text_digest(page), self._questions.get(copy.url)
+        task = AnswerTask(EMPTY_ANSWER, copy, self._options, stored.events, self._teacher.is_cut(page.document))
         if earlier and earlier.digest == digest and earlier.outcome != "failed":
             if earlier.outcome == "empty" and stored.events and not earlier.denied:  # a new wrapper misreads it
-                self._save(self._use(self._taught(EMPTY_ANSWER, stored, page), earlier, stored, page, copy))
+                self._save(self._use(self._taught(task), earlier, task))
             return
         question = Question(
             url=copy.url,
@@ -142,18 +149,19 @@ class _SiteQuestions:
         try:
             if (text := self._teacher.ask(self._site, page.document)) is not None:
                 question = replace(question, outcome="useless")
-                taught = self._taught(text, stored, page)
+                answer = parse_answer(text)
+                taught = self._taught(task._replace(answer=answer)) if answer else None
                 self._teacher.note(taught)
-                question = self._use(taught, question, stored, page, copy)
+                question = self._use(taught, question, task)
         finally:
             self._save(question)
 
-    def _taught(self, text: str, stored: StoredPage, page: ParsedPage) -> Taught | None:
-        return taught_by(text, page, self._site, stored.events, self._teacher.is_cut(page.document))
+    def _taught(self, task: AnswerTask) -> Taught | None:
+        with _page_errors_logged(task.copy.url):
+            return self._worker.call(task) if task.answer.events else taught_by(task)
+        return None
 
-    def _use(
-        self, taught: Taught | None, question: Question, stored: StoredPage, page: ParsedPage, copy: PageCopy
-    ) -> Question:
+    def _use(self, taught: Taught | None, question: Question, task: AnswerTask) -> Question:
         """Put an answer into effect, and say what came of it."""
         if taught is None:
             return question
@@ -162,12 +170,12 @@ class _SiteQuestions:
             question,
             outcome="empty" if is_empty else "events",
             setbacks=0,
-            error=reading_error(stored.events, taught.example),
-            rules_error=rules_error(taught, page),
-            denied=[event.id for event in stored.events if is_empty],
+            error=taught.error,
+            rules_error=taught.rules_error,
+            denied=[event.id for event in task.listed if is_empty],
         )
-        if stored.events or not is_empty:  # a list that is empty tonight is left free to fill
-            self._store.put_example(taught.example, taught.wrapper, copy)
+        if task.listed or not is_empty:  # a list that is empty tonight is left free to fill
+            self._store.put_example(taught.example, taught.wrapper, task.copy)
             self._teacher.counts["examples"] += 1
             reread_site(self._store, self._site, self._options, [taught.wrapper])
             self._pages = self._stored_pages()

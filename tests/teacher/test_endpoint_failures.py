@@ -91,10 +91,10 @@ def test_options_that_the_endpoint_refuses_are_left_out(nights):
     assert nights.endpoint.requests[-1].keys() == {"model", "messages"}
 
 
-def test_an_answer_that_makes_no_wrapper_costs_only_its_page(nights, monkeypatch, caplog):
-    monkeypatch.setattr("eventspider.site.teacher.answers.propose_wrappers", lambda *_: 1 / 0)
+def test_an_answer_that_takes_too_long_to_fit_costs_only_its_page(nights, monkeypatch, caplog):
+    monkeypatch.setattr("eventspider.asking._FITTING_SECONDS", 0.001)
     nights.endpoint.reply = GOOD
     pages = dict(list(MANY_SITES.items())[:2])
-    assert nights.run(pages)["requests"] == 2
-    assert "ZeroDivisionError" in caplog.text
+    assert nights.run(pages)["useless"] == 2
+    assert "takes more than 0.001 seconds" in caplog.text
     assert nights.run(pages)["requests"] == 0

@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from eventspider.extraction.options import Options
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.resolve import resolve
 from eventspider.items import Event
+from eventspider.records import PageCopy
 from eventspider.site.examples import Example, ExampleEvent
+from eventspider.site.recording import parse_copy
 from eventspider.site.teacher.checking import AnswerChecker
-from eventspider.site.teacher.prompt import parse_answer
+from eventspider.site.teacher.prompt import Answer
 from eventspider.site.teaching import propose_wrappers
 from eventspider.site.wrappers.wrapper import Wrapper
 from eventspider.text.similarity import alike
@@ -21,26 +24,52 @@ _MOST_OMITTED = 3
 """An answer is not taken as complete if it omits more sure events than this, and more than it gives."""
 
 
+class AnswerTask(NamedTuple):
+    """All that a process is sent for one answer."""
+
+    answer: Answer
+    copy: PageCopy
+    options: Options
+    listed: list[Event]
+    """The page's present reading."""
+    is_cut: bool
+    """Whether the teacher saw only the start of the page."""
+
+
 class Taught(NamedTuple):
     example: Example
     wrapper: Wrapper
     refused: int
     """How many of the answer's events the page does not show."""
+    error: float
+    rules_error: float
+    """As in a `Question`."""
 
 
-def taught_by(text: str, page: ParsedPage, site: str, listed: Sequence[Event], is_cut: bool) -> Taught | None:
-    """None if nothing of the answer counts. `listed` is the page's present reading; `is_cut` goes for its prompt."""
-    if (answer := parse_answer(text)) is None:
-        return None
-    checker = AnswerChecker(page)
-    checked = list(map(checker.checked, answer.events))
+def taught_by(task: AnswerTask) -> Taught | None:
+    """None if nothing of the answer counts."""
+    answer, page = task.answer, parse_copy(task.copy, task.options)
+    checked = list(map(AnswerChecker(page).checked, answer.events))
     events = tuple(dict.fromkeys(filter(None, checked)))
     refused = answer.malformed + checked.count(None)
-    is_complete = not (is_cut or refused or answer.has_more or _omits_too_much(events, listed))
+    is_complete = not (task.is_cut or refused or answer.has_more or _omits_too_much(events, task.listed))
     if not events and not is_complete:
         return None
-    example = Example(url=page.document.url or "", site=site, author="teacher", events=events, is_complete=is_complete)
-    return Taught(example, next(propose_wrappers(page, example)), refused)
+    example = Example(url=task.copy.url, site=task.copy.site, author="teacher", events=events, is_complete=is_complete)
+    wrapper = _wrapper(page, example)
+    return Taught(example, wrapper, refused, _error(task.listed, example), _rules_error(wrapper, example, page))
+
+
+def _wrapper(page: ParsedPage, example: Example) -> Wrapper:
+    """Ranking is slow with many events, so a partial answer is fitted as a whole one is, or ranked by its first."""
+    if not example.is_complete and len(example.events) == 1:
+        return next(propose_wrappers(page, example))
+    fitted = next(propose_wrappers(page, replace(example, is_complete=True)))
+    if example.is_complete:
+        return fitted
+    if fitted.rules:
+        return replace(fitted, pins_suffice=None)
+    return replace(next(propose_wrappers(page, replace(example, events=example.events[:1]))), pins=fitted.pins)
 
 
 def _omits_too_much(events: Sequence[ExampleEvent], listed: Sequence[Event]) -> bool:
@@ -52,19 +81,17 @@ def _omits_too_much(events: Sequence[ExampleEvent], listed: Sequence[Event]) -> 
     return sum(event.first_day not in days for event in sure) > max(_MOST_OMITTED, len(events))
 
 
-def reading_error(listed: Sequence[Event], example: Example) -> float:
+def _error(listed: Sequence[Event], example: Example) -> float:
     """How far the events are from the example's, from 0 to 1."""
     right = sum(any(_is_read_as(wanted, event) for event in listed) for wanted in example.events)
     total = max(len(example.events), len(listed) if example.is_complete else 0)
     return 1 - right / total if total else 0.0
 
 
-def rules_error(taught: Taught, page: ParsedPage) -> float:
+def _rules_error(wrapper: Wrapper, example: Example, page: ParsedPage) -> float:
     """The same for what the wrapper gives without the example's own events, as it will once those have gone."""
-    if not taught.example.events:
-        return 0.0
-    found = replace(taught.wrapper, pins=(), pins_suffice=None).find(page) or []
-    return reading_error([candidate.to_event() for candidate in resolve(found, page)], taught.example)
+    found = replace(wrapper, pins=(), pins_suffice=None).find(page) or []
+    return _error([candidate.to_event() for candidate in resolve(found, page)], example)
 
 
 def _is_read_as(wanted: ExampleEvent, event: Event) -> bool:

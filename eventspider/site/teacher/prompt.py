@@ -12,7 +12,6 @@ from eventspider.records import Json
 from eventspider.site.examples import ExampleEvent
 
 MOST_EVENTS = 80
-EMPTY_ANSWER = '{"events": []}'
 
 _INSTRUCTIONS = f"""\
 You list the events on a web page. The user's message is a JSON object with the page's address, the day it was fetched \
@@ -53,6 +52,9 @@ class Answer(NamedTuple):
     malformed: int
     """How many further entries lack a title or a date."""
     has_more: bool
+
+
+EMPTY_ANSWER = Answer([], 0, False)
 
 
 def messages_about(document: Document, max_characters: int) -> list[Json]:
