@@ -72,6 +72,13 @@ def rank_spans(document: Document, mentions: list[Mention], models: str | None) 
     }
 
 
+def span_chances(document: Document, mentions: list[Mention], models: str | None) -> tuple[list[Span], Array]:
+    """Every span, and the page network's probabilities for it as [spans, modes, FIELDS]."""
+    if not (ranking := score_page(document, mentions, models)):
+        return [], np.zeros((0, 2, len(FIELDS)))
+    return list(map(Span, ranking.page.starts.tolist(), ranking.page.ends.tolist())), sigmoid(ranking.logits)
+
+
 def _span(page: PageFeatures, span: int) -> Span:
     return Span(int(page.starts[span]), int(page.ends[span]))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime as dt
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.parsed import ParsedPage
+from eventspider.model.network import TIME
 from eventspider.site.examples import Example, ExampleEvent
 from eventspider.site.teaching.cells import CellScores
 from eventspider.site.teaching.locate import NotOnPage, check_shown, event_at, locate_event
@@ -33,6 +35,7 @@ __all__ = ["NotOnPage", "propose_wrappers"]
 CONFIDENCE = {"user": 0.97, "teacher": 0.93}
 """Of taught events. Not calibrated: they rank above other readings, and the user's above the teacher's."""
 _MOST_ROW_KINDS = 3
+_SHOWTIME = 0.3
 _DOUBTFUL = 0.3
 """The ranker's score below which the models' own reading is preferred, if it has the example right."""
 
@@ -169,7 +172,7 @@ class _Teaching:
             is_right = any(one.start.time == event.time for one in modelled)
             known = known if is_right else [[] for _ in known]  # the models err alike on all rows
             known[reading.own_row] = modelled if is_right else [own]
-        if time := fit_times(self._columns, reading, known):
+        if time := fit_times(self._columns, reading, known, self._showtimes()):
             rules["time"] = time
         if not event.place:
             return rules, True, None
@@ -179,6 +182,11 @@ class _Teaching:
         if best.column:
             rules["venue"] = best.column.rule
         return rules, best.asks_models, event.place if best.has_default else None
+
+    def _showtimes(self) -> set[dt.time | None]:
+        """The times that the models think could be starts."""
+        starts = (one for one in self._columns.mentions if one.role in (None, "event"))
+        return {one.time for one in starts if self._scores.chance(TIME, one.span) >= _SHOWTIME} - {None}
 
     def _for_detail_page(self, wrapper: Wrapper, event: EventCandidate) -> Wrapper | None:
         """Rules that have one match each, so that they serve the template's other pages. None if there are none."""

@@ -11,7 +11,9 @@ import numpy as np
 from eventspider.extraction.details import clean_title
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.sources.model import model_candidates
-from eventspider.model.predict import rank_spans
+from eventspider.model.arrays import Array, prefix_sums
+from eventspider.model.network import DATE, DETAIL, LIST, TITLE
+from eventspider.model.predict import span_chances
 from eventspider.page.layout import Node, Span
 from eventspider.site.wrappers.columns import PageColumns
 from eventspider.text.normalize import letters
@@ -19,6 +21,8 @@ from eventspider.text.normalize import letters
 TEXT_FEATURES = (
     "chance",
     "exact chance",
+    "chance in a list",
+    "chance on a detail page",
     "unlikely",
     "length",
     "too long",
@@ -33,7 +37,18 @@ TEXT_FEATURES = (
     "furniture",
     "hidden",
 )
-DATE_FEATURES = ("chance", "unlikely", "other role", "past", "has time", "has year", "has weekday", "inherited", "run")
+DATE_FEATURES = (
+    "chance",
+    "chance in a list",
+    "unlikely",
+    "other role",
+    "past",
+    "has time",
+    "has year",
+    "has weekday",
+    "inherited",
+    "run",
+)
 
 _KEY_LETTERS = 12
 """Titles that start with this many equal letters are taken for one, however they were cut."""
@@ -53,9 +68,20 @@ class CellScores:
         self.modelled = model_candidates(page)
         self.is_list = page.prediction.kind == "multi"
         self.event_page = page.prediction.event_page
-        ranked = rank_spans(page.document, columns.mentions, page.options.models)
-        self._chances = {field: dict(reversed(spans)) for field, spans in ranked.items()}
-        self._by_block = {field: self._best_by_block(spans) for field, spans in ranked.items()}
+        self._block_starts = np.array(self.layout.starts)
+        spans, chances = span_chances(page.document, columns.mentions, page.options.models)
+        self._chances: dict[Span, Array] = {}
+        """As [modes, FIELDS]. A date can have the same span as its block."""
+        self._by_block = np.zeros((len(self.layout.blocks), *chances.shape[1:]), np.float32)
+        for span, own in zip(spans, chances, strict=True):
+            self._chances[span] = np.maximum(own, self._chances[span]) if span in self._chances else own
+        starts = np.array([span.start for span in spans], np.int64)
+        np.maximum.at(self._by_block, self.blocks_at(starts), chances)
+        self._totals = prefix_sums(self._by_block.max(1))
+        self._title_mass = [
+            (spans[at], float(chances[at, :, TITLE].max()))
+            for at in np.flatnonzero(chances[:, :, TITLE].max(1) > 2 * _UNLIKELY)
+        ]
         self._is_dated = np.zeros(len(self.layout.text) + 1, bool)
         for mention in columns.mentions:
             self._is_dated[mention.span.start : mention.span.end] = True
@@ -64,9 +90,19 @@ class CellScores:
         self.title_key = cache(self._title_key)
         self.dates = np.array([self._date(index) for index in range(len(columns.mentions))], np.float32)
 
-    def chance(self, field: str, span: Span) -> float:
+    def chance(self, field: int, span: Span) -> float:
         """The page network's chance that exactly this span is a title, date, time or place."""
-        return self._chances.get(field, {}).get(span, 0.0)
+        return float(self._chances[span][:, field].max()) if span in self._chances else 0.0
+
+    def blocks_at(self, offsets: Array) -> Array:
+        return (self._block_starts.searchsorted(offsets, "right") - 1).clip(0)
+
+    def sum_between(self, field: int, starts: Array, ends: Array) -> Array:
+        """The chances of the blocks that lie wholly between each two offsets, added up."""
+        totals = self._totals[:, field]
+        return (
+            totals[self.blocks_at(np.maximum(starts, ends))] - totals[self.blocks_at(np.minimum(starts, ends)) + 1]
+        ).clip(0)
 
     def key_of(self, title: str) -> int:
         return self._keys.setdefault(letters(title)[:_KEY_LETTERS], len(self._keys))
@@ -74,8 +110,8 @@ class CellScores:
     def title_mass(self) -> dict[int, float]:
         """By key, the best chance of each text that may be a title."""
         mass: dict[int, float] = defaultdict(float)
-        for span, chance in self._chances.get("title", {}).items():
-            if chance > 2 * _UNLIKELY and (key := self.title_key(span)) >= 0:
+        for span, chance in self._title_mass:
+            if (key := self.title_key(span)) >= 0:
                 mass[key] = max(mass[key], chance)
         return mass
 
@@ -84,23 +120,20 @@ class CellScores:
         cleaned = clean_title(self.layout.read(span))
         return self.key_of(cleaned[0]) if cleaned else -1
 
-    def _best_by_block(self, spans: list[tuple[Span, float]]) -> list[float]:
-        best = [0.0] * len(self.layout.blocks)
-        for span, chance in reversed(spans):
-            best[self.layout.block_at(span.start)] = chance
-        return best
-
-    def _text(self, field: str, span: Span) -> tuple[float, ...]:
+    def _text(self, field: int, span: Span) -> tuple[float, ...]:
         """`TEXT_FEATURES` of a title or a place."""
         text = self.layout.text[span.start : span.end]
         first, last = self.layout.block_at(span.start), self.layout.block_at(span.end - 1)
-        chance = max(self._by_block.get(field, [0.0] * (last + 1))[first : last + 1], default=0.0)
+        by_mode = self._by_block[first : max(first, last) + 1, :, field].max(0).tolist()
+        chance = max(by_mode)
         line = _outwards(self.layout.blocks[first].node)
         tags = {node.tag for node in line}
         styles = " ".join(node.element.get("class", "") + node.element.get("style", "") for node in line[:-2])
         return (
             chance,
             self.chance(field, span),
+            by_mode[LIST],
+            by_mode[DETAIL],
             chance < _UNLIKELY,
             np.log1p(len(text)),
             len(text) > _LONG,
@@ -119,9 +152,10 @@ class CellScores:
     def _date(self, index: int) -> tuple[float, ...]:
         """`DATE_FEATURES` of a mention."""
         mention = self.columns.mentions[index]
-        chance = self.chance("date", mention.span)
+        chance = self.chance(DATE, mention.span)
         return (
             chance,
+            float(self._chances[mention.span][LIST, DATE]) if self._chances else 0.0,
             chance < _UNLIKELY,
             mention.role not in (None, "event"),
             self.columns.days[index] < self.today,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import log1p
@@ -10,7 +11,9 @@ import numpy as np
 
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.sources.wrapper import is_in_row, modelled_twins
+from eventspider.model.network import PLACE
 from eventspider.page.layout import Span
+from eventspider.page.places import is_online
 from eventspider.site.teaching.cells import TEXT_FEATURES, CellScores
 from eventspider.site.teaching.ranker import Features
 from eventspider.site.teaching.row_features import named, with_differences
@@ -65,7 +68,8 @@ class PlaceReadings:
         page, anchor = self._scores.columns, int(self._anchors.starts[self._own])
         for span in sorted(occurrences, key=lambda span: distance(page, anchor, span.start))[:_MOST_OCCURRENCES]:
             for proposal in text_columns(page, span):
-                yield from pairings(page, self._anchors, self._own, proposal, several=False)
+                if proposal.column.take(np.array([proposal.own])).spans() != [self._rows[self._own].spans["title"]]:
+                    yield from pairings(page, self._anchors, self._own, proposal, several=False)
 
     def _reading(self, column: Pairs | None, asks_models: bool, has_default: bool) -> PlaceReading:
         default = self._place if has_default else None
@@ -82,7 +86,19 @@ class PlaceReadings:
         near = np.unique(self._anchors.starts.searchsorted(starts))
         elsewhere = [found for found in self._in_row if found and not alike(found, self._place)]
         own = self._modelled[self._own]
+        usual, count = Counter(filter(None, self._modelled)).most_common(1)[0] if any(self._modelled) else ("", 0)
+        excerpt = self._rows[self._own].excerpt
+        scope = excerpt.scope if excerpt else None
+        holders = (page.node_at(span.start).element for span in occurrences)
+        described = [self._scores.text(PLACE, span) for span in occurrences] or [(0.0,) * len(TEXT_FEATURES)]
         return {
+            **named("example", TEXT_FEATURES, np.max(described, 0)),
+            "example is online": is_online(self._place),
+            "example is in its row": any(scope in (holder, *holder.iterancestors()) for holder in holders),
+            "models: share of the usual place": count / len(self._rows),
+            "models: the example's is usual": alike(usual, self._place),
+            "models: the usual is in the page's title": bool(usual)
+            and usual in page.layout.text[: page.layout.body_start],
             "rows": log1p(len(self._rows)),
             "occurrences": log1p(len(occurrences)),
             "rows near an occurrence": len(near) / len(self._rows),
@@ -97,7 +113,7 @@ class PlaceReadings:
         column, places = reading.column, reading.places
         spans = _cells(column) if column else []
         cells = np.array(
-            [self._scores.text("place", span) for span in spans] or [(0.0,) * len(TEXT_FEATURES)], np.float32
+            [self._scores.text(PLACE, span) for span in spans] or [(0.0,) * len(TEXT_FEATURES)], np.float32
         )
         pairs = list(zip(places, self._modelled, self._in_row, self._rows, strict=True))
         own = places[self._own] or ""
@@ -109,6 +125,14 @@ class PlaceReadings:
             "rows with a place": _mean(places),
             "cells used": len(set(spans)) / len(column.proposal.column) if column else 0,
             "cells for a row": len(set(spans)) / max(len(spans), 1),
+            "least cell chance": float(cells[:, 0].min()),
+            "distance from the row": float(
+                np.log1p(
+                    np.abs(column.proposal.column.starts[column.cells] - self._anchors.starts[column.anchors])
+                ).mean()
+            )
+            if column
+            else 0,
             "cells' worth": float(cells[:, 0].sum() / len(places)),
             "distinct places": len(set(places)) / len(places),
             "like the example's": _mean([alike(place or "", self._place) for place in places]),

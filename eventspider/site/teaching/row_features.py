@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from functools import cache
 from math import log1p
+from itertools import takewhile
 
 import numpy as np
 
+from eventspider.model.network import DATE, TITLE
 from eventspider.site.teaching.cells import DATE_FEATURES, TEXT_FEATURES, CellScores
 from eventspider.site.teaching.ranker import Features
 from eventspider.site.wrappers.columns import Column
@@ -18,11 +20,17 @@ from eventspider.site.wrappers.rules import ANYWHERE
 Key = tuple[int, int]
 """An event's title key and its day."""
 
+_TITLE_STYLE = slice(TEXT_FEATURES.index("too long"), None)
+_DATE_STYLE = slice(DATE_FEATURES.index("other role"), None)
+"""The features that tell how a cell is written."""
 _LOOSE_FORMS = ("tag", "last tags", "inside class", "page")
 _RELATIVE = (
     "events",
     "title: chance",
     "title: exact chance",
+    "title: chance in a list",
+    "day mass covered",
+    "example's distance",
     "date: chance",
     "titles paired",
     "dates used",
@@ -82,6 +90,7 @@ class _Describer:
         for day, chance in sorted(zip(self._days.tolist(), scores.dates[:, 0].tolist(), strict=True)):
             self._day_mass[day] = chance
         self._cells = cache(self._describe_cells)
+        self._affixes = cache(self._shared_affixes)
 
     def keys(self, reading: RowReading) -> list[Key]:
         """For each row. Rows that are no events are left out."""
@@ -117,7 +126,13 @@ class _Describer:
     def _describe_cells(self, column: Column) -> tuple[np.ndarray, np.ndarray]:
         spans = column.spans()
         keys = np.array([self._scores.title_key(span) for span in spans])
-        return keys, np.array([self._scores.text("title", span) for span in spans], np.float32)
+        return keys, np.array([self._scores.text(TITLE, span) for span in spans], np.float32)
+
+    def _shared_affixes(self, column: Column) -> float:
+        """How much all the different titles start and end with, which a better cut would remove."""
+        texts = list({self._scores.layout.read(span) for span in column.spans()})
+        shared = _shared_start(texts) + _shared_start([text[::-1] for text in texts])
+        return log1p(shared) if len(texts) > 1 else 0.0
 
     def _columns(self, reading: RowReading) -> Features:
         """What the paired cells are like, and those that are left over."""
@@ -128,12 +143,23 @@ class _Describer:
         return {
             **named("title", TEXT_FEATURES, titles[paired_titles].mean(0)),
             **named("date", DATE_FEATURES, dates[paired_dates].mean(0)),
-            "titles unlike the example": float(np.abs(titles[paired_titles] - titles[title.own])[:, 4:].mean(0).sum()),
-            "dates unlike the example": float(np.abs(dates[paired_dates] - dates[date.own])[:, 2:].mean(0).sum()),
+            "titles unlike the example": float(
+                np.abs(titles[paired_titles] - titles[title.own])[:, _TITLE_STYLE].mean(0).sum()
+            ),
+            "dates unlike the example": float(
+                np.abs(dates[paired_dates] - dates[date.own])[:, _DATE_STYLE].mean(0).sum()
+            ),
             "least title chance": float(titles[paired_titles, 0].min()),
             "example's title chance": float(titles[title.own, 0]),
             "example's date chance": float(dates[date.own, 0]),
             "example's length": float(own_length / (reading.title_span.end - reading.title_span.start)),
+            "shared affixes": self._affixes(title.column),
+            "like titles unpaired": log1p(
+                _count_like(np.delete(titles, paired_titles, 0)[:, _TITLE_STYLE], titles[title.own, _TITLE_STYLE])
+            ),
+            "like dates unused": log1p(
+                _count_like(np.delete(dates, paired_dates, 0)[:, _DATE_STYLE], dates[date.own, _DATE_STYLE])
+            ),
             "titles paired": len(paired_titles) / len(titles),
             "dates used": len(paired_dates) / len(dates),
             "unpaired title chance": log1p(max(titles[:, 0].sum() - titles[paired_titles, 0].sum(), 0)),
@@ -153,6 +179,15 @@ class _Describer:
         step_levels = levels_apart(self._scores.columns, titles.nodes[:-1], rows[1:]) if len(rows) > 1 else np.zeros(1)
         return {
             "example's distance": float(gaps[own]),
+            "titles in between": float(np.log1p(self._scores.sum_between(TITLE, titles.starts, dates.starts)).mean()),
+            "dates in between": float(np.log1p(self._scores.sum_between(DATE, titles.starts, dates.starts)).mean()),
+            "titles between rows": _mean(
+                np.log1p(self._scores.sum_between(TITLE, titles.ends[:-1] - 1, titles.starts[1:]))
+            ),
+            "dates between rows": _mean(
+                np.log1p(self._scores.sum_between(DATE, dates.ends[:-1] - 1, dates.starts[1:]))
+            ),
+            "spread of steps": float(steps.std()),
             "example's levels": float(levels[own]),
             "like the example's distance": float((levels == levels[own]).mean()),
             "mean distance, less the example's": float(gaps.mean() - gaps[own]),
@@ -164,8 +199,20 @@ class _Describer:
         }
 
 
+def _mean(values: np.ndarray) -> float:
+    return float(values.mean()) if len(values) else 0.0
+
+
 def _share(mass: dict[int, float], covered: set[int]) -> float:
     return sum(mass.get(key, 0.0) for key in covered) / max(sum(mass.values()), 1e-3)
+
+
+def _shared_start(texts: list[str]) -> int:
+    return len(list(takewhile(lambda characters: len(set(characters)) == 1, zip(*texts, strict=False))))
+
+
+def _count_like(cells: np.ndarray, own: np.ndarray) -> int:
+    return int((np.abs(cells - own).sum(1) < 1).sum())
 
 
 def _order(days: list[int]) -> Features:

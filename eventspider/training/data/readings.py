@@ -31,7 +31,7 @@ from eventspider.training.data.records import Record, fetch_time, strip_markup
 from eventspider.training.evaluate.matching import title_match
 from eventspider.training.evaluate.measure import place_is_right
 
-_PAGES_PER_SITE = {("multi", True): 4, ("multi", False): 1, ("single", True): 1}
+_PAGES_PER_SITE = {("multi", True): 4, ("multi", False): 2, ("single", True): 1}
 """By the page's kind, and whether all its events are labelled."""
 _LOOSE_TITLE = 0.9
 """What a title is worth that counts as right but is not the label's very text."""
@@ -102,9 +102,12 @@ class _LabelledList:
         best = int(quality.argmax())
         right = {row: number for row, (number, worth) in matches[best].items() if worth}
         if label["places"] and right:
-            place = label["places"][0]
+            place, own = label["places"][0], readings[best].own_row  # the example itself is pinned
             options, described = PlaceReadings(self._scores, readings[best], place).propose(self._search.find(place))
-            shares = [np.mean([self._has_place(one.places[row], right[row]) for row in right]) for one in options]
+            shares = [
+                np.mean([row == own or self._has_place(one.places[row], right[row]) for row in right])
+                for one in options
+            ]
             yield ReadingSample(PLACES_MODEL, self._record, example, as_table(described), np.array(shares))
 
     def _match(self, reading: RowReading) -> dict[int, tuple[int, float]]:

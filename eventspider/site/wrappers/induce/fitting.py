@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple, TypeVar
 
 from eventspider.extraction.candidate import EventCandidate
@@ -71,8 +71,13 @@ def events_by_row(page: PageColumns, reading: RowReading, known: list[EventCandi
     return rows
 
 
-def fit_times(page: PageColumns, reading: RowReading, rows: list[list[EventCandidate]]) -> Rule | None:
-    """The column that gives the most rows their known times, if it does better than the dates' own times."""
+def fit_times(
+    page: PageColumns, reading: RowReading, rows: list[list[EventCandidate]], showtimes: Container[dt.time | None] = ()
+) -> Rule | None:
+    """The column that gives the most rows their known times, if it does better than the dates' own times.
+
+    A row may have any of the `showtimes` besides its known ones.
+    """
     wanted = [{event.start.time for event in row if event.start.time is not None} for row in rows]
     own = [page.mentions[index].time for index in reading.dates.mentions.tolist()]
 
@@ -82,10 +87,12 @@ def fit_times(page: PageColumns, reading: RowReading, rows: list[list[EventCandi
             indexes = pairs.proposal.column.mentions[pairs.cells].tolist()
             for row, index in zip(pairs.anchors.tolist(), indexes, strict=True):
                 given[row].add(page.mentions[index].time)
-        return sum(_times_worth((given[row] or {own[row]}) - {None}, wanted[row]) for row in range(len(rows)))
+        return sum(
+            _times_worth((given[row] or {own[row]}) - {None}, wanted[row], showtimes) for row in range(len(rows))
+        )
 
     seeds = [(row, event) for row, events in enumerate(rows) for event in events if "time" in event.spans]
-    seeds = [(row, event) for row, event in seeds if event.start.time != own[row]]
+    seeds = [(row, event) for row, event in seeds if showtimes or event.start.time != own[row]]
     options = [
         pairs
         for row, event in _ends_and_middle(seeds)
@@ -96,10 +103,11 @@ def fit_times(page: PageColumns, reading: RowReading, rows: list[list[EventCandi
     return best.rule if best else None
 
 
-def _times_worth(given: set[dt.time | None], wanted: set[dt.time]) -> float:
-    if not wanted:
-        return _UNKNOWN_TIME * (len(given) == 1)
-    return len(given & wanted) - len(given - wanted)
+def _times_worth(given: set[dt.time | None], wanted: set[dt.time], showtimes: Container[dt.time | None]) -> float:
+    if not wanted and len(given) == 1:
+        return _UNKNOWN_TIME
+    others = sum(_UNKNOWN_TIME if time in showtimes else -1 for time in given - wanted)
+    return len(given & wanted) + others - 2 * bool(wanted and given and not given & wanted)
 
 
 def _fit_places(page: PageColumns, anchors: Column, rows: list[list[EventCandidate]]) -> tuple[Rule | None, str | None]:
