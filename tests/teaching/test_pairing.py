@@ -62,7 +62,9 @@ def test_cells_go_with_their_anchors(pairing, reach, pairs):
     assert " ".join(anchors[row] + cells[cell] for row, cell in zip(*found, strict=True)) == pairs
 
 
-PIECES = st.sampled_from(["<p>", "</p>", "<br>", "<b>", "</b>", "Tango", " - ", ": ", " at ", "8 January", "7pm", "(", " "])
+PIECES = st.sampled_from(
+    ["<p>", "</p>", "<br>", "<b>", "</b>", "Tango", " - ", ": ", " at ", "8 January", "7pm", "(", " "]
+)
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

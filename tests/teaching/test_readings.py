@@ -30,7 +30,8 @@ TITLES = [
 ]
 PLACES = ["Mill Hall", "Corn Exchange", "Riverside Studio"]
 ROWS = {
-    "cards": "<div class=card><b class=kind>Live</b><h3>{title}</h3><p class=when>{day}, {time}</p><p class=at>{place}</p></div>",
+    "cards": "<div class=card><b class=kind>Live</b><h3>{title}</h3>"
+    "<p class=when>{day}, {time}</p><p class=at>{place}</p></div>",
     "flat": "<h3>{title}</h3><p>{day}</p><p>{time}</p><p>{place}</p>",
     "table": "<tr><td>{day}</td><td>{time}</td><td>{title}</td><td>{place}</td></tr>",
     "lines": "{day}, {time}: {title} @ {place}<br>",
@@ -69,7 +70,10 @@ def events_of(html, wrapper, days_later=0, url=URL):
 
 
 def as_examples(events):
-    return [ExampleEvent(e.title, e.first_day, e.start_time and time.fromisoformat(e.start_time), e.place_name) for e in events]
+    return [
+        ExampleEvent(e.title, e.first_day, e.start_time and time.fromisoformat(e.start_time), e.place_name)
+        for e in events
+    ]
 
 
 @pytest.mark.parametrize("layout", ROWS)
@@ -84,7 +88,9 @@ def test_one_example_reads_the_list_and_later_lists_without_it(layout, given):
 
 def test_a_heading_gives_its_date_to_the_rows_below():
     days = {"Friday 8 January 2027": TITLES[:2], "Saturday 9 January 2027": TITLES[2:5]}
-    html = page_of("".join(f"<h2>{day}</h2><ul><li>{'</li><li>'.join(titles)}</li></ul>" for day, titles in days.items()))
+    html = page_of(
+        "".join(f"<h2>{day}</h2><ul><li>{'</li><li>'.join(titles)}</li></ul>" for day, titles in days.items())
+    )
     events = events_of(html, taught(html, ExampleEvent(TITLES[0], date(2027, 1, 8))))
     assert [(found.title, found.first_day.day) for found in events] == list(zip(TITLES, [8, 8, 9, 9, 9], strict=False))
 
@@ -108,7 +114,10 @@ def test_an_example_may_be_typed_loosely():
 @pytest.mark.parametrize(
     ("wrong", "message"),
     [
-        (ExampleEvent("Paper Lantrens", date(2027, 1, 8)), "the title 'Paper Lantrens'. The nearest are: 'Paper Lanterns'"),
+        (
+            ExampleEvent("Paper Lantrens", date(2027, 1, 8)),
+            "the title 'Paper Lantrens'. The nearest are: 'Paper Lanterns'",
+        ),
         (ExampleEvent("Paper Lanterns", date(2027, 1, 9)), "the date 2027-01-09. The nearest are: 2027-01-08"),
         (ExampleEvent("Paper Lanterns", date(2027, 1, 8), time(19)), "the time 19:00. The nearest are: 19:30"),
     ],
@@ -134,7 +143,8 @@ def test_an_example_that_the_site_cancels_is_cancelled():
 
 def test_a_second_example_adds_rows_of_another_kind():
     featured = "".join(
-        f"<figure><span>{one.day:%d %B %Y}</span><figcaption>{one.title}</figcaption></figure>" for one in map(event, (7, 8, 9))
+        f"<figure><span>{one.day:%d %B %Y}</span><figcaption>{one.title}</figcaption></figure>"
+        for one in map(event, (7, 8, 9))
     )
     html = listing("cards", range(5)).replace("</h1>", f"</h1><section>{featured}</section>")
     wrapper = taught(html, event(0), ExampleEvent(TITLES[7], event(7).day))
@@ -150,7 +160,9 @@ def test_a_row_that_is_no_event_is_left_out():
 
 
 def test_an_example_settles_the_order_of_day_and_month():
-    rows = "".join(f"<li><h3>{title}</h3><p>{number + 2:02}/01/2027</p></li>" for number, title in enumerate(TITLES[:4]))
+    rows = "".join(
+        f"<li><h3>{title}</h3><p>{number + 2:02}/01/2027</p></li>" for number, title in enumerate(TITLES[:4])
+    )
     html = page_of(f"<ul>{rows}</ul>").replace("en-GB", "en-US")
     for days in ([date(2027, 1, day) for day in range(2, 6)], [date(2027, month, 1) for month in range(2, 6)]):
         assert [found.first_day for found in events_of(html, taught(html, ExampleEvent(TITLES[0], days[0])))] == days

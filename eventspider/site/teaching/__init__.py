@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime as dt
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -11,7 +10,7 @@ import numpy as np
 
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.parsed import ParsedPage
-from eventspider.model.network import TIME
+from eventspider.page.layout import Node
 from eventspider.site.examples import Example, ExampleEvent
 from eventspider.site.teaching.cells import CellScores
 from eventspider.site.teaching.locate import NotOnPage, check_shown, event_at, locate_event
@@ -27,6 +26,7 @@ from eventspider.site.wrappers.induce.voting import RuleTester
 from eventspider.site.wrappers.pins import Pin, text_checksum
 from eventspider.site.wrappers.rules import Rule
 from eventspider.site.wrappers.wrapper import Wrapper
+from eventspider.text.normalize import letters
 from eventspider.text.similarity import alike
 from eventspider.text.urls import url_shape
 
@@ -35,7 +35,6 @@ __all__ = ["NotOnPage", "propose_wrappers"]
 CONFIDENCE = {"user": 0.97, "teacher": 0.93}
 """Of taught events. Not calibrated: they rank above other readings, and the user's above the teacher's."""
 _MOST_ROW_KINDS = 3
-_SHOWTIME = 0.3
 _DOUBTFUL = 0.3
 """The ranker's score below which the models' own reading is preferred, if it has the example right."""
 
@@ -156,9 +155,9 @@ class _Teaching:
         row = reading.own_row if event is self._events[0] else self._row_of(reading, event)
         row = reading.own_row if row is None else row
         cell = reading.titles.spans()[row]
-        title = next(
-            (span for span in self._search.find(event.title) if cell.start < span.end and span.start < cell.end), cell
-        )
+        in_cell = (span for span in self._search.find(event.title) if cell.start < span.end and span.start < cell.end)
+        is_whole_cell = letters(self._columns.layout.read(cell)) == letters(event.title)
+        title = cell if is_whole_cell else next(in_cell, cell)
         return event_at(event, title, int(reading.dates.mentions[row]), self._search, self._columns)
 
     def _rules(
@@ -172,7 +171,7 @@ class _Teaching:
             is_right = any(one.start.time == event.time for one in modelled)
             known = known if is_right else [[] for _ in known]  # the models err alike on all rows
             known[reading.own_row] = modelled if is_right else [own]
-        if time := fit_times(self._columns, reading, known, self._showtimes()):
+        if time := fit_times(self._columns, reading, known, are_all_known=False):
             rules["time"] = time
         if not event.place:
             return rules, True, None
@@ -183,13 +182,18 @@ class _Teaching:
             rules["venue"] = best.column.rule
         return rules, best.asks_models, event.place if best.has_default else None
 
-    def _showtimes(self) -> set[dt.time | None]:
-        """The times that the models think could be starts."""
-        starts = (one for one in self._columns.mentions if one.role in (None, "event"))
-        return {one.time for one in starts if self._scores.chance(TIME, one.span) >= _SHOWTIME} - {None}
-
     def _for_detail_page(self, wrapper: Wrapper, event: EventCandidate) -> Wrapper | None:
-        """Rules that have one match each, so that they serve the template's other pages. None if there are none."""
+        """Rules that have one match each, so that they serve the template's other pages.
+
+        None if there are no such rules, or if the page is not named after the event: it may be a list with one row.
+        """
+        layout = self._columns.layout
+        titles = self._search.find(event.title)
+        headings = [span for span in titles if _is_in(self._columns.node_at(span.start), "h1")]
+        if not headings and not any(span.start < layout.body_start for span in titles):
+            return None
+        if headings:
+            event = replace(event, title=layout.read(headings[0]), spans=event.spans | {"title": headings[0]})
         working = RuleTester(self._page, "single").page_rules(row_targets(event), None)
         rules = {name: found[0] for name, found in working.items() if found}
         if not {"title", "date"} <= rules.keys():
@@ -205,3 +209,7 @@ class _Teaching:
 
     def _pins(self, located: list[EventCandidate]) -> tuple[Pin, ...]:
         return tuple(Pin.of(event, found.spans, self._page) for event, found in zip(self._events, located, strict=True))
+
+
+def _is_in(node: Node, tag: str) -> bool:
+    return node.tag == tag or next(node.element.iterancestors(tag), None) is not None

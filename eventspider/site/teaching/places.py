@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import log1p
@@ -25,6 +25,8 @@ from eventspider.text.normalize import letters
 from eventspider.text.similarity import alike
 
 _MOST_OCCURRENCES = 3
+_LONGEST_LEAD = 10
+"""How many characters may be left before the place in its cell."""
 _RELATIVE = ("place: chance", "place: exact chance", "rows with a cell", "agrees with the models", "cells' worth")
 
 
@@ -54,21 +56,22 @@ class PlaceReadings:
         ]
 
     def propose(self, occurrences: list[Span]) -> tuple[list[PlaceReading], list[Features]]:
-        """The distinct readings, the simplest first. `occurrences` are those of the example's place."""
-        found: dict[tuple[str | None, ...], PlaceReading] = {}
+        """The distinct readings, and their features. `occurrences` are those of the example's place."""
+        found: dict[tuple[str | None, ...], list[PlaceReading]] = defaultdict(list)
         for column in (None, *self._columns(occurrences)):
             for asks_models, has_default in ((False, True), (True, True), (True, False)):
                 reading = self._reading(column, asks_models, has_default)
-                found.setdefault(reading.places, reading)
-        readings = list(found.values())
+                found[reading.places].append(reading)
         common = self._describe_example(occurrences)
-        return readings, with_differences([self._describe(reading) | common for reading in readings], _RELATIVE)
+        features = [self._describe(simplest) | common for simplest, *_ in found.values()]
+        return [max(equals, key=_generality) for equals in found.values()], with_differences(features, _RELATIVE)
 
     def _columns(self, occurrences: list[Span]) -> Iterator[Pairs]:
         page, anchor = self._scores.columns, int(self._anchors.starts[self._own])
         for span in sorted(occurrences, key=lambda span: distance(page, anchor, span.start))[:_MOST_OCCURRENCES]:
             for proposal in text_columns(page, span):
-                if proposal.column.take(np.array([proposal.own])).spans() != [self._rows[self._own].spans["title"]]:
+                cell = proposal.column.spans()[proposal.own]
+                if span.start - cell.start <= _LONGEST_LEAD and cell != self._rows[self._own].spans["title"]:
                     yield from pairings(page, self._anchors, self._own, proposal, several=False)
 
     def _reading(self, column: Pairs | None, asks_models: bool, has_default: bool) -> PlaceReading:
@@ -150,6 +153,13 @@ class PlaceReadings:
             "cut before": bool(column and column.rule.before),
             "cut after": bool(column and column.rule.after not in ("", "\n")),
         }
+
+
+def _generality(reading: PlaceReading) -> tuple[bool, bool, bool]:
+    """Of readings that agree tonight, the one to keep is the one that will notice a later row held elsewhere."""
+    column = reading.column
+    has_own_cells = column is not None and len(set(column.cells.tolist())) == len(reading.places)
+    return has_own_cells, reading.has_default, reading.asks_models != has_own_cells
 
 
 def _cells(column: Pairs) -> list[Span]:

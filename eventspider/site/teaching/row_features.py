@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import cache
-from math import log1p
 from itertools import takewhile
+from math import log1p
 
 import numpy as np
 

@@ -34,7 +34,7 @@ class PageSearch:
         return [self._with_marks(span, text) for span in list(filter(self._is_whole, spans)) or spans]
 
     def days(self, day: dt.date) -> list[int]:
-        """The indexes of the mentions of `day`, or else of those that could mean it in another year or order."""
+        """The indexes of the mentions of `day`, or else of those that may mean it."""
         exact = [index for index, mention in enumerate(self._mentions) if mention.day == day]
         return exact or [index for index, mention in enumerate(self._mentions) if _may_mean(mention, day)]
 
@@ -79,6 +79,8 @@ class PageSearch:
 
 def _may_mean(mention: Mention, day: dt.date) -> bool:
     read = mention.day
+    if read and mention.end_day and read < day <= mention.end_day:
+        return True
     if read is None or (mention.has_year and read.year != day.year):
         return False
     is_swapped = mention.numeric and (read.day, read.month) == (day.month, day.day)

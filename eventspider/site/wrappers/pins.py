@@ -102,6 +102,8 @@ def _redated(candidate: EventCandidate, read: Mention, taught: dt.date) -> Event
     excerpt = candidate.excerpt
     if read.day is None or read.day == taught or excerpt is None or (day := excerpt.date.day) is None:
         return candidate
+    if read.end_day and read.day < taught <= read.end_day:  # the example is one day of a run
+        return candidate
     try:
         if (read.day.month, read.day.day) != (taught.month, taught.day) and excerpt.date.numeric:
             day = day.replace(month=day.day, day=day.month)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from eventspider.extraction.candidate import EventCandidate
+from eventspider.page.dates import Mention
 from eventspider.page.layout import Span
 from eventspider.site.wrappers.columns import Column, PageColumns
 from eventspider.site.wrappers.induce.lists import Pairs, mention_columns, pairings, text_columns
@@ -18,6 +20,8 @@ T = TypeVar("T")
 
 _OTHER_CUT = 0.8
 """What a row is worth whose title is cut otherwise than the known one."""
+_SHOWTIMES_APART = 60
+"""In minutes, at least."""
 _UNKNOWN_TIME = 0.3
 """What a time is worth in a row for which none is known."""
 
@@ -72,27 +76,27 @@ def events_by_row(page: PageColumns, reading: RowReading, known: list[EventCandi
 
 
 def fit_times(
-    page: PageColumns, reading: RowReading, rows: list[list[EventCandidate]], showtimes: Container[dt.time | None] = ()
+    page: PageColumns, reading: RowReading, rows: list[list[EventCandidate]], are_all_known: bool = True
 ) -> Rule | None:
     """The column that gives the most rows their known times, if it does better than the dates' own times.
 
-    A row may have any of the `showtimes` besides its known ones.
+    Unless all are known, further times count in a column's favour if they look like showtimes.
     """
     wanted = [{event.start.time for event in row if event.start.time is not None} for row in rows]
     own = [page.mentions[index].time for index in reading.dates.mentions.tolist()]
 
     def worth(pairs: Pairs | None) -> float:
-        given: dict[int, set[dt.time | None]] = defaultdict(set)
+        given: list[list[Mention]] = [[] for _ in rows]
         if pairs:
             indexes = pairs.proposal.column.mentions[pairs.cells].tolist()
             for row, index in zip(pairs.anchors.tolist(), indexes, strict=True):
-                given[row].add(page.mentions[index].time)
-        return sum(
-            _times_worth((given[row] or {own[row]}) - {None}, wanted[row], showtimes) for row in range(len(rows))
-        )
+                given[row].append(page.mentions[index])
+        further = _UNKNOWN_TIME if not are_all_known and _are_showtimes(given) else -1
+        times = [{one.time for one in found} or {time} - {None} for found, time in zip(given, own, strict=True)]
+        return sum(_times_worth(found, known, further) for found, known in zip(times, wanted, strict=True))
 
-    seeds = [(row, event) for row, events in enumerate(rows) for event in events if "time" in event.spans]
-    seeds = [(row, event) for row, event in seeds if showtimes or event.start.time != own[row]]
+    timed = [(row, event) for row, events in enumerate(rows) for event in events if "time" in event.spans]
+    seeds = [(row, event) for row, event in timed if not are_all_known or event.start.time != own[row]]
     options = [
         pairs
         for row, event in _ends_and_middle(seeds)
@@ -103,11 +107,22 @@ def fit_times(
     return best.rule if best else None
 
 
-def _times_worth(given: set[dt.time | None], wanted: set[dt.time], showtimes: Container[dt.time | None]) -> float:
+def _are_showtimes(rows: list[list[Mention]]) -> bool:
+    """Doors and a start, or a start and an end, come in twos. Showtimes are more, and rise in long steps."""
+    if any(one.role not in (None, "event") or one.end_time for row in rows for one in row):
+        return False
+    minutes = [[60 * one.time.hour + one.time.minute for one in row if one.time] for row in rows]
+    steps = [later - earlier for row in minutes for earlier, later in pairwise(row)]
+    return max(map(len, minutes)) > 2 and min(steps) >= _SHOWTIMES_APART
+
+
+def _times_worth(given: set[dt.time | None], wanted: set[dt.time], further: float) -> float:
+    """`further` is the worth of each time beyond the known ones."""
     if not wanted and len(given) == 1:
         return _UNKNOWN_TIME
-    others = sum(_UNKNOWN_TIME if time in showtimes else -1 for time in given - wanted)
-    return len(given & wanted) + others - 2 * bool(wanted and given and not given & wanted)
+    if wanted and given and not given & wanted:
+        return -len(given)
+    return len(given & wanted) + further * len(given - wanted)
 
 
 def _fit_places(page: PageColumns, anchors: Column, rows: list[list[EventCandidate]]) -> tuple[Rule | None, str | None]:
