@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from w3lib.encoding import html_to_unicode
 
@@ -15,7 +16,7 @@ from eventspider.extraction.sources.feed import read_feed
 from eventspider.extraction.sources.markup import markup_candidates
 from eventspider.extraction.sources.markup.visible import VisiblePage, VisibleRows
 from eventspider.extraction.sources.model import model_candidates
-from eventspider.extraction.sources.wrapper import REPEATED_TITLE, SiteWrapper
+from eventspider.extraction.sources.wrapper import REPEATED_TITLE, UNCONFIRMED, SiteWrapper
 from eventspider.items import Kind, PageResult
 from eventspider.limits import MAX_PAGE_BYTES, PageSkipped
 from eventspider.page.calendars import is_feed
@@ -44,7 +45,7 @@ class Reading:
     misfits: list[str] = field(default_factory=list)
     """The ids of the wrappers that were tried and did not fit."""
     doubts: dict[str, str] = field(default_factory=dict)
-    """Those of them whose rules found events, each with the sign of change that spoke against it."""
+    """Those of them whose rules found events, each with the doubt that spoke against it."""
     wrappers: Sequence[SiteWrapper] = ()
     """All that the site had."""
     by_models: Reading | None = None
@@ -82,34 +83,42 @@ def _read_feed(response: RawResponse, context: Context) -> Reading:
 def _read_page(page: ParsedPage, context: Context) -> Reading:
     """By the first wrapper that fits, or else by the models."""
     reading, misfits, doubts = None, [], {}
+    by_models = cache(partial(_read_with_models, page))
     for wrapper in context.wrappers:
         if wrapper.confidence < page.options.min_confidence or not wrapper.is_for(page):
             continue
         found = wrapper.find(page)
-        if found and (sign := _sign_of_change(page, wrapper, found, context)):
+        if found and (sign := _doubt(page, wrapper, found, context, by_models)):
             doubts[wrapper.id] = sign
         elif found is not None and (reading := _read_with_wrapper(page, wrapper, found)):
             if page.models_have_run and not wrapper.author:
-                reading.by_models = _read_with_models(page)
+                reading.by_models = by_models()
             break
         misfits.append(wrapper.id)
-    reading = reading or _read_with_models(page)
+    reading = reading or by_models()
     reading.misfits, reading.doubts, reading.is_closed = misfits, doubts, page.document.is_closed
     reading.wrappers = context.wrappers
     return reading
 
 
-def _sign_of_change(
-    page: ParsedPage, wrapper: SiteWrapper, found: list[EventCandidate], context: Context
+def _doubt(
+    page: ParsedPage,
+    wrapper: SiteWrapper,
+    found: list[EventCandidate],
+    context: Context,
+    by_models: Callable[[], Reading],
 ) -> str | None:
+    """What speaks against the events that a wrapper has `found`, if anything."""
     if sign := wrapper.change(found, page):
         return sign
-    title = found[0].title
-    if wrapper.has_varied_titles and context.checks.repeats_title(wrapper, title, page.document.url):
-        others = model_candidates(page)
-        if others and not any(alike(title, other.title) for other in others):
+    first, url = found[0], page.document.url
+    if wrapper.has_varied_titles and context.checks.repeats_title(wrapper, first.title, url):
+        others = by_models().resolved
+        if others and not any(alike(first.title, other.title) for other in others):
             return REPEATED_TITLE
-    return None
+    if wrapper.is_proven or wrapper.knows(url):
+        return None
+    return UNCONFIRMED if agreement(resolve_wrapped(page, wrapper, found), by_models().resolved) < 1 else None
 
 
 def _read_with_models(page: ParsedPage) -> Reading:
@@ -132,6 +141,15 @@ def resolve_wrapped(page: ParsedPage, wrapper: SiteWrapper, found: list[EventCan
         visible = VisiblePage(page.document, page.facts.mentions) if is_laid_out else VisibleRows(page.document, found)
         marked = markup_candidates(page, visible)
     return resolve(marked + found, page)
+
+
+def agreement(one: list[EventCandidate], other: list[EventCandidate]) -> float:
+    """The share of their events that two readings have in common, with times and places."""
+    ours, theirs = (
+        {(event.title, event.start, event.place, event.location and event.location.city) for event in events}
+        for events in (one, other)
+    )
+    return len(ours & theirs) / max(len(ours), len(theirs), 1)
 
 
 def _read_with_wrapper(page: ParsedPage, wrapper: SiteWrapper, found: list[EventCandidate]) -> Reading | None:

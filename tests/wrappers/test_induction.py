@@ -21,27 +21,39 @@ def pages(number, path="/events/a", kind="single", template=0b1111, at=0, misfit
 
 
 def winners(voters, field="title", active=()):
-    return [wrapper.rules[field].xpath for wrapper in induce_wrappers("site", voters, active)]
+    """Of the wrappers that are proven."""
+    return [wrapper.rules[field].xpath for wrapper in induce_wrappers("site", voters, active) if wrapper.is_proven]
 
 
-def test_half_the_pages_carry_a_title():
-    assert winners(pages(4) + pages(2, title="h2") + pages(2, title="h3")) == ["h1"]
-    assert winners(pages(4) + pages(3, title="h2") + pages(2, title="h3")) == []
+@pytest.mark.parametrize("field", ["title", "date"])
+def test_a_clear_majority_proves_a_rule(field):
+    assert winners(pages(6) + pages(2, **{field: "p"})) == ["h1"]
+    assert winners(pages(5) + pages(3, **{field: "p"})) == []
 
 
-def test_a_date_needs_more():
-    assert winners(pages(6) + pages(2, date="p")) == ["h1"]
-    assert winners(pages(5) + pages(3, date="p")) == []
+def test_without_a_majority_each_group_of_pages_has_a_wrapper_that_is_not_proven():
+    wrappers = induce_wrappers("site", pages(4) + pages(3, title="h2") + pages(1, title="h3"))
+    assert [(one.rules["title"].xpath, one.votes, one.is_proven) for one in wrappers] == [
+        ("h1", 4, False),
+        ("h2", 3, False),
+    ]
+
+
+def test_pages_with_their_place_in_another_spot_get_a_variant():
+    usual, variant = induce_wrappers("site", pages(4, venue="b") + pages(3, venue="i"))
+    assert (usual.rules["venue"].xpath, variant.rules["venue"].xpath) == ("b", "i")
+    assert variant.is_variant and not variant.is_proven and variant.id != usual.id
 
 
 def test_a_date_rule_that_gives_the_day_of_posting_is_refused_whatever_its_majority():
     assert winners(pages(12) + pages(1, date="p", posted="time")) == ["h1"]
-    assert winners(pages(12) + pages(2, date="p", posted="time")) == []
+    wrappers = induce_wrappers("site", pages(12) + pages(2, date="p", posted="time"))
+    assert Rule("time") not in [wrapper.rules["date"] for wrapper in wrappers]
 
 
 def test_a_tie_goes_to_the_rule_that_pages_put_first():
-    assert winners(pages(3, title="title h1")) == ["title"]
-    assert winners(pages(3, title="title h1") + pages(1, title="h1")) == ["h1"]
+    assert winners(pages(4, title="title h1")) == ["title"]
+    assert winners(pages(4, title="title h1") + pages(1, title="h1")) == ["h1"]
 
 
 @pytest.mark.parametrize(
@@ -58,9 +70,10 @@ def test_other_pages_count_against_a_wrapper_that_would_read_them(others, induce
 
 
 def test_pages_that_do_not_fit_a_wrapper_get_another():
-    (wrapper,) = induce_wrappers("site", pages(3))
-    assert winners(pages(3) + pages(9, date="p"), "date", active=[wrapper]) == []
-    assert winners(pages(3) + pages(3, date="p", misfits=[wrapper.id]), "date", active=[wrapper]) == ["p"]
+    (wrapper,) = induce_wrappers("site", pages(4))
+    assert induce_wrappers("site", pages(4) + pages(9, date="p"), [wrapper]) == []
+    (other,) = induce_wrappers("site", pages(4) + pages(3, date="p", misfits=[wrapper.id]), [wrapper])
+    assert other.rules["date"].xpath == "p"
 
 
 def test_new_votes_refine_a_wrapper_but_never_change_its_title_or_date():
@@ -78,7 +91,7 @@ def test_the_place_of_most_pages_that_no_rule_finds_is_the_default():
 
     (wrapper,) = induce_wrappers("site", placed("Mill Hall", 9))
     assert (wrapper.place, wrapper.loose) == ("Mill Hall", ())
-    (wrapper,) = induce_wrappers("site", placed("Mill Hall", 6) + placed("Annex", 3))
+    wrapper, *_ = induce_wrappers("site", placed("Mill Hall", 6) + placed("Annex", 3))
     assert (wrapper.place, wrapper.loose) == ("Mill Hall", ("venue",))
 
 
@@ -95,10 +108,10 @@ def test_four_new_pages_outvote_any_number_of_old_ones(field):
 
 
 def test_pages_that_repeat_one_event_count_once():
-    assert winners([replace(page, votes=replace(page.votes, starts=1)) for page in pages(9)]) == []
+    assert induce_wrappers("site", [replace(page, votes=replace(page.votes, starts=1)) for page in pages(9)]) == []
 
 
-def test_the_models_guesses_teach_nothing():
+def test_the_models_guesses_prove_nothing():
     assert winners(pages(9, confidence=0.3)) == []
 
 
@@ -115,7 +128,7 @@ def test_the_models_guesses_teach_nothing():
     ],
 )
 def test_a_place_is_required_if_the_rule_never_fails_and_loose_if_the_models_find_more(voters, required, loose):
-    (wrapper,) = induce_wrappers("site", voters)
+    wrapper, *_ = induce_wrappers("site", voters)
     assert (wrapper.required, wrapper.loose) == (required, loose)
 
 

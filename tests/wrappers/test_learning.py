@@ -69,9 +69,20 @@ def without_method(outcome):
     return [replace(event, method="model", confidence=0) for event in outcome.events]
 
 
-def test_two_pages_are_too_few(visitor):
-    visitor.shows(range(2), marked=True)
+def test_one_detail_page_is_too_few(visitor):
+    visitor.shows([0], marked=True)
     assert visitor.learn().wrappers == []
+
+
+def test_a_wrapper_from_two_pages_reads_a_new_page_only_if_the_models_agree(visitor):
+    visitor.shows(range(2), marked=True)
+    (wrapper,) = visitor.learn().wrappers
+    known, new = visitor.shows([0, 2], marked=True)
+    assert (known.wrapper, known.votes, new.wrapper, bool(new.votes)) == (wrapper["id"], None, wrapper["id"], True)
+    outcome = visitor.read("/events/3", redesigned(3).replace("<title>", "<title>Events: "))
+    assert (outcome.wrapper, outcome.events[0].title) == (None, show(3)[0])
+    assert [one["id"] for one in visitor.learn().wrappers] == [wrapper["id"]]
+    assert visitor.shows([2], marked=True)[0].votes is None
 
 
 def test_markup_teaches_a_wrapper_that_reads_a_page_without_any(wrapped):
@@ -218,7 +229,7 @@ def test_a_default_place_spares_the_models_unless_the_text_names_another(visitor
         text = text or f"{lead} Regent Theatre{'!.'[number % 2]} Book your tickets early."
         return article(title, [*["Live on stage"] * (number % 4), f"<b>When:</b> {written(day)}, 7:30pm"], text)
 
-    for number in range(4):
+    for number in range(8, 16):
         visitor.read(f"/events/{number}", page(number))
     assert visitor.learn().wrappers[0]["place"] == "Regent Theatre"
     usual = visitor.read("/events/6", page(6))
@@ -239,7 +250,7 @@ def test_a_title_that_no_longer_names_the_page_is_a_sign_of_change(wrapped):
 
 def test_one_title_on_page_after_page_retires_the_wrapper_and_its_pages_are_read_again(visitor):
     def unnamed(number, html, days_later=1):
-        return visitor.read(f"/events/{number}", html.replace(f"<title>{show(number)[0]} | ", "<title>"), days_later)
+        return visitor.read(f"/events/{number}", re.sub("<title>[^<]*", "<title>Programme", html), days_later)
 
     for number in range(5):
         unnamed(number, detail(number, marked=True), days_later=0)
@@ -248,9 +259,7 @@ def test_one_title_on_page_after_page_retires_the_wrapper_and_its_pages_are_read
     assert [outcome.wrapper for outcome in outcomes] == [old] * 2 + [None] * 5
     learned = visitor.learn()
     assert old not in [wrapper["id"] for wrapper in learned.wrappers]
-    wrong = [outcome.url for number, outcome in enumerate(outcomes, 5) if gist(outcome) != truth(number)]
-    assert wrong[:2] == [outcome.url for outcome in outcomes[:2]]
-    assert sorted(learned.reread) == sorted(wrong)
+    assert sorted(learned.reread) == [f"https://{SITE}/events/{number}" for number in (5, 6)]
     outcome = unnamed(5, redesigned(5))
     assert (outcome.wrapper, gist(outcome)) == (learned.wrappers[0]["id"], truth(5))
 

@@ -7,7 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from eventspider.records import Json, PageRecord
-from eventspider.site.wrappers.induce.induction import VotingPage, induce_wrappers, refined, supports, would_read
+from eventspider.site.wrappers.induce.induction import (
+    VotingPage,
+    induce_wrappers,
+    reads_alike,
+    refined,
+    supports,
+    would_read,
+)
 from eventspider.site.wrappers.induce.votes import PageVotes
 from eventspider.site.wrappers.retirement import StoredPage, WrapperPages
 from eventspider.site.wrappers.wrapper import SHARED_VOTES, Wrapper, in_use
@@ -133,11 +140,5 @@ def _shares(wrapper: Wrapper, page: VotingPage, own: Wrapper) -> bool:
 
 
 def _disagrees(page: VotingPage, wrappers: list[Wrapper]) -> bool:
-    fitting = [wrapper for wrapper in wrappers if would_read(wrapper, page)]
-    return bool(fitting) and not any(_reads_alike(page, wrapper) for wrapper in fitting)
-
-
-def _reads_alike(page: VotingPage, wrapper: Wrapper) -> bool:
-    votes = page.votes
-    shared = (name for name in ("time", "venue") if name in wrapper.rules and name in votes.rules)
-    return supports(page, wrapper) and all(votes.supports(name, wrapper.rules[name]) for name in shared)
+    fitting = [wrapper for wrapper in wrappers if wrapper.is_proven and would_read(wrapper, page)]
+    return bool(fitting) and not any(reads_alike(page, wrapper) for wrapper in fitting)

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from zlib import crc32
 
 from eventspider.extraction.sources.wrapper import REPEATED_TITLE
 from eventspider.page.template import similarity
 from eventspider.records import PageRecord
-from eventspider.site.wrappers.induce.induction import VotingPage, supports
-from eventspider.site.wrappers.wrapper import SAME_DESIGN, Wrapper
+from eventspider.site.wrappers.induce.induction import VotingPage, reads_alike, supports
+from eventspider.site.wrappers.wrapper import SAME_DESIGN, Wrapper, url_checksum
 
 CHANGED_PAGES = 3
 """How many of its pages must have changed, if it has so many."""
@@ -25,7 +24,7 @@ class StoredPage:
 
     @property
     def key(self) -> int:
-        return crc32(self.record.url.encode("utf-8", "replace"))
+        return url_checksum(self.record.url)
 
 
 class WrapperPages:
@@ -66,7 +65,7 @@ class WrapperPages:
             return page.record.wrapper == wrapper.id
         if wrapper.page:
             return wrapper.is_own(voter.url) and voter.votes.at <= wrapper.confirmed
-        return wrapper.covers(voter.shape, voter.fingerprint) and supports(voter, wrapper)
+        return wrapper.covers(voter.shape, voter.fingerprint) and reads_alike(voter, wrapper)
 
     def _has_changed(self, page: StoredPage) -> bool:
         wrapper, votes = self._wrapper, page.voter.votes if page.voter and not page.record.wrapper else None

@@ -17,7 +17,7 @@ def upgraded_wrapper(wrapper: Json) -> Json:
     optional = [name for name in old if name not in ("title", "date")]
     rules = {name: list(_column(name, rule, rows, name in optional)) for name, rule in old.items()}
     loose = list(dict.fromkeys([*wrapper["loose"], *optional]))
-    return wrapper | {"rules": rules, "loose": loose, "former_id": wrapper["id"]}
+    return wrapper | {"rules": rules, "loose": loose, "fixed_id": wrapper["id"]}
 
 
 def upgraded_votes(votes: Json | None) -> Json | None:

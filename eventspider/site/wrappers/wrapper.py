@@ -32,7 +32,7 @@ SAME_DESIGN = 0.35
 """The share of their classes and ids that two versions of one page have in common, short of a redesign."""
 SAME_TEMPLATE = 0.75
 """The same, for two pages of one template."""
-SHARED_VOTES = 2
+SHARED_VOTES = 3
 """A learned list's wrapper reads other pages than its own once this many lists have chosen its rules."""
 _VARIED = 0.75
 _AUTHORS = ("user", "teacher", "")
@@ -65,11 +65,13 @@ class Wrapper:
     confidence: float = 0.0
     confirmed: float = 0.0
     """When the latest page that chose these rules was fetched, in seconds since 1970."""
-    former_id: str = ""
-    """The id that it had before its rules were upgraded from an earlier store format."""
+    fixed_id: str = ""
+    """Its id, if that does not follow from its title and date: it is a variant, or comes from store format 1."""
 
     # For a learned wrapper.
 
+    is_proven: bool = True
+    """If not, it reads a page that it does not know only if the models find the same there."""
     usual: tuple[int, ...] = ()
     """The cues that were seen to mean nothing. The models look for a loose field only where there is another."""
     baseline: Baseline | None = None
@@ -94,7 +96,7 @@ class Wrapper:
             key: tuple[object, ...] = (self.site, self.kind, plain_url(self.page))
         else:
             key = (self.site, self.kind, self.urls, [_rule_values(self.rules[name]) for name in ("title", "date")])
-        return self.former_id or blake2b(ascii(key).encode(), digest_size=4).hexdigest()
+        return self.fixed_id or blake2b(ascii(key).encode(), digest_size=4).hexdigest()
 
     def covers(self, shape: tuple[str, ...], fingerprint: int) -> bool:
         """Whether a page other than its own is of this wrapper's kind, going by its URL and template."""
@@ -107,6 +109,14 @@ class Wrapper:
 
     def is_own(self, url: str | None) -> bool:
         return bool(self.page) and plain_url(url) == plain_url(self.page)
+
+    def knows(self, url: str | None) -> bool:
+        return self.is_own(url) or url_checksum(url) in self.pages
+
+    @property
+    def is_variant(self) -> bool:
+        """Whether it has another wrapper's title and date, for the pages that have their time or place elsewhere."""
+        return self.kind == "single" and bool(self.fixed_id)
 
     def is_for(self, page: ParsedPage) -> bool:
         return self.is_own(page.document.url) or self.covers(url_shape(page.document.url), page.template)
@@ -212,7 +222,17 @@ class Wrapper:
 def in_use(stored: list[Json], url: str | None = None) -> list[Wrapper]:
     """Those of a site's stored wrappers that are neither dropped nor retired, in the order to try on the page `url`."""
     wrappers = [Wrapper.from_json(values) for values in stored if "dropped" not in values and "retired" not in values]
-    return sorted(wrappers, key=lambda one: (_AUTHORS.index(one.author), not one.is_own(url), -one.votes, one.id))
+
+    def rank(one: Wrapper) -> tuple[object, ...]:
+        is_known = one.knows(url)
+        nearness = (one.is_own(url), is_known and one.is_variant, is_known or one.is_proven)
+        return -_AUTHORS.index(one.author), nearness, one.votes, one.id
+
+    return sorted(wrappers, key=rank, reverse=True)
+
+
+def url_checksum(url: str | None) -> int:
+    return text_checksum(url or "")
 
 
 def _rule_values(rule: Rule) -> tuple[object, ...]:

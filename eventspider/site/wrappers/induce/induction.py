@@ -9,21 +9,23 @@ from functools import reduce
 from operator import and_
 from statistics import fmean
 
+from eventspider.extraction.sources.wrapper import UNCONFIRMED
 from eventspider.page.template import similarity
+from eventspider.records import id_of
 from eventspider.site.wrappers.changes import Baseline, some, variety
 from eventspider.site.wrappers.induce.votes import POSTED, PageVotes
 from eventspider.site.wrappers.rules import Rule
 from eventspider.site.wrappers.wrapper import FIELDS, Wrapper
 from eventspider.text.urls import ANY, has_shape
 
-FEWEST_VOTES = 3
+FEWEST_VOTES = 2
+FEWEST_ALIKE = 3
+"""How many pages it takes to call a folder's name variable, or a place the usual one."""
 MOST_VOTERS = 60
 """Of a larger cluster, the newest pages vote."""
 REDESIGN_PAGES = 4
 """This many pages in a row against all earlier ones are a redesign."""
 SAME_TEMPLATE = 0.6
-DATE_MAJORITY = 0.75
-"""A wrong date does the most harm, so half the pages are not enough for it."""
 POSTED_VETO = 2
 """A date rule is refused if it gives this many pages the day they were posted, and not their event's."""
 MOST_LOST = 0.1
@@ -31,13 +33,17 @@ MOST_LOST = 0.1
 SETTLED_VOTES = 8
 """With fewer, a later page may well have a time or place where none of them had one."""
 USUAL_PAGES = 2
-"""A cue means nothing once it has meant nothing on this many pages."""
-LEAST_CONFIDENCE = 0.45
-"""The models' mean confidence on the pages that support a wrapper."""
+"""A cue is usual if it meant nothing on this many pages, and on half of those that had no need of the models."""
+PROVEN_VOTES = 4
+PROVEN_SHARE = 0.7
+PROVEN_CONFIDENCE = 0.45
+"""A proven wrapper reads so many pages with different dates as the models did, which is this share of those that it
+would read, and on which the models had this mean confidence."""
 MOST_DOUBT_REMOVED = 0.5
 """The share of the models' doubt that many unanimous pages remove. The rest is for errors common to them all."""
-EVENT_SHARE = 0.7
-"""How many of the pages that a wrapper would read must be event pages."""
+_UNSEEN_VOTERS = 3
+_MOST_REPEATS = 3
+"""Pages that give one date more often than this, on average, are about the same few events."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,20 +61,51 @@ def induce_wrappers(site: str, voters: list[VotingPage], active: Sequence[Wrappe
     for urls, group in _by_url([page for page in voters if page.votes.kind == "single"]):
         unserved = [page for page in group if not any(_serves(other, page) for other in found.values())]
         for cluster in _by_template(unserved):
-            cluster = _since_redesign(cluster[:MOST_VOTERS])
-            wrapper = _choose_rules(Wrapper(site=site, kind="single", urls=urls, rules={}), cluster)
-            if wrapper and _is_sound(wrapper, cluster, voters):
-                found.setdefault(wrapper.id, _rated(wrapper, cluster))
+            whole, cluster = cluster[:MOST_VOTERS], _since_redesign(cluster[:MOST_VOTERS])
+            since = cluster[-1].votes.at if cluster != whole else float("-inf")
+            near = [page for page in voters if has_shape(page.shape, urls) and page.votes.at >= since]
+            blank, left = Wrapper(site=site, kind="single", urls=urls, rules={}), cluster
+            while (wrapper := _choose_rules(blank, left)) and _is_sound(wrapper, cluster):
+                wrapper = _rated(wrapper, near)
+                found.setdefault(wrapper.id, wrapper)
+                left = [page for page in left if not (supports(page, wrapper) or _serves(wrapper, page))]
+    for wrapper in [wrapper for wrapper in found.values() if not wrapper.is_variant]:
+        for variant in _variants(wrapper, voters, list(found.values())):
+            found.setdefault(variant.id, variant)
     return list(found.values())[len(active) :]
+
+
+def _variants(wrapper: Wrapper, voters: list[VotingPage], others: list[Wrapper]) -> Iterator[Wrapper]:
+    """For the pages that it leaves to the models, where several have their time and place in the same spots."""
+    own = [page for page in voters if wrapper.covers(page.shape, page.fingerprint) and supports(page, wrapper)]
+    left = [
+        page
+        for page in _since_redesign(own[:MOST_VOTERS])
+        if (not wrapper.is_proven or reads_alike(page, wrapper)) and not any(_reads_alone(page, one) for one in others)
+    ]
+    while len(left) >= FEWEST_VOTES:
+        group = left
+        for name in ("venue", "address", "time"):
+            rule = _most_voted(group, name)
+            agreeing = [page for page in group if rule and page.votes.supports(name, rule)]
+            group = agreeing if len(agreeing) >= FEWEST_VOTES else group
+        variant = _with_details(replace(wrapper, pages=()), group)
+        served = [page for page in group if _reads_alone(page, variant)]
+        if _is_sound(variant, served):
+            key = ascii((wrapper.id, variant.place, [variant.rules.get(name) for name in FIELDS[3:]]))
+            yield replace(_rated(variant, served), fixed_id=id_of(key)[: len(wrapper.id)], is_proven=False)
+        left = [page for page in left if page not in group]
 
 
 def refined(wrapper: Wrapper, voters: list[VotingPage]) -> Wrapper:
     """With what new votes add about its template, times and places. Its title and date, and so its id, stay."""
     near = [page for page in _newest_first(voters) if has_shape(page.shape, wrapper.urls)]
     supporters = [page for page in near if supports(page, wrapper) and _has_most_of(wrapper.template, page)]
-    supporters = _since_redesign(supporters[:MOST_VOTERS])
+    whole, supporters = supporters[:MOST_VOTERS], _since_redesign(supporters[:MOST_VOTERS])
+    if supporters != whole:
+        near = [page for page in near if page.votes.at >= supporters[-1].votes.at]
     is_news = len(supporters) > wrapper.votes or any(page.votes.at > wrapper.confirmed for page in supporters)
-    if len(supporters) < FEWEST_VOTES or not is_news:
+    if len(supporters) < FEWEST_VOTES or not is_news or wrapper.is_variant:
         return wrapper
     return _rated(_with_details(wrapper, supporters), near)
 
@@ -86,13 +123,33 @@ def supports(page: VotingPage, wrapper: Wrapper) -> bool:
     return votes.kind == wrapper.kind and all(votes.supports(name, wrapper.rules[name]) for name in ("title", "date"))
 
 
+def reads_alike(page: VotingPage, wrapper: Wrapper) -> bool:
+    """Whether it gives the page the time and place that were found there too, by a rule or by asking the models."""
+    votes, rules = page.votes, wrapper.rules
+
+    def asks(name: str) -> bool:
+        is_cued = not set(votes.cues.get(name, ())) <= set(wrapper.usual)
+        return name not in rules and name in wrapper.loose and is_cued
+
+    has_time = "time" not in votes.rules or _finds(votes, "time", rules) or asks("time")
+    name = "venue" if "venue" in votes.rules else "address"
+    is_default = "venue" not in rules and votes.place == wrapper.place
+    has_place = _finds(votes, name, rules) or is_default or asks("venue") or not (_has_place(votes) or wrapper.place)
+    return supports(page, wrapper) and has_time and has_place
+
+
+def _reads_alone(page: VotingPage, wrapper: Wrapper) -> bool:
+    return wrapper.covers(page.shape, page.fingerprint) and reads_alike(page, replace(wrapper, loose=()))
+
+
 def would_read(wrapper: Wrapper, page: VotingPage) -> bool:
     return wrapper.covers(page.shape, page.fingerprint) and wrapper.id not in page.votes.misfits
 
 
 def _serves(wrapper: Wrapper, page: VotingPage) -> bool:
     """Whether the wrapper reads the page, or another with the page's own rules would do no better."""
-    return would_read(wrapper, page) or (wrapper.covers(page.shape, page.fingerprint) and supports(page, wrapper))
+    is_own_kind = wrapper.covers(page.shape, page.fingerprint) and supports(page, wrapper)
+    return is_own_kind or (wrapper.is_proven and would_read(wrapper, page))
 
 
 def _by_url(voters: list[VotingPage]) -> Iterator[tuple[tuple[str, ...], list[VotingPage]]]:
@@ -105,7 +162,7 @@ def _by_url(voters: list[VotingPage]) -> Iterator[tuple[tuple[str, ...], list[Vo
         for index in range(1, len(shape)):
             if shape[index] != ANY and not shape[index].startswith("?"):
                 by_folder[(*shape[:index], ANY, *shape[index + 1 :])].append(page)
-    yield from (item for item in by_folder.items() if len({page.shape for page in item[1]}) >= FEWEST_VOTES)
+    yield from (item for item in by_folder.items() if len({page.shape for page in item[1]}) >= FEWEST_ALIKE)
     yield from by_shape.items()
 
 
@@ -125,11 +182,11 @@ def _since_redesign(cluster: list[VotingPage]) -> list[VotingPage]:
     for name in FIELDS[1:]:
         newer: set[Rule] = set()
         older = Counter(rule for page in cluster for rule in page.votes.rules.get(name, ()))
-        for count, page in enumerate(cluster[:-FEWEST_VOTES], 1):
+        for count, page in enumerate(cluster[:-FEWEST_ALIKE], 1):
             newer.update(page.votes.rules.get(name, ()))
             older.subtract(page.votes.rules.get(name, ()))
             if count >= REDESIGN_PAGES and page.votes.at > cluster[count].votes.at:
-                chosen = {rule for rule, votes in older.items() if votes >= DATE_MAJORITY * (len(cluster) - count)}
+                chosen = {rule for rule, votes in older.items() if votes >= PROVEN_SHARE * (len(cluster) - count)}
                 if chosen and chosen.isdisjoint(newer):
                     return cluster[:count]
     return cluster
@@ -191,7 +248,7 @@ def _has_place(votes: PageVotes) -> bool:
 def _usual_place(unplaced: list[PageVotes]) -> str | None:
     """The place of most of the pages on which no rule finds one."""
     for place, count in Counter(votes.place for votes in unplaced).most_common(1):
-        if count >= FEWEST_VOTES and 2 * count > len(unplaced):
+        if count >= FEWEST_ALIKE and 2 * count > len(unplaced):
             return place
     return None
 
@@ -202,7 +259,7 @@ def _is_loose(name: str, lost: int, rules: dict[str, Rule], all_votes: list[Page
 
 def _usual_cues(name: str, all_votes: list[PageVotes]) -> list[int]:
     seen = Counter(cue for votes in all_votes for cue in votes.cues.get(name, ()))
-    return [cue for cue, pages in seen.items() if pages >= USUAL_PAGES]
+    return [cue for cue, pages in seen.items() if pages >= max(USUAL_PAGES, len(all_votes) / 2)]
 
 
 def _baseline(all_votes: list[PageVotes]) -> Baseline | None:
@@ -228,33 +285,24 @@ def _most_voted(voters: list[VotingPage], name: str) -> Rule | None:
     return min(votes, key=lambda rule: (-votes[rule], places[rule], rule), default=None)
 
 
-def _is_sound(wrapper: Wrapper, cluster: list[VotingPage], site: list[VotingPage]) -> bool:
-    """Whether the pages that it would read bear it out."""
-    supporting = [page.votes for page in cluster if supports(page, wrapper)]
-    return (
-        len({votes.starts for votes in supporting}) >= max(FEWEST_VOTES, len(supporting) / 3)
-        and 2 * wrapper.votes >= len(cluster)
-        and fmean(votes.confidence for votes in supporting) >= LEAST_CONFIDENCE
-        and _has_sound_date(wrapper, [page for page in cluster if would_read(wrapper, page)])
-        and _reads_own_kind(wrapper, site)
-    )
+def _is_sound(wrapper: Wrapper, cluster: list[VotingPage]) -> bool:
+    """Whether its rules give different dates on different pages, and not the days of posting."""
+    starts = {page.votes.starts for page in cluster if supports(page, wrapper)}
+    posted = sum(page.votes.supports(POSTED, wrapper.rules["date"]) for page in cluster)
+    return min(len(starts), wrapper.votes) >= FEWEST_VOTES and posted < POSTED_VETO
 
 
 def _rated(wrapper: Wrapper, pages: list[VotingPage]) -> Wrapper:
-    """With its confidence."""
-    certainty = fmean(page.votes.confidence for page in pages if supports(page, wrapper))
-    voters = max(sum(would_read(wrapper, page) for page in pages), wrapper.votes)
-    doubt = (1 - certainty) * (1 - MOST_DOUBT_REMOVED * wrapper.votes / (voters + FEWEST_VOTES))
-    return replace(wrapper, voters=voters, confidence=round(max(1 - doubt, LEAST_CONFIDENCE), 2))
-
-
-def _has_sound_date(wrapper: Wrapper, fitting: list[VotingPage]) -> bool:
-    rule = wrapper.rules["date"]
-    event_days = sum(page.votes.supports("date", rule) for page in fitting)
-    posting_days = sum(page.votes.supports(POSTED, rule) for page in fitting)
-    return event_days >= DATE_MAJORITY * len(fitting) and posting_days < POSTED_VETO
-
-
-def _reads_own_kind(wrapper: Wrapper, site: list[VotingPage]) -> bool:
-    kinds = [page.votes.kind for page in site if would_read(wrapper, page)]
-    return kinds.count(wrapper.kind) >= EVENT_SHARE * len(kinds)
+    """With its confidence, and whether the `pages` at its URLs prove it."""
+    supporters = [page for page in pages if supports(page, wrapper)]
+    certainty = fmean(page.votes.confidence for page in supporters)
+    tried = (would_read(wrapper, page) or page.votes.doubts.get(wrapper.id) == UNCONFIRMED for page in pages)
+    voters = max(sum(tried), len(supporters))
+    alike = [page.votes for page in supporters if reads_alike(page, wrapper)]
+    is_proven = (
+        len({votes.starts for votes in alike}) >= max(PROVEN_VOTES, len(alike) / _MOST_REPEATS)
+        and len(alike) >= PROVEN_SHARE * voters
+        and certainty >= PROVEN_CONFIDENCE
+    )
+    doubt = (1 - certainty) * (1 - MOST_DOUBT_REMOVED * len(supporters) / (voters + _UNSEEN_VOTERS))
+    return replace(wrapper, votes=len(supporters), voters=voters, confidence=round(1 - doubt, 2), is_proven=is_proven)

@@ -9,8 +9,7 @@ from statistics import fmean
 
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.parsed import ParsedPage
-from eventspider.extraction.read import Reading, resolve_wrapped
-from eventspider.items import Location
+from eventspider.extraction.read import Reading, agreement, resolve_wrapped
 from eventspider.limits import PageSkipped
 from eventspider.page.template import similarity
 from eventspider.site.wrappers.changes import Baseline
@@ -54,7 +53,7 @@ def list_wrapper(reading: Reading, page: ParsedPage) -> Wrapper | None:
     try:
         for wrapper, share in _options(blank, known, reading, page):
             found = wrapper.find(page)
-            if found and _agreement(resolve_wrapped(page, wrapper, found), reading.resolved) >= share:
+            if found and agreement(resolve_wrapped(page, wrapper, found), reading.resolved) >= share:
                 return _with_baseline(wrapper, found, page)
     except PageSkipped:  # the rules give more rows than a page may have
         pass
@@ -95,12 +94,3 @@ def _with_baseline(wrapper: Wrapper, found: list[EventCandidate], page: ParsedPa
     cues = PageCues(page)
     usual = {cue for row in found if row.excerpt for name in GAPS for cue in cues.of(row.excerpt, name)}
     return replace(wrapper, loose=GAPS, usual=tuple(sorted(usual)), baseline=Baseline.of_list(found, page))
-
-
-def _agreement(one: list[EventCandidate], other: list[EventCandidate]) -> float:
-    ours, theirs = ({_gist(event) for event in events} for events in (one, other))
-    return len(ours & theirs) / max(len(ours), len(theirs))
-
-
-def _gist(event: EventCandidate) -> tuple[object, ...]:
-    return event.title, event.start, event.place, (event.location or Location()).city

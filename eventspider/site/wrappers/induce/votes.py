@@ -23,7 +23,7 @@ class PageVotes:
     misfits: list[str] = field(default_factory=list)
     """The wrappers that were tried on the page and did not read it."""
     doubts: dict[str, str] = field(default_factory=dict)
-    """Those of them whose rules found events, each with the sign of change that spoke against it."""
+    """Those of them whose rules found events, each with the doubt that spoke against it."""
     proposal: Json | None = None
     """Of a good list, the wrapper that reads it."""
 
