@@ -98,6 +98,8 @@ def _description(wrapper: Wrapper) -> Iterator[tuple[str, str]]:
         yield "taught", f"by the {wrapper.author}, on {wrapper.page}"
     else:
         yield "votes", f"{wrapper.votes} of {wrapper.voters} pages; confidence {wrapper.confidence}"
+        if not wrapper.is_proven:
+            yield "not proven", "the models check each new page"
         if wrapper.page:
             yield "learned on", wrapper.page
     for number, rules in enumerate((wrapper.rules, *wrapper.more_rules), 1):
