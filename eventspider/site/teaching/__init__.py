@@ -25,6 +25,7 @@ from eventspider.site.wrappers.induce.targets import row_targets
 from eventspider.site.wrappers.induce.voting import RuleTester
 from eventspider.site.wrappers.pins import Pin, text_checksum
 from eventspider.site.wrappers.rules import Rule
+from eventspider.site.wrappers.siblings import models_mistakes
 from eventspider.site.wrappers.wrapper import Wrapper
 from eventspider.text.normalize import letters
 from eventspider.text.similarity import alike
@@ -59,7 +60,14 @@ def propose_wrappers(page: ParsedPage, example: Example) -> Iterator[Wrapper]:
     if not example.events:
         return iter([replace(blank, kind="multi") if example.not_events else blank])
     teaching = _Teaching(page, example, replace(blank, kind="multi"))
-    return iter([teaching.from_all_events()]) if example.is_complete else teaching.from_some_events()
+    wrappers = [teaching.from_all_events()] if example.is_complete else teaching.from_some_events()
+    return (_with_mistakes(wrapper, page) for wrapper in wrappers)
+
+
+def _with_mistakes(wrapper: Wrapper, page: ParsedPage) -> Wrapper:
+    taught = wrapper.find(page) or []
+    example = next((candidate for candidate in taught if candidate.is_pinned), None)
+    return replace(wrapper, mistakes=models_mistakes(example, taught, page)) if example else wrapper
 
 
 class _Teaching:
@@ -195,6 +203,7 @@ class _Teaching:
         if headings:
             event = replace(event, title=layout.read(headings[0]), spans=event.spans | {"title": headings[0]})
         working = RuleTester(self._page, "single").page_rules(row_targets(event), None)
+        working["venue"] = [rule for rule in working.get("venue", []) if not _cuts_prose(rule)]
         rules = {name: found[0] for name, found in working.items() if found}
         if not {"title", "date"} <= rules.keys():
             return None
@@ -213,3 +222,8 @@ class _Teaching:
 
 def _is_in(node: Node, tag: str) -> bool:
     return node.tag == tag or next(node.element.iterancestors(tag), None) is not None
+
+
+def _cuts_prose(rule: Rule) -> bool:
+    """Whether it cuts at a word, such as "at". In another page's sentence that gives anything."""
+    return any(mark.strip()[-1:].isalpha() for mark in (rule.before, rule.after))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from hashlib import blake2b
 from typing import Literal
@@ -22,6 +22,7 @@ from eventspider.site.wrappers.cues import PageCues
 from eventspider.site.wrappers.pins import Pin, text_checksum, with_pins
 from eventspider.site.wrappers.rows import list_candidates
 from eventspider.site.wrappers.rules import Rule
+from eventspider.site.wrappers.siblings import Mistakes, detail_on_sibling, list_on_sibling
 from eventspider.text.normalize import letters
 from eventspider.text.urls import has_shape, plain_url, url_shape
 
@@ -81,8 +82,8 @@ class Wrapper:
     # For a taught wrapper.
 
     author: Author | Literal[""] = ""
-    least_event_page: float = 0.0
-    """Another page than its own fits only if the models give it this probability of being about events."""
+    mistakes: Mistakes = field(default_factory=dict)
+    """Those of the models on its own page, which are all that it corrects on others."""
     pins: tuple[Pin, ...] = ()
     pins_suffice: int | None = None
     """The checksum of a text of the page whose events are the pins, and no others."""
@@ -129,11 +130,14 @@ class Wrapper:
         if self.kind == "none":
             return []
         found = self._by_rules(page) if self.rules else model_candidates(page)
-        if is_own and self.author:
-            found = self._corrected(found, page)
-        if not found or (not is_own and self.least_event_page and page.prediction.event_page < self.least_event_page):
-            return None
-        return found
+        if self.author:
+            found = self._corrected(found, page) if is_own else self._on_sibling(found, page)
+        return found or None
+
+    def _on_sibling(self, found: list[EventCandidate], page: ParsedPage) -> list[EventCandidate]:
+        if found and self.kind == "single":
+            return detail_on_sibling(found[0], self.mistakes, self.place, page)
+        return found and list_on_sibling(found, self.mistakes, page)
 
     def _by_rules(self, page: ParsedPage) -> list[EventCandidate]:
         if self.kind == "single":
@@ -185,7 +189,7 @@ class Wrapper:
         )
 
     def to_json(self) -> Json:
-        values = {field.name: getattr(self, field.name) for field in fields(self)} | {
+        values = {one.name: getattr(self, one.name) for one in fields(self)} | {
             "urls": list(self.urls),
             "rules": _rules_json(self.rules),
             "more_rules": [_rules_json(rules) for rules in self.more_rules],
@@ -202,7 +206,7 @@ class Wrapper:
 
     @classmethod
     def from_json(cls, values: Json) -> Wrapper:
-        known = {field.name: values[field.name] for field in fields(cls) if field.name in values}
+        known = {one.name: values[one.name] for one in fields(cls) if one.name in values}
         typed: Json = {
             "urls": tuple(values["urls"]),
             "rules": _rules(values["rules"]),
