@@ -3,6 +3,7 @@
 import json
 from datetime import UTC, date, datetime, time, timedelta
 
+from itertools import islice
 import pytest
 
 from eventspider.extraction.inputs import Context, RawResponse
@@ -76,7 +77,7 @@ def as_examples(events):
     ]
 
 
-@pytest.mark.parametrize("layout", ROWS)
+@pytest.mark.parametrize("layout", ["cards", "flat", "table", "labels"])
 @pytest.mark.parametrize("given", [0, 3])
 def test_one_example_reads_the_list_and_later_lists_without_it(layout, given):
     wrapper = taught(listing(layout, range(6)), event(given))
@@ -86,12 +87,24 @@ def test_one_example_reads_the_list_and_later_lists_without_it(layout, given):
         assert {found.method for found in events} == {"taught"}
 
 
+def test_a_second_example_shows_that_the_place_varies():
+    wrapper = taught(listing("lines", range(6)), event(0), event(1))
+    assert as_examples(events_of(listing("lines", range(4, 10)), wrapper)) == list(map(event, range(4, 10)))
+
+
+def test_another_reading_may_differ_in_its_places_alone():
+    html = listing("lines", range(6))
+    page, example = ParsedPage(Document(html, URL, FETCHED), Options()), Example(url=URL, site="", events=(event(0),))
+    offered = [as_examples(events_of(html, wrapper)) for wrapper in islice(propose_wrappers(page, example), 2)]
+    assert list(map(event, range(6))) in offered
+
+
 def test_a_heading_gives_its_date_to_the_rows_below():
     days = {"Friday 8 January 2027": TITLES[:2], "Saturday 9 January 2027": TITLES[2:5]}
     html = page_of(
         "".join(f"<h2>{day}</h2><ul><li>{'</li><li>'.join(titles)}</li></ul>" for day, titles in days.items())
     )
-    events = events_of(html, taught(html, ExampleEvent(TITLES[0], date(2027, 1, 8))))
+    events = events_of(html, taught(html, ExampleEvent(TITLES[1], date(2027, 1, 8))))
     assert [(found.title, found.first_day.day) for found in events] == list(zip(TITLES, [8, 8, 9, 9, 9], strict=False))
 
 

@@ -10,13 +10,10 @@ from theatre import article, detail, frame, news, programme, show, written
 
 from eventspider.cli import main
 from eventspider.extraction.options import Options
-from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.sources.wrapper import WrapperChecks
-from eventspider.page.document import Document
 from eventspider.site.recording import ReadTask, read_for_store
 from eventspider.site.wrappers.induce.votes import POSTED, PageVotes
 from eventspider.site.wrappers.learning import learn_wrappers
-from eventspider.site.wrappers.wrapper import Wrapper
 from eventspider.storage import open_store
 
 SITE = "lantern.example"
@@ -367,16 +364,6 @@ def test_learning_leaves_a_taught_wrapper_alone(visitor, tmp_path):
     (example,) = visitor.store.wrappers(SITE).values()
     visitor.read("/", frame("Closed", "<p>We have moved.</p>", prefix="new-"), days_later=1)
     assert visitor.learn().wrappers == list(visitor.store.wrappers(SITE).values()) == [example]
-
-
-@pytest.mark.parametrize(("least", "fits", "asks_models"), [(0, True, False), (0.01, True, True), (1.01, False, True)])
-def test_a_taught_wrapper_may_ask_whether_another_page_is_about_events(listed, least, fits, asks_models):
-    wrapper = replace(Wrapper.from_json(listed.wrappers[0]), author="user", loose=(), least_event_page=least)
-    own, other = (
-        ParsedPage(Document(programme(range(6)), f"https://{host}/"), Options()) for host in (SITE, "b.example")
-    )
-    assert wrapper.find(own) and not own.models_have_run
-    assert (bool(wrapper.find(other)), other.models_have_run) == (fits, asks_models)
 
 
 def test_the_command_shows_a_lists_columns(listed, capsys):

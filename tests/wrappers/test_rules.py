@@ -11,7 +11,7 @@ from eventspider.site.wrappers.rules import Rule, RuleMatcher
 def working_rules(html, value):
     document = Document(html)
     start = document.layout.text.index(value)
-    rules = rules_for(document, Span(start, start + len(value)), None, exact=True)
+    rules = rules_for(document, Span(start, start + len(value)), exact=True)
     return [rule for rule in rules if read(rule, document) == value]
 
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from eventspider.errors import EventspiderError
 from eventspider.extraction.candidate import EventCandidate
-from eventspider.page.dates import Mention
+from eventspider.extraction.parsed import ParsedPage
+from eventspider.site.wrappers.pins import Pin
 from eventspider.page.layout import Span
 from eventspider.site.examples import ExampleEvent
 from eventspider.site.teaching.search import PageSearch
@@ -33,35 +34,45 @@ def _message(missing: str, nearest: list[str]) -> str:
     return f"the page does not show {missing}" + (f". The nearest are: {'; '.join(nearest)}" if nearest else "")
 
 
-def locate_event(event: ExampleEvent, search: PageSearch, page: PageColumns) -> EventCandidate:
-    """The event where its title and day stand nearest to each other. Raises `NotOnPage`."""
-    check_shown(event, search)
-    titles, dates = search.find(event.title), search.days(event.day)
-    timed = [index for index in dates if event.time is not None and page.mentions[index].time == event.time]
-    title, date = next(nearest_pairs(page, titles, timed or dates), (titles[0], dates[0]))
-    return event_at(event, title, date, search, page)
+class TaughtPage:
+    """A page, and the example events that it shows. Raises `NotOnPage` and `PageSkipped`."""
 
+    def __init__(self, page: ParsedPage, events: tuple[ExampleEvent, ...]) -> None:
+        self.page, self.events = page, events
+        self.search = PageSearch(page.document.layout, page.facts.mentions)
+        for event in events:
+            check_shown(event, self.search)
+        self.columns = PageColumns(page.document.layout, page.facts.mentions)
 
-def event_at(event: ExampleEvent, title: Span, date: int, search: PageSearch, page: PageColumns) -> EventCandidate:
-    """The event with this title and this mention of its day, and the nearest occurrences of its time and place."""
-    mention = page.mentions[date]
-    titles = Column.of([(*title, page.node_at(title.start).index, -1)])
-    dates = Column.of([(*mention.span, page.node_at(mention.span.start).index, date)])
-    (found,) = titled_rows(page, titles, dates)
-    assert found.excerpt
+    def locate(self, event: ExampleEvent) -> EventCandidate:
+        """The event where its title and day stand nearest to each other."""
+        titles, dates = self.search.find(event.title), self.search.days(event.day)
+        timed = [at for at in dates if event.time is not None and self.columns.mentions[at].time == event.time]
+        title, date = next(nearest_pairs(self.columns, titles, timed or dates), (titles[0], dates[0]))
+        return self.event_at(event, title, date)
 
-    def nearness(span: Span) -> float:
-        return distance(page, title.start, span.start) + distance(page, mention.span.start, span.start)
+    def event_at(self, event: ExampleEvent, title: Span, date: int) -> EventCandidate:
+        """The event with this title and this mention of its day, and the nearest occurrences of its time and place."""
+        page, mention = self.columns, self.columns.mentions[date]
+        titles = Column.of([(*title, page.node_at(title.start).index, -1)])
+        dates = Column.of([(*mention.span, page.node_at(mention.span.start).index, date)])
+        (found,) = titled_rows(page, titles, dates)
+        assert found.excerpt
 
-    if event.time is not None:
-        clock: Mention = min(
-            (page.mentions[index] for index in search.times(event.time)), key=lambda one: nearness(one.span)
-        )
-        found.excerpt.time, found.spans["time"] = replace(clock, time=event.time), clock.span
-        found.start = found.excerpt.start
-    if event.place:
-        found.excerpt.venue = event.place
-        if places := search.find(event.place):
-            found.spans["venue"] = min(places, key=nearness)
-            found.excerpt.venue = page.layout.read(found.spans["venue"])
-    return found
+        def apart(span: Span) -> float:
+            return distance(page, title.start, span.start) + distance(page, mention.span.start, span.start)
+
+        if event.time is not None:
+            clock = min((page.mentions[at] for at in self.search.times(event.time)), key=lambda one: apart(one.span))
+            found.excerpt.time, found.spans["time"] = replace(clock, time=event.time), clock.span
+            found.start = found.excerpt.start
+        if event.place:
+            found.excerpt.venue = event.place
+            if places := self.search.find(event.place):
+                found.spans["venue"] = min(places, key=apart)
+                found.excerpt.venue = page.layout.read(found.spans["venue"])
+        return found
+
+    def pins(self, located: list[EventCandidate]) -> tuple[Pin, ...]:
+        """`located` has a candidate for each of the events."""
+        return tuple(Pin.of(event, found.spans, self.page) for event, found in zip(self.events, located, strict=True))

@@ -35,6 +35,7 @@ SAME_TEMPLATE = 0.75
 """The same, for two pages of one template."""
 SHARED_VOTES = 3
 """A learned list's wrapper reads other pages than its own once this many lists have chosen its rules."""
+MOST_ROW_KINDS = 3
 _VARIED = 0.75
 _AUTHORS = ("user", "teacher", "")
 

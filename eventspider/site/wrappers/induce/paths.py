@@ -34,7 +34,7 @@ def from_label(label: Element, words: str, element: Element) -> Iterator[str]:
 
 
 def from_element(start: Element, element: Element) -> Iterator[str]:
-    """From a row to its column, or to what stands once above or beside it."""
+    """From one element to another within, above or beside it."""
     above = [start, *start.iterancestors()]
     common = next(outer for outer in (element, *element.iterancestors()) if outer in above)
     height = above.index(common)
@@ -51,19 +51,6 @@ def from_element(start: Element, element: Element) -> Iterator[str]:
     across = f"preceding-sibling::{name}[1]" if distance < 0 else f"following-sibling::*[{distance}][self::{name}]"
     for path in _downwards(other, element):
         yield f"{'../' * (height - 1)}{across}/{path}".removesuffix("/.")
-
-
-def to_rows(row: Element) -> Iterator[str]:
-    """Paths to the row and to all that are like it."""
-    steps = [*_names(row), tag_step(row)]
-    for anchor in [*_anchors(row), row.getroottree().getroot()]:
-        start = f"descendant::{name}/" if (name := next(_names(anchor), None)) else ""
-        between = _line(anchor, row)[:-1]
-        for path in dict.fromkeys(
-            "".join(f"{step(outer)}/" for outer in between) for step in (tag_step, position_step)
-        ):
-            if start or anchor.getparent() is None:
-                yield from (f"{start}{path}{step}" for step in steps)
 
 
 def _anchors(element: Element) -> Iterator[Element]:
@@ -85,12 +72,12 @@ def _line(top: Element, element: Element) -> list[Element]:
 
 def _names(element: Element) -> Iterator[str]:
     """Steps that name the element by its id, its classes or a tag with a meaning."""
-    tag, key, classes = tag_step(element), element.get("id", ""), element.get("class", "")
+    tag, classes = tag_step(element), element.get("class", "")
     if _QUOTABLE.fullmatch(classes) and classes.strip() and is_stable(classes):
         yield f"{tag}[@class='{classes}']"
-    if _QUOTABLE.fullmatch(key) and not any(map(str.isdigit, key)):
+    if key := stable_id(element):
         yield f"{tag}[@id='{key}']"
-    usable = (name for name in classes.split() if name != classes and _QUOTABLE.fullmatch(name) and is_stable(name))
+    usable = (name for name in stable_classes(element) if name != classes)
     for name in islice(usable, 1):
         yield f"{tag}[contains(@class, '{name}')]"
     if tag in _LANDMARKS:

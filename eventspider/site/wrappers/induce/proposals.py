@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from eventspider.page.document import Document
-from eventspider.page.layout import INLINE_TAGS, Block, Element, Layout, Node, Span
+from eventspider.page.layout import INLINE_TAGS, Block, Layout, Node, Span
 from eventspider.site.wrappers.induce import paths
 from eventspider.site.wrappers.rules import Rule
 
@@ -21,19 +21,19 @@ _SEPARATOR = re.compile(r" ?[^\w\s] ?| [^\W\d]{1,4} ")
 _ATTRIBUTES = ("datetime", "alt")
 
 
-def rules_for(document: Document, span: Span, row: Element | None, *, exact: bool) -> Iterator[Rule]:
-    """Rules from `row`, or from the root without one. Unless `exact`, the value may come with the rest of its line."""
+def rules_for(document: Document, span: Span, *, exact: bool) -> Iterator[Rule]:
+    """Rules for a detail page. Unless `exact`, the value may come with the rest of its line."""
     layout = document.layout
     if span.start < layout.body_start:
         yield from _head_rules(document, span, exact)
         return
     nodes = holders(layout, span)
-    label = _label_before(layout, span, nodes[-1]) if row is None else None
+    label = _label_before(layout, span, nodes[-1])
     labelled = list(_labelled_rules(layout, span, label, nodes[-1], exact)) if label else []
     if label and (label.node.tag in _LABEL_TAGS or re.search("[:：]", layout.text[label.start : span.start])):
         yield from labelled  # a plain label says more than a class
     for node in nodes:
-        for xpath in _paths(node.element, row):
+        for xpath in paths.from_root(node.element):
             yield from _cuts(xpath, layout.text, layout.span_of(node), span, exact)
             yield from (Rule(f"{xpath}/@{name}") for name in _ATTRIBUTES if node.element.get(name))
         yield from labelled
@@ -48,15 +48,6 @@ def holders(layout: Layout, span: Span) -> list[Node]:
     while outer.tag in INLINE_TAGS and outer.parent:
         outer = outer.parent
     return [node] if outer is node else [node, outer]
-
-
-def _paths(element: Element, row: Element | None) -> Iterator[str]:
-    if row is None:
-        yield from paths.from_root(element)
-        return
-    yield from paths.from_element(row, element)
-    if row is not element and row not in element.iterancestors():
-        yield from (f"/*/{path}" for path in paths.from_root(element))
 
 
 def _head_rules(document: Document, span: Span, exact: bool) -> Iterator[Rule]:

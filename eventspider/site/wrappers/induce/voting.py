@@ -82,11 +82,11 @@ class RuleTester:
 
     def _propose(self, name: str, span: Span) -> Iterator[Rule]:
         """A title must be cut out exactly, and a date need not be. A place may also keep the rest of its line."""
-        yield from rules_for(self._document, span, None, exact=name not in ("date", "time", POSTED))
+        yield from rules_for(self._document, span, exact=name not in ("date", "time", POSTED))
         text = self._document.layout.text
         neighbours = text[span.start - 1 : span.start] + text[span.end : span.end + 1]
         if name in ("venue", "address") and neighbours.strip("\n"):
-            yield from rules_for(self._document, span, None, exact=False)
+            yield from rules_for(self._document, span, exact=False)
 
     def _gives(self, name: str, rule: Rule, target: Target) -> bool:
         value = self._matcher.find(rule, self._document.root)

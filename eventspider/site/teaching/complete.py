@@ -1,0 +1,29 @@
+"""A taught wrapper from all of a page's events, as a teacher gives them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from eventspider.site.teaching.detail import for_detail_page
+from eventspider.site.teaching.locate import TaughtPage
+from eventspider.site.wrappers.induce.fitting import ListFit, fit_list
+from eventspider.site.wrappers.pins import text_checksum
+from eventspider.site.wrappers.wrapper import MOST_ROW_KINDS, Wrapper
+
+
+def wrapper_for_all(taught: TaughtPage, blank: Wrapper) -> Wrapper:
+    """The rules that come closest to the events. While the page stays as it is, it has those events and no others."""
+    left = list(map(taught.locate, taught.events))
+    wrapper = replace(blank, pins=taught.pins(left), pins_suffice=text_checksum(taught.columns.layout.text))
+    if len(left) == 1:
+        return for_detail_page(taught, wrapper, left[0]) or wrapper
+    fits: list[ListFit] = []
+    while len(left) > 1 and len(fits) < MOST_ROW_KINDS:
+        fit = fit_list(taught.columns, left)
+        if fit is None or len(fit.covered) < max(2, fit.surplus):
+            break
+        fits.append(fit)
+        left = [event for event in left if event not in fit.covered]
+    if not fits:
+        return wrapper
+    return replace(wrapper, rules=fits[0].rules, more_rules=tuple(fit.rules for fit in fits[1:]), place=fits[0].place)
