@@ -2,8 +2,8 @@
 
 import json
 from datetime import UTC, date, datetime, time, timedelta
-
 from itertools import islice
+
 import pytest
 
 from eventspider.extraction.inputs import Context, RawResponse
@@ -99,12 +99,13 @@ def test_another_reading_may_differ_in_its_places_alone():
     assert list(map(event, range(6))) in offered
 
 
-def test_a_heading_gives_its_date_to_the_rows_below():
+@pytest.mark.parametrize("given", [0, 1])
+def test_a_heading_gives_its_date_to_the_rows_below(given):
     days = {"Friday 8 January 2027": TITLES[:2], "Saturday 9 January 2027": TITLES[2:5]}
     html = page_of(
         "".join(f"<h2>{day}</h2><ul><li>{'</li><li>'.join(titles)}</li></ul>" for day, titles in days.items())
     )
-    events = events_of(html, taught(html, ExampleEvent(TITLES[1], date(2027, 1, 8))))
+    events = events_of(html, taught(html, ExampleEvent(TITLES[given], date(2027, 1, 8))))
     assert [(found.title, found.first_day.day) for found in events] == list(zip(TITLES, [8, 8, 9, 9, 9], strict=False))
 
 

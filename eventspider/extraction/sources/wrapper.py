@@ -51,9 +51,11 @@ def fill_gaps(candidates: list[EventCandidate], page: ParsedPage, loose: tuple[s
     excerpts = [candidate.excerpt for candidate in candidates if candidate.excerpt]
     if any(lacks(excerpt, name) for excerpt in excerpts for name in loose):
         asks_place = "venue" in loose or "address" in loose
+        titles = {candidate.title for candidate in candidates}
         for candidate, twin in modelled_twins(candidates, model_candidates(page)).items():
             _fill_time(candidate, twin)
-            if asks_place and (place is None or is_in_row(twin, candidate, page.document.layout)):
+            is_title = twin.excerpt is not None and twin.excerpt.venue in titles
+            if asks_place and not is_title and (place is None or is_in_row(twin, candidate, page.document.layout)):
                 _fill_place(candidate, twin)
     if place and (unplaced := [excerpt for excerpt in excerpts if lacks(excerpt, "address")]):
         nearby = text_following(place, page.document.layout.text)

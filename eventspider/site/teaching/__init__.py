@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from eventspider.extraction.parsed import ParsedPage
@@ -40,11 +40,7 @@ def propose_wrappers(page: ParsedPage, example: Example) -> Iterator[Wrapper]:
     if not example.events:
         return iter([blank if example.not_events else replace(blank, kind="none")])
     taught = TaughtPage(page, example.events)
-    wrappers: Iterable[Wrapper]
-    if example.is_complete:
-        wrappers = [wrapper_for_all(taught, blank)]
-    else:
-        wrappers = Generaliser(taught, blank).wrappers()
+    wrappers = [wrapper_for_all(taught, blank)] if example.is_complete else Generaliser(taught, blank).wrappers()
     return (_with_mistakes(wrapper, page) for wrapper in wrappers)
 
 
@@ -52,5 +48,3 @@ def _with_mistakes(wrapper: Wrapper, page: ParsedPage) -> Wrapper:
     taught = wrapper.find(page) or []
     example = next((candidate for candidate in taught if candidate.is_pinned), None)
     return replace(wrapper, mistakes=models_mistakes(example, taught, page)) if example else wrapper
-
-

@@ -35,6 +35,7 @@ def for_detail_page(taught: TaughtPage, wrapper: Wrapper, event: EventCandidate)
     required = tuple(name for name in ("time", "venue") if name in rules)
     return replace(wrapper, kind="single", rules=rules, loose=loose, place=place, required=required)
 
+
 def _is_in(node: Node, tag: str) -> bool:
     return node.tag == tag or next(node.element.iterancestors(tag), None) is not None
 

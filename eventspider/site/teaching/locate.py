@@ -7,12 +7,12 @@ from dataclasses import replace
 from eventspider.errors import EventspiderError
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.parsed import ParsedPage
-from eventspider.site.wrappers.pins import Pin
 from eventspider.page.layout import Span
 from eventspider.site.examples import ExampleEvent
 from eventspider.site.teaching.search import PageSearch
 from eventspider.site.wrappers.columns import Column, PageColumns
 from eventspider.site.wrappers.induce.readings import distance, nearest_pairs
+from eventspider.site.wrappers.pins import Pin
 from eventspider.site.wrappers.rows import titled_rows
 
 

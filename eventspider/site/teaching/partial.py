@@ -26,6 +26,8 @@ _DOUBTFUL = 0.5
 """The ranker's score below which the models' own reading goes first, if it has the example."""
 _CREDIBLE = 0.1
 """The confidence from which the models' time for a row is a hint."""
+_WHOLE_LISTS = 3
+"""How strongly a reading is marked down that takes only some items under a day's heading. Training has too few such."""
 _PLACE_READINGS = 2
 """How many ways to give places are offered for the likeliest rows. Other rows get one."""
 _BY_MODELS = PlaceReading(None, asks_models=True, has_default=False, places=())
@@ -57,7 +59,9 @@ class Generaliser:
         readings = row_readings(self._columns, self._search.find(event.title), self._search.days(event.day))
         if not readings:
             return []
-        scores = rank(ROWS_MODEL, row_features(self._scores, readings, event.title), self._options.models)
+        features = row_features(self._scores, readings, event.title)
+        rated = zip(rank(ROWS_MODEL, features, self._options.models), features, strict=True)
+        scores = [score * (1 - own["items left out"]) ** _WHOLE_LISTS for score, own in rated]
         ranked = sorted(zip(scores, readings, strict=True), key=lambda pair: -pair[0])
         if len(self._events) > 1 or self._blank.excluded:
             fewest_rows = (len(ranked[0][1].date.cells) - len(self._blank.excluded)) / 2
@@ -100,7 +104,9 @@ class Generaliser:
             else:
                 located.append(self._taught.locate(event))
         wrapper = replace(self._blank, pins=self._taught.pins(located))
-        if len(reading.date.cells) == len(located) == 1 and (detail := for_detail_page(self._taught, wrapper, located[0])):
+        if len(reading.date.cells) == len(located) == 1 and (
+            detail := for_detail_page(self._taught, wrapper, located[0])
+        ):
             return detail
         return replace(
             wrapper,
@@ -114,7 +120,9 @@ class Generaliser:
         """With the title as it was given, where the row's cell holds more."""
         title = cell = reading.titles.spans()[row]
         if letters(self._columns.layout.read(cell)) != letters(event.title):
-            in_cell = (span for span in self._search.find(event.title) if cell.start < span.end and span.start < cell.end)
+            in_cell = (
+                span for span in self._search.find(event.title) if cell.start < span.end and span.start < cell.end
+            )
             title = next(in_cell, cell)
         return self._taught.event_at(event, title, int(reading.dates.mentions[row]))
 

@@ -10,6 +10,7 @@ from math import log1p
 import numpy as np
 
 from eventspider.model.network import DATE, TITLE
+from eventspider.page.layout import Layout
 from eventspider.site.teaching.cells import DATE_FEATURES, TEXT_FEATURES, CellScores
 from eventspider.site.teaching.ranker import Features
 from eventspider.site.wrappers.columns import Column
@@ -90,6 +91,7 @@ class _Describer:
         for day, chance in sorted(zip(self._days.tolist(), scores.dates[:, 0].tolist(), strict=True)):
             self._day_mass[day] = chance
         self._cells = cache(self._describe_cells)
+        self._items, self._item_counts = _list_items(scores.layout)
         self._affixes = cache(self._shared_affixes)
 
     def keys(self, reading: RowReading) -> list[Key]:
@@ -128,6 +130,13 @@ class _Describer:
         keys = np.array([self._scores.title_key(span) for span in spans])
         return keys, np.array([self._scores.text(TITLE, span) for span in spans], np.float32)
 
+    def _items_left_out(self, reading: RowReading) -> float:
+        """In the <ul>s and <table>s that stand under a date of the reading, the share of items that give no title."""
+        columns, items = self._scores.columns, self._items[reading.titles.nodes]
+        is_under_date = (items > 0) & (reading.dates.starts < columns.node_starts[columns.parents[items]])
+        used = np.unique(items[is_under_date])
+        return 1 - len(used) / self._item_counts[np.unique(columns.parents[used])].sum() if len(used) else 0.0
+
     def _shared_affixes(self, column: Column) -> float:
         """How much all the different titles start and end with, which a better cut would remove."""
         texts = list({self._scores.layout.read(span) for span in column.spans()})
@@ -153,6 +162,7 @@ class _Describer:
             "example's title chance": float(titles[title.own, 0]),
             "example's date chance": float(dates[date.own, 0]),
             "example's length": float(own_length / (reading.title_span.end - reading.title_span.start)),
+            "items left out": self._items_left_out(reading),
             "shared affixes": self._affixes(title.column),
             "like titles unpaired": log1p(
                 _count_like(np.delete(titles, paired_titles, 0)[:, _TITLE_STYLE], titles[title.own, _TITLE_STYLE])
@@ -205,6 +215,17 @@ def _mean(values: np.ndarray) -> float:
 
 def _share(mass: dict[int, float], covered: set[int]) -> float:
     return sum(mass.get(key, 0.0) for key in covered) / max(sum(mass.values()), 1e-3)
+
+
+def _list_items(layout: Layout) -> tuple[np.ndarray, np.ndarray]:
+    """For each node, the <li> or <tr> that it is in, or 0; and how many of those are its children."""
+    items, counts = np.zeros((2, len(layout.nodes)), np.int64)
+    for node in layout.nodes:
+        if node.parent:
+            is_item = node.tag in ("li", "tr")
+            items[node.index] = node.index if is_item else items[node.parent.index]
+            counts[node.parent.index] += is_item
+    return items, counts
 
 
 def _shared_start(texts: list[str]) -> int:

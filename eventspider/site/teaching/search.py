@@ -23,9 +23,10 @@ class PageSearch:
         self._layout, self._mentions = layout, mentions
         folded = list(map(cache(letters), layout.text))
         self._letters = "".join(folded)
+        self.find, self.days = cache(self._find), cache(self._days)
         self._offsets = np.repeat(np.arange(len(folded)), list(map(len, folded)))
 
-    def find(self, text: str) -> list[Span]:
+    def _find(self, text: str) -> list[Span]:
         """Where the page shows `text`, as whole words if it does so anywhere."""
         wanted, at = letters(text), -1
         spans: list[Span] = []
@@ -33,7 +34,7 @@ class PageSearch:
             spans.append(Span(int(self._offsets[at]), int(self._offsets[at + len(wanted) - 1]) + 1))
         return [self._with_marks(span, text) for span in list(filter(self._is_whole, spans)) or spans]
 
-    def days(self, day: dt.date) -> list[int]:
+    def _days(self, day: dt.date) -> list[int]:
         """The indexes of the mentions of `day`, or else of those that may mean it."""
         exact = [index for index, mention in enumerate(self._mentions) if mention.day == day]
         return exact or [index for index, mention in enumerate(self._mentions) if _may_mean(mention, day)]
