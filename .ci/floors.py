@@ -47,7 +47,7 @@ def measure():
         (scorer, name): percent
         for scorer, figures in results.items()
         for name, (percent, _sites) in figures.items()
-        if not name.startswith("wrong:")
+        if not name.startswith(("wrong:", "cpu "))
     }
 
 

@@ -17,7 +17,7 @@ from eventspider.rereading import read_copy, reread_site
 from eventspider.site.examples import example_id
 from eventspider.site.recording import parse_copy
 from eventspider.site.teacher.answers import AnswerTask, Taught, taught_by
-from eventspider.site.teacher.choice import PageChoice, StoredPage, chance_and_size
+from eventspider.site.teacher.choice import ListedPage, PageChoice, chance_and_size
 from eventspider.site.teacher.config import TeacherConfig
 from eventspider.site.teacher.prompt import EMPTY_ANSWER, parse_answer
 from eventspider.site.teacher.questions import Question, text_digest
@@ -111,14 +111,14 @@ class _SiteQuestions:
                 with _page_errors_logged(copy.url):
                     self._ask(chosen, copy)
 
-    def _stored_pages(self) -> list[StoredPage]:
+    def _stored_pages(self) -> list[ListedPage]:
         """Without those that a user's example reads."""
         events: dict[str | None, list[Event]] = defaultdict(list)
         for event in self._store.sightings(self._site):
             events[event.source_url].append(event)
         by_user = {example.id for example in self._store.examples(self._site) if example.author == "user"}
         return [
-            StoredPage(record, events[record.url])
+            ListedPage(record, events[record.url])
             for record in self._store.pages(self._site)
             if record.template and by_user.isdisjoint((record.wrapper, example_id(record.url, "user")))
         ]
@@ -129,7 +129,7 @@ class _SiteQuestions:
                 return chance_and_size(parse_copy(copy, self._options))
         return None
 
-    def _ask(self, stored: StoredPage, copy: PageCopy) -> None:
+    def _ask(self, stored: ListedPage, copy: PageCopy) -> None:
         page = parse_copy(copy, self._options)
         digest, earlier = text_digest(page), self._questions.get(copy.url)
         task = AnswerTask(EMPTY_ANSWER, copy, self._options, stored.events, self._teacher.is_cut(page.document))

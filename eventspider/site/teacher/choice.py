@@ -42,7 +42,7 @@ _SETBACK_FACTOR = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class StoredPage:
+class ListedPage:
     record: PageRecord
     events: list[Event]
 
@@ -66,7 +66,7 @@ class PageChoice:
 
     def __init__(
         self,
-        pages: Sequence[StoredPage],
+        pages: Sequence[ListedPage],
         questions: Mapping[str, Question],
         examine: Callable[[str], tuple[float, float] | None],
     ) -> None:
@@ -79,7 +79,7 @@ class PageChoice:
             if len(self._examined) < _MOST_EXAMINED and (found := examine(page.url)):
                 self._examined[page.url] = found
 
-    def take(self, pages: Sequence[StoredPage]) -> StoredPage | None:
+    def take(self, pages: Sequence[ListedPage]) -> ListedPage | None:
         """The best of the pages as they are now read; None if none is worth a request."""
         by_url = {page.url: page for page in pages}
         ranked: list[tuple[float, str]] = []
@@ -100,7 +100,7 @@ class PageChoice:
         self._taken.add(url)
         return by_url[url]
 
-    def _without_events(self, pages: Sequence[StoredPage]) -> list[StoredPage]:
+    def _without_events(self, pages: Sequence[ListedPage]) -> list[ListedPage]:
         """First those whose template has events on other pages, in an order that differs from night to night."""
         with_events = {page.url for page in pages if page.events}
         shares: dict[str, float] = {}
@@ -109,7 +109,7 @@ class PageChoice:
         due = [page for page in pages if not page.events and self._is_due(page)]
         return sorted(due, key=lambda page: (-shares[page.url], id_of(page.url, str(page.record.fetched_at))))
 
-    def _is_due(self, page: StoredPage) -> bool:
+    def _is_due(self, page: ListedPage) -> bool:
         """Whether it may be asked about, if its text has changed. It need not rest if its answer no longer fits."""
         if page.url in self._taken:
             return False
@@ -121,7 +121,7 @@ class PageChoice:
             return not _is_read_as_answered(page) and (has_rested or bool(page.events))
         return has_rested or (question.outcome == "events" and not _is_read_as_answered(page))
 
-    def _doubt(self, page: StoredPage, answers: list[Question]) -> float:
+    def _doubt(self, page: ListedPage, answers: list[Question]) -> float:
         """How many of the page's events are expected to be wrong or missing."""
         own = self._questions.get(page.url)
         if own and own.outcome == "events" and _is_read_as_answered(page):
@@ -135,7 +135,7 @@ class PageChoice:
         return size * (chance + _ANSWER_WEIGHT * sum(errors)) / (1 + _ANSWER_WEIGHT * len(errors))
 
 
-def _is_read_as_answered(page: StoredPage) -> bool:
+def _is_read_as_answered(page: ListedPage) -> bool:
     return page.record.wrapper == example_id(page.url, "teacher")
 
 

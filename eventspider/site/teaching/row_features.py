@@ -132,7 +132,7 @@ class _Describer:
 
     def _items_left_out(self, reading: RowReading) -> float:
         """In the <ul>s and <table>s that stand under a date of the reading, the share of items that give no title."""
-        columns, items = self._scores.columns, self._items[reading.titles.nodes]
+        columns, items = self._scores.columns, self._items[self._scores.blocks_at(reading.titles.starts)]
         is_under_date = (items > 0) & (reading.dates.starts < columns.node_starts[columns.parents[items]])
         used = np.unique(items[is_under_date])
         return 1 - len(used) / self._item_counts[np.unique(columns.parents[used])].sum() if len(used) else 0.0
@@ -218,14 +218,14 @@ def _share(mass: dict[int, float], covered: set[int]) -> float:
 
 
 def _list_items(layout: Layout) -> tuple[np.ndarray, np.ndarray]:
-    """For each node, the <li> or <tr> that it is in, or 0; and how many of those are its children."""
+    """For each block, the <li> or <tr> that it is in, or 0; and for each node, how many of those are its children."""
     items, counts = np.zeros((2, len(layout.nodes)), np.int64)
     for node in layout.nodes:
         if node.parent:
             is_item = node.tag in ("li", "tr")
             items[node.index] = node.index if is_item else items[node.parent.index]
             counts[node.parent.index] += is_item
-    return items, counts
+    return items[[block.node.index for block in layout.blocks]], counts
 
 
 def _shared_start(texts: list[str]) -> int:
