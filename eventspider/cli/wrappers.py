@@ -12,6 +12,7 @@ from eventspider.cli.store_option import add_store_option, store_from
 from eventspider.errors import EventspiderError
 from eventspider.formats import standard_output
 from eventspider.formats.table import write_rows
+from eventspider.formats.wording import counted
 from eventspider.records import Json
 from eventspider.site.wrappers.rules import ANYWHERE, Rule
 from eventspider.site.wrappers.wrapper import FIELDS, Wrapper, in_use
@@ -137,7 +138,7 @@ def _rule(rule: Rule, is_paired: bool) -> str:
         f"after {rule.before!r}" if rule.before else "",
         f"up to {rule.after!r}" if rule.after not in ("", "\n") else "",
         f"paired: {_PAIRINGS[rule.pairing]}" if is_paired else "",
-        f"at most {rule.reach} levels up" if rule.reach != ANYWHERE else "",
+        f"within {counted(rule.reach, 'level')} up" if rule.reach != ANYWHERE else "",
     ]
     return ", ".join(filter(None, parts))
 

@@ -33,6 +33,8 @@ PLACES = ["Mill Hall", "Corn Exchange", "Riverside Studio"]
 ROWS = {
     "cards": "<div class=card><b class=kind>Live</b><h3>{title}</h3>"
     "<p class=when>{day}, {time}</p><p class=at>{place}</p></div>",
+    "inline": "<div class=gig><h4>{title}</h4><span>{day} {time}</span>"
+    "<i>{place}</i><small>On sale 1 Dec 2026</small></div>",
     "flat": "<h3>{title}</h3><p>{day}</p><p>{time}</p><p>{place}</p>",
     "table": "<tr><td>{day}</td><td>{time}</td><td>{title}</td><td>{place}</td></tr>",
     "lines": "{day}, {time}: {title} @ {place}<br>",
@@ -77,7 +79,7 @@ def as_examples(events):
     ]
 
 
-@pytest.mark.parametrize("layout", ["cards", "flat", "table", "labels"])
+@pytest.mark.parametrize("layout", ["cards", "inline", "flat", "table", "labels"])
 @pytest.mark.parametrize("given", [0, 3])
 def test_one_example_reads_the_list_and_later_lists_without_it(layout, given):
     wrapper = taught(listing(layout, range(6)), event(given))
@@ -132,6 +134,7 @@ def test_an_example_may_be_typed_loosely():
             ExampleEvent("Paper Lantrens", date(2027, 1, 8)),
             "the title 'Paper Lantrens'. The nearest are: 'Paper Lanterns'",
         ),
+        (ExampleEvent("Paper Lantern", date(2027, 1, 8)), "The nearest are: 'Paper Lanterns'"),
         (ExampleEvent("Paper Lanterns", date(2027, 1, 9)), "the date 2027-01-09. The nearest are: 2027-01-08"),
         (ExampleEvent("Paper Lanterns", date(2027, 1, 8), time(19)), "the time 19:00. The nearest are: 19:30"),
     ],

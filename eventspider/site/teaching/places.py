@@ -17,6 +17,7 @@ from eventspider.page.places import is_online
 from eventspider.site.teaching.cells import TEXT_FEATURES, CellScores
 from eventspider.site.teaching.ranker import Features
 from eventspider.site.teaching.row_features import named, with_differences
+from eventspider.site.wrappers.columns import PageColumns
 from eventspider.site.wrappers.induce.lists import Pairs, pairings, text_columns
 from eventspider.site.wrappers.induce.readings import RowReading, distance
 from eventspider.site.wrappers.rows import titled_rows
@@ -69,10 +70,14 @@ class PlaceReadings:
     def _columns(self, occurrences: list[Span]) -> Iterator[Pairs]:
         page, anchor = self._scores.columns, int(self._anchors.starts[self._own])
         for span in sorted(occurrences, key=lambda span: distance(page, anchor, span.start))[:_MOST_OCCURRENCES]:
-            for proposal in text_columns(page, span):
-                cell = proposal.column.spans()[proposal.own]
-                if span.start - cell.start <= _LONGEST_LEAD and cell != self._rows[self._own].spans["title"]:
-                    yield from pairings(page, self._anchors, self._own, proposal, several=False)
+            options = [
+                pairs
+                for proposal in text_columns(page, span)
+                if (cell := proposal.column.spans()[proposal.own]) != self._rows[self._own].spans["title"]
+                and span.start - cell.start <= _LONGEST_LEAD
+                for pairs in pairings(page, self._anchors, self._own, proposal, several=False)
+            ]
+            yield from _without_loose_cuts(options, span, page)
 
     def _reading(self, column: Pairs | None, asks_models: bool, has_default: bool) -> PlaceReading:
         default = self._place if has_default else None
@@ -153,6 +158,15 @@ class PlaceReadings:
             "cut before": bool(column and column.rule.before),
             "cut after": bool(column and column.rule.after not in ("", "\n")),
         }
+
+
+def _without_loose_cuts(options: list[Pairs], place: Span, page: PageColumns) -> list[Pairs]:
+    """Where the place has an element to itself, a column that adds other text must serve more rows than that one's."""
+    if page.layout.span_of(page.node_at(place.start)) != place:
+        return options
+    is_exact = [pairs.proposal.column.spans()[pairs.proposal.own] == place for pairs in options]
+    rows = max((len(pairs.anchors) for pairs, exact in zip(options, is_exact, strict=True) if exact), default=0)
+    return [pairs for pairs, exact in zip(options, is_exact, strict=True) if exact or len(pairs.anchors) > rows]
 
 
 def _generality(reading: PlaceReading) -> tuple[bool, bool, bool]:

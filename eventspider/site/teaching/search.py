@@ -27,12 +27,12 @@ class PageSearch:
         self._offsets = np.repeat(np.arange(len(folded)), list(map(len, folded)))
 
     def _find(self, text: str) -> list[Span]:
-        """Where the page shows `text`, as whole words if it does so anywhere."""
+        """Where the page shows `text` as whole words."""
         wanted, at = letters(text), -1
         spans: list[Span] = []
         while wanted and len(spans) < _MOST_OCCURRENCES and (at := self._letters.find(wanted, at + 1)) >= 0:
             spans.append(Span(int(self._offsets[at]), int(self._offsets[at + len(wanted) - 1]) + 1))
-        return [self._with_marks(span, text) for span in list(filter(self._is_whole, spans)) or spans]
+        return [self._with_marks(span, text) for span in spans if self._is_whole(span)]
 
     def _days(self, day: dt.date) -> list[int]:
         """The indexes of the mentions of `day`, or else of those that may mean it."""
