@@ -53,7 +53,7 @@ def test_training_follows_the_labels(tmp_path):
     from eventspider.training.fit.category import train
 
     def record(site, title, category):
-        events = [{"title": title, "places": []}]
+        events = [{"title": title, "date": "2027-03-06", "places": []}]
         return {
             "site": site,
             "url": f"https://{site}/",

@@ -9,10 +9,14 @@ from eventspider.cli import main
 from eventspider.errors import EventspiderError
 from eventspider.extraction.inputs import Context, RawResponse
 from eventspider.extraction.options import Options
+from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.read import read
 from eventspider.model import bundle
 from eventspider.model.ranking import STEPS
 from eventspider.model.table import table
+from eventspider.page.document import Document
+from eventspider.site.examples import Example, ExampleEvent
+from eventspider.site.teaching import propose_wrappers
 
 MANIFEST = json.loads(bundle.model_bytes(bundle.MANIFEST))
 PAGE = listing(cards(programme(4)))
@@ -33,8 +37,11 @@ def folder(tmp_path):
 def test_the_bundled_manifest_lists_the_features_of_the_code(tmp_path, monkeypatch):
     given = {}
     monkeypatch.setattr(bundle, "_check_features", lambda _, model, names: given.update({model: names}))
-    events_with(tmp_path)
-    assert set(given) == {"page", "category", *(step.name for step in STEPS)}
+    first = events_with(tmp_path)[0]
+    page = ParsedPage(Document(PAGE, "https://arts.example/events", FETCHED), Options(models=str(tmp_path)))
+    event = ExampleEvent(first.title, first.first_day, place=first.place_name)
+    next(propose_wrappers(page, Example(url=page.document.url, site="arts.example", events=(event,))))
+    assert set(given) == {"page", "category", "teach_rows", "teach_places", *(step.name for step in STEPS)}
     assert given == MANIFEST, "the features have changed: run `make train`"
     assert all(len(set(names)) == len(names) for names in given.values())
 

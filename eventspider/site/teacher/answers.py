@@ -68,7 +68,7 @@ def _wrapper(page: ParsedPage, example: Example) -> Wrapper:
     if example.is_complete:
         return fitted
     if fitted.rules:
-        return replace(fitted, pins_suffice=None)
+        return replace(fitted, pins_suffice=None, excluded=())
     return replace(next(propose_wrappers(page, replace(example, events=example.events[:1]))), pins=fitted.pins)
 
 
