@@ -64,8 +64,8 @@ def describe_drafts(ranking: Ranking) -> Table:
         "pattern.date": group_mean(pattern, steps.column("date")),
         "pattern.place": group_mean(pattern, steps.column("place")),
         "pattern.share_of_best": pattern_strength / pattern_strength.max(),
-        "lead.previous": strength - np.append(0, strength[:-1] * is_adjacent),
-        "lead.next": strength - np.append(strength[1:] * is_adjacent, 0),
+        "lead.previous": strength - np.concatenate([[0], strength[:-1] * is_adjacent]),
+        "lead.next": strength - np.concatenate([strength[1:] * is_adjacent, [0]]),
         "best_place_on_page": scores.probabilities[:, PLACE].max(),
         "log": log_table({"copies": drafts.copies} | capped),
     }
