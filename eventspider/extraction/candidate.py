@@ -96,6 +96,11 @@ class EventCandidate:
         """The venue's name, or else its address."""
         return self.location.label if self.location else None
 
+    @property
+    def written_place(self) -> str | None:
+        """The venue, or else the address, as its excerpt has it."""
+        return (self.excerpt.venue or self.excerpt.address) if self.excerpt else None
+
     def at_times(self, times: list[Mention]) -> list[EventCandidate]:
         """A copy for each of the mentions that fit its day; itself if there are none."""
         assert self.excerpt

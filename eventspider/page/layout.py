@@ -91,6 +91,10 @@ class Layout:
         """The index of the block that holds `text[offset]`."""
         return max(bisect_right(self.starts, offset) - 1, 0)
 
+    def node_at(self, offset: int) -> Node:
+        """The innermost element that holds `text[offset]`."""
+        return self.blocks[self.block_at(offset)].node
+
     def span_of(self, node: Node) -> Span:
         """All the text in `node`."""
         return Span(self.blocks[node.first].start, self.blocks[node.last - 1].end) if self.blocks else Span(0, 0)

@@ -25,7 +25,7 @@ def _candidate(layout: Layout, prediction: Prediction, index: int, scope: Node) 
     title, date, time = prediction.titles[index], prediction.dates[index], prediction.times[index]
     venue, address = prediction.venues[index], prediction.addresses[index]
     place = address or venue
-    holder = layout.blocks[layout.block_at(title.start)].node
+    holder = layout.node_at(title.start)
     excerpt = Excerpt(
         date=date,
         time=time,

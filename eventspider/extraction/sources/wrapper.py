@@ -101,7 +101,7 @@ def is_in_row(modelled: EventCandidate, candidate: EventCandidate, layout: Layou
     span = modelled.spans.get("venue") or modelled.spans.get("address")
     if span is None:
         return False
-    holder = layout.blocks[layout.block_at(span.start)].node.element
+    holder = layout.node_at(span.start).element
     return candidate.excerpt.scope in (holder, *holder.iterancestors())
 
 

@@ -78,7 +78,7 @@ def _title_at(layout: Layout, headline: str | None) -> int | None:
     if not places:
         heading = next((node for node in layout.nodes if node.tag == "h1"), None)
         return layout.span_of(heading).end if heading else None
-    best = min(places, key=lambda at: _heading_rank(layout.blocks[layout.block_at(at)].node))
+    best = min(places, key=lambda at: _heading_rank(layout.node_at(at)))
     return min(best + len(headline), len(layout.text))
 
 

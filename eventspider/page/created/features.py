@@ -121,7 +121,7 @@ class CreationFeatures:
 
 
 def node_of(mention: Mention, layout: Layout) -> Node:
-    return layout.blocks[layout.block_at(mention.span.start)].node
+    return layout.node_at(mention.span.start)
 
 
 def _markup(node: Node) -> tuple[str, str | None, int]:

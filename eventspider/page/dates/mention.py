@@ -7,6 +7,10 @@ from dataclasses import dataclass
 
 from eventspider.page.layout import Span
 
+OTHER_ROLES = frozenset({"published", "deadline", "sale", "hours"})
+"""The roles of a date or time that is not an event's own."""
+NO_START_ROLES = OTHER_ROLES | {"end"}
+
 
 @dataclass(slots=True, kw_only=True)
 class Mention:

@@ -20,7 +20,7 @@ def for_detail_page(taught: TaughtPage, wrapper: Wrapper, event: EventCandidate)
     """
     layout = taught.columns.layout
     titles = taught.search.find(event.title)
-    headings = [span for span in titles if _is_in(taught.columns.node_at(span.start), "h1")]
+    headings = [span for span in titles if _is_in(taught.columns.layout.node_at(span.start), "h1")]
     if not headings and not any(span.start < layout.body_start for span in titles):
         return None
     if headings:

@@ -54,8 +54,8 @@ class TaughtPage:
     def event_at(self, event: ExampleEvent, title: Span, date: int) -> EventCandidate:
         """The event with this title and this mention of its day, and the nearest occurrences of its time and place."""
         page, mention = self.columns, self.columns.mentions[date]
-        titles = Column.of([(*title, page.node_at(title.start).index, -1)])
-        dates = Column.of([(*mention.span, page.node_at(mention.span.start).index, date)])
+        titles = Column.of([(*title, page.layout.node_at(title.start).index, -1)])
+        dates = Column.of([(*mention.span, page.layout.node_at(mention.span.start).index, date)])
         (found,) = titled_rows(page, titles, dates)
         assert found.excerpt
 

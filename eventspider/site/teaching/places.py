@@ -9,7 +9,6 @@ from math import log1p
 
 import numpy as np
 
-from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.sources.wrapper import is_in_row, modelled_twins
 from eventspider.model.network import PLACE
 from eventspider.page.layout import Span
@@ -50,7 +49,7 @@ class PlaceReadings:
         self._anchors = reading.anchors
         self._rows = rows = titled_rows(scores.columns, reading.titles, reading.dates)
         twins = modelled_twins(rows, scores.modelled)
-        self._modelled = [_place_of(twins.get(row)) for row in rows]
+        self._modelled = [twins[row].written_place if row in twins else None for row in rows]
         self._in_row = [
             found if found and is_in_row(twins[row], row, scores.layout) else None
             for row, found in zip(rows, self._modelled, strict=True)
@@ -97,7 +96,7 @@ class PlaceReadings:
         usual, count = Counter(filter(None, self._modelled)).most_common(1)[0] if any(self._modelled) else ("", 0)
         excerpt = self._rows[self._own].excerpt
         scope = excerpt.scope if excerpt else None
-        holders = (page.node_at(span.start).element for span in occurrences)
+        holders = (page.layout.node_at(span.start).element for span in occurrences)
         described = [self._scores.text(PLACE, span) for span in occurrences] or [(0.0,) * len(TEXT_FEATURES)]
         return {
             **named("example", TEXT_FEATURES, np.max(described, 0)),
@@ -162,7 +161,7 @@ class PlaceReadings:
 
 def _without_loose_cuts(options: list[Pairs], place: Span, page: PageColumns) -> list[Pairs]:
     """Where the place has an element to itself, a column that adds other text must serve more rows than that one's."""
-    if page.layout.span_of(page.node_at(place.start)) != place:
+    if page.layout.span_of(page.layout.node_at(place.start)) != place:
         return options
     is_exact = [pairs.proposal.column.spans()[pairs.proposal.own] == place for pairs in options]
     rows = max((len(pairs.anchors) for pairs, exact in zip(options, is_exact, strict=True) if exact), default=0)
@@ -178,10 +177,6 @@ def _generality(reading: PlaceReading) -> tuple[bool, bool, bool]:
 
 def _cells(column: Pairs) -> list[Span]:
     return column.proposal.column.take(column.cells).spans()
-
-
-def _place_of(found: EventCandidate | None) -> str | None:
-    return (found.excerpt.venue or found.excerpt.address) if found and found.excerpt else None
 
 
 def _mean(values: list[bool] | list[str | None] | tuple[str | None, ...]) -> float:

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eventspider.page.dates import Mention
+from eventspider.page.dates.mention import NO_START_ROLES
 from eventspider.page.layout import Layout, Node, Span
 from eventspider.site.wrappers.rules import Rule, Unit, select
 
@@ -23,7 +24,6 @@ _LINE = re.compile("[^\n]+")
 _AFTER_DATE = re.compile(r"[.)\]）]+ ?|[a-zà-ÿ]{1,3} ")
 _BEFORE_DATE = re.compile(r" [a-zà-ÿ]{1,4}$| ?[(\[（]$")
 """Brackets and short words, such as "on" and "at", that join a date to the text beside it."""
-_OTHER_ROLES = frozenset({"published", "deadline", "sale", "hours", "end"})
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -66,9 +66,6 @@ class PageColumns:
         self.units = cache(self._units)
         self._cells = cache(self._cut_cells)
 
-    def node_at(self, offset: int) -> Node:
-        return self.layout.blocks[self.layout.block_at(offset)].node
-
     def mention_at(self, span: Span) -> int:
         return bisect_left(self._mention_starts, span.start)
 
@@ -103,7 +100,7 @@ class PageColumns:
         for node in self.nodes(rule.xpath):
             found = [index for index in self._mentions_in(self.layout.span_of(node)) if is_wanted[index]]
             if len(found) > 1:
-                found = [index for index in found if self.mentions[index].role not in _OTHER_ROLES] or found
+                found = [index for index in found if self.mentions[index].role not in NO_START_ROLES] or found
             for index in found[:1] if rule.unit == "first" else found:
                 cells.append((*self.mentions[index].span, node.index, index))
         return Column.of(cells)

@@ -9,6 +9,7 @@ from zlib import crc32
 from eventspider.extraction.candidate import Excerpt
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.page.dates import Mention
+from eventspider.page.dates.mention import OTHER_ROLES
 from eventspider.page.layout import Element, Span
 from eventspider.page.places import VENUE_WORDS, find_addresses, is_online
 from eventspider.page.places.vocabulary import WORDS, any_word
@@ -18,7 +19,6 @@ GAPS = ("time", "venue")
 
 _WORD = re.compile(r"[^\W\d]+")
 _LABELLED = re.compile(rf"\b{any_word(WORDS['labels'])} ?[:：\n]\s*[^\n]{{1,40}}", re.I)
-_OTHER_ROLES = frozenset({"published", "deadline", "sale", "hours"})
 
 
 class PageCues:
@@ -41,7 +41,7 @@ class PageCues:
         """Those that could be an event's."""
         mentions = self._page.facts.mentions
         first, last = (bisect_left(mentions, at, key=lambda mention: mention.span.start) for at in span)
-        return [mention for mention in mentions[first:last] if mention.role not in _OTHER_ROLES]
+        return [mention for mention in mentions[first:last] if mention.role not in OTHER_ROLES]
 
     def of(self, excerpt: Excerpt, field: str) -> set[int]:
         """For the `field` time, or else for a venue or address."""

@@ -8,11 +8,11 @@ from datetime import timedelta
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.items import Kind
 from eventspider.page.dates import Mention, read_dates
+from eventspider.page.dates.mention import NO_START_ROLES
 from eventspider.text.iso import parse_iso
 
 _RECENT_DAYS = 60
 """A page older than this takes the year of its dates from its creation."""
-_OTHER_ROLES = frozenset({"published", "deadline", "sale", "hours", "end"})
 
 
 class DateReader:
@@ -40,4 +40,4 @@ class DateReader:
 
     def _usable(self, text: str) -> list[Mention]:
         self.read([text])
-        return [mention for mention in self._mentions[text] if mention.role not in _OTHER_ROLES]
+        return [mention for mention in self._mentions[text] if mention.role not in NO_START_ROLES]

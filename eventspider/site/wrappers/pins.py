@@ -137,7 +137,7 @@ def _pinned(
 ) -> EventCandidate:
     """What the example leaves open comes from the `rival` reading."""
     layout = page.document.layout
-    holder = layout.blocks[layout.block_at(title.start)].node
+    holder = layout.node_at(title.start)
     plain = Excerpt(date=date, time=date, scope=holder.element)
     excerpt = replace(rival.excerpt if rival and rival.excerpt else plain, date=_on(date, event.day))
     excerpt.title_element = holder.element if holder.parent else None

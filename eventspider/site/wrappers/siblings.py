@@ -111,4 +111,4 @@ def _keeps_sure_events(found: list[EventCandidate], modelled: list[EventCandidat
 
 
 def _place(candidate: EventCandidate) -> str:
-    return (candidate.excerpt and (candidate.excerpt.venue or candidate.excerpt.address)) or ""
+    return candidate.written_place or ""

@@ -128,7 +128,7 @@ def _elements(document: Document, title: str, is_list: bool) -> tuple[Element | 
     at = layout.text.find(title, layout.body_start)
     if at < 0:
         return None, None if is_list else document.root
-    heading = row = layout.blocks[layout.block_at(at)].node
+    heading = row = layout.node_at(at)
     while row.parent and (span := layout.span_of(row.parent)).end - span.start < _ROW_CHARACTERS:
         row = row.parent
     return heading.element, row.element if is_list else document.root

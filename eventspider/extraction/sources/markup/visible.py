@@ -13,6 +13,7 @@ from itertools import takewhile
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.sources.markup.times import Shown, covers, with_year_of
 from eventspider.page.dates import Mention
+from eventspider.page.dates.mention import OTHER_ROLES
 from eventspider.page.document import Document
 from eventspider.page.layout import Span, line_of
 from eventspider.text.normalize import letters
@@ -31,7 +32,6 @@ _ROW_REACH = 400
 _TIME_REACH = 120
 """How many characters from its date a time may stand."""
 _SAME_LOOK = {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "\n": " ", "İ": "i"}
-_NOT_THE_EVENT = frozenset({"deadline", "sale", "published", "hours"})
 _ASIDE_TAGS = frozenset({"aside", "footer", "nav"})
 _ASIDE_NAME = re.compile(r"(?:^| )(?:sidebar|secondary|widget-area|footer)(?: |$)")
 
@@ -84,7 +84,7 @@ class VisiblePage(Visible):
         self._layout = document.layout
         self._text = _searchable(self._layout.text)
         self.is_empty = len(self._text) - self._layout.body_start < _EMPTY_PAGE_CHARACTERS
-        self._mentions = [mention for mention in mentions if mention.role not in _NOT_THE_EVENT]
+        self._mentions = [mention for mention in mentions if mention.role not in OTHER_ROLES]
         self._starts = [mention.span.start for mention in self._mentions]
         self._days = _DayIndex(self._mentions)
         self._found: dict[str, list[Span]] = {}
@@ -117,7 +117,7 @@ class VisiblePage(Visible):
         return self._shown[key]
 
     def _is_aside(self, span: Span) -> bool:
-        element = self._layout.blocks[self._layout.block_at(span.start)].node.element
+        element = self._layout.node_at(span.start).element
         return any(
             outer.tag in _ASIDE_TAGS or _ASIDE_NAME.search(f"{outer.get('id', '')} {outer.get('class', '')}")
             for outer in (element, *element.iterancestors())

@@ -48,7 +48,7 @@ def inherit_months(days: list[WrittenDay], tokens: DateTokens, layout: Layout | 
 
 
 def _node_of(written: WrittenDay, tokens: DateTokens, layout: Layout) -> Node:
-    return layout.blocks[layout.block_at(tokens.start(written.first))].node
+    return layout.node_at(tokens.start(written.first))
 
 
 def _is_in_heading(node: Node) -> bool:

@@ -127,7 +127,7 @@ def _times_worth(given: set[dt.time | None], wanted: set[dt.time], further: floa
 
 def _fit_places(page: PageColumns, anchors: Column, rows: list[list[EventCandidate]]) -> tuple[Rule | None, str | None]:
     """The column, and the place for the other rows, that give the most rows their known place."""
-    wanted = {row: _place_of(events[0]) for row, events in enumerate(rows) if events}
+    wanted = {row: events[0].written_place for row, events in enumerate(rows) if events}
 
     def outcome(pairs: Pairs | None) -> tuple[int, str | None]:
         cells = (
@@ -148,10 +148,6 @@ def _fit_places(page: PageColumns, anchors: Column, rows: list[list[EventCandida
     ]
     best = max([*options, None], key=lambda pairs: outcome(pairs)[0])
     return best.rule if best else None, outcome(best)[1]
-
-
-def _place_of(event: EventCandidate) -> str | None:
-    return (event.excerpt.venue or event.excerpt.address) if event.excerpt else None
 
 
 def _place_span(event: EventCandidate) -> Span | None:

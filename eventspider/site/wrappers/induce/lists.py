@@ -72,7 +72,7 @@ def text_columns(page: PageColumns, span: Span) -> list[Proposal]:
 def mention_columns(page: PageColumns, index: int, of_times: bool = False) -> list[Proposal]:
     """The distinct columns of dates, or of times, that have the page's mention `index` as a cell."""
     found: dict[bytes, Proposal] = {}
-    nodes = [*_cell_nodes(page, page.node_at(page.mentions[index].span.start)), page.layout.nodes[0]]
+    nodes = [*_cell_nodes(page, page.layout.node_at(page.mentions[index].span.start)), page.layout.nodes[0]]
     units: tuple[Unit, ...] = ("first", "")
     for level, node in enumerate(nodes):
         for (form, xpath), unit in product(_paths(page, node), units):

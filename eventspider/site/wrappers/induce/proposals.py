@@ -41,7 +41,7 @@ def rules_for(document: Document, span: Span, *, exact: bool) -> Iterator[Rule]:
 
 def holders(layout: Layout, span: Span) -> list[Node]:
     """The innermost element round the span and, if that is inline, the one that holds its line."""
-    node, last = layout.blocks[layout.block_at(span.start)].node, layout.block_at(span.end - 1)
+    node, last = layout.node_at(span.start), layout.block_at(span.end - 1)
     while node.last <= last and node.parent:
         node = node.parent
     outer = node

@@ -77,7 +77,7 @@ def row_readings(page: PageColumns, titles: list[Span], dates: list[int]) -> lis
 
 def distance(page: PageColumns, one: int, other: int) -> float:
     """How far apart two offsets are, in the tree and in the text."""
-    node, here, there = page.node_at(one), page.layout.block_at(one), page.layout.block_at(other)
+    node, here, there = page.layout.node_at(one), page.layout.block_at(one), page.layout.block_at(other)
     while node.parent and not node.first <= there < node.last:
         node = node.parent
     return log(node.last - node.first) + 0.5 * log1p(abs(here - there)) + 0.01 * log1p(abs(one - other))
