@@ -19,6 +19,8 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/python benchmarks/speed.py $(CORPUS)/dev-events.jsonl.xz
 	$(BIN)/python benchmarks/crawl.py $(CORPUS)/dev-events.jsonl.xz
+	$(BIN)/python benchmarks/reading_process.py $(CORPUS)/dev-*.jsonl.xz
+	$(BIN)/python benchmarks/export.py
 
 train: .venv/installed-train
 	$(BIN)/eventspider train $(CORPUS)/train-*.jsonl.xz --out models --folds build/folds

@@ -64,19 +64,21 @@ def print_figures(name, rows):
 
 
 def print_calibration(results, pages):
-    """Each event counts once here. Those on pages without events are wrong."""
+    """Events on pages without events are wrong. The last column counts each site once, and the others each event."""
     judged = []
     for result, page in zip(results, pages, strict=True):
         events = above(result, BANDS[0])["events"]
-        judged += [(events[index]["confidence"], right["event"]) for index, right in judge(events, page).items()]
+        verdicts = judge(events, page).items()
+        judged += [(events[index]["confidence"], right["event"], page["site"]) for index, right in verdicts]
     rows = []
     for low, high in pairwise(BANDS):
-        if band := [pair for pair in judged if low <= min(pair[0], 0.999) < high]:
-            confidence, right = (fmean(column) for column in zip(*band, strict=True))
-            rows.append(
-                [f"{low}–{high}", len(band), f"{len(band) / len(judged):.0%}", f"{confidence:.2f}", f"{right:.1%}"]
-            )
-    print_table(["confidence", "events", "share", "mean confidence", "wholly right"], rows)
+        if band := [one for one in judged if low <= min(one[0], 0.999) < high]:
+            confidences, rights, sites = zip(*band, strict=True)
+            by_site = fmean(fmean(right for _, right, own in band if own == site) for site in set(sites))
+            share = len(band) / len(judged)
+            rights_text = f"{fmean(rights):.1%}", f"{by_site:.1%}"
+            rows.append([f"{low}–{high}", len(band), f"{share:.0%}", f"{fmean(confidences):.2f}", *rights_text])
+    print_table(["confidence", "events", "share", "mean confidence", "wholly right", "by site"], rows)
 
 
 def plot(results, pages, path):

@@ -16,6 +16,7 @@ from random import Random
 
 from eventspider.items import Event, Location
 
+FIRST_DAY = date(2027, 1, 1)
 DAYS = 365
 EVENTS_PER_TOWN = 1_500
 VENUES_PER_TOWN = 25
@@ -76,7 +77,7 @@ def _word(random: Random) -> str:
 def _with_look_alikes(random: Random, venues: list[Venue]) -> list[Show]:
     act = " ".join(_word(random) for _ in range(random.randint(1, 3)))
     title = random.choice(COMMON_TITLES) if random.random() < 0.2 else act
-    day = date(2027, 1, 1) + timedelta(days=random.randrange(DAYS))
+    day = FIRST_DAY + timedelta(days=random.randrange(DAYS))
     show = Show(title, day.isoformat(), random.choice([10, 14, 18, 19, 19, 20, 20]), random.choice(venues))
     chance = random.random()
     if chance < 0.05:

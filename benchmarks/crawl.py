@@ -1,6 +1,6 @@
 """Pages a second and peak memory in a crawl on loopback, beside Scrapy spiders that only follow the links.
 
-    python benchmarks/crawl.py ../shared/corpus/dev-events.jsonl.xz [--pages 2000] [--long 20000] [--largest KB]
+    python benchmarks/crawl.py ../shared/corpus/dev-events.jsonl.xz [--pages 2000] [--long 20000] [--etags]
 
 The pages are the corpus's, without schema.org markup, dealt in order into sites of 100 pages and repeated as often as
 needed. Every link is pointed at a page of the same site, and frames are removed. A second process serves them from
@@ -9,6 +9,10 @@ memory. All spiders run with eventspider's project settings, without delays or a
 - plain: yields a request for each distinct link on a page, and leaves repeats to Scrapy. The target is set against it.
 - lean: remembers the links it has seen, so it builds each request once. It is about the fastest that Scrapy gets.
 - eventspider: ranks links, extracts, stores in SQLite, learns wrappers and consolidates. It may give up on some links.
+
+eventspider crawls the same unchanged sites into one store on three nights, with its clock put forward a day each time.
+The second night is the first with the wrappers that the first has learned. The server answers every request with the
+whole page, unless `--etags` lets it say "not modified". The plain spider never asks that.
 
 CPU time and peak memory are summed over a crawl's processes. Wall time runs from the spider's opening to its close, so
 it too includes loading the models and the last consolidation.
@@ -42,17 +46,31 @@ SETTINGS = {
     "CONCURRENT_REQUESTS_PER_DOMAIN": "16",
     "EVENTSPIDER_BROWSER": "none",
 }
+_ON_NIGHT = (
+    "import datetime, os, time_machine\n"
+    "time_machine.travel(datetime.timedelta(days=int(os.environ['NIGHT']))).start()\n"
+)
+"""A `sitecustomize` module, so that the reading processes have the same clock."""
 _HREF = re.compile(r"""\bhref\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""", re.I)
 _LEADS_OUT = re.compile(r"<(?:i?frame|base|link)\b[^>]*>|<meta\b[^>]*refresh[^>]*>", re.I)
 
 
 class Run(NamedTuple):
     pages: int
+    unchanged: int
     seconds: float
     cpu_seconds: float
     megabytes: float
     events: int
     store_bytes: int
+
+    @property
+    def rate(self) -> float:
+        return self.pages / self.seconds
+
+    @property
+    def cpu_a_page(self) -> float:
+        return self.cpu_seconds / self.pages
 
 
 def relinked(html: str, number: int) -> bytes:
@@ -63,7 +81,7 @@ def relinked(html: str, number: int) -> bytes:
     return f'{html}<a href="/events/{(number + 1) % SITE_PAGES}"></a>'.encode(errors="replace")
 
 
-async def _serve(corpus: str, largest: float, sites: int, pipe: Connection) -> None:
+async def _serve(corpus: str, largest: float, sites: int, etags: bool, pipe: Connection) -> None:
     from eventspider.training.data.records import read_records, strip_markup
 
     pages = [relinked(strip_markup(record["html"]), at) for at, record in enumerate(read_records([corpus]))]
@@ -73,9 +91,13 @@ async def _serve(corpus: str, largest: float, sites: int, pipe: Connection) -> N
         while line := await reader.readline():
             if line.startswith(b"GET"):
                 match = re.match(rb"GET /events/(\d+) ", line)
+                status = 200 if match else 404
+            elif line.lower().startswith(b"if-none-match"):
+                status = 304
             elif line == b"\r\n":
-                body = pages[(site * SITE_PAGES + int(match[1])) % len(pages)] if match else b""
-                head = f"HTTP/1.1 {200 if match else 404} -\r\nContent-Type: text/html; charset=utf-8\r\n"
+                body = pages[(site * SITE_PAGES + int(match[1])) % len(pages)] if match and status == 200 else b""
+                head = f"HTTP/1.1 {status} -\r\nContent-Type: text/html; charset=utf-8\r\n"
+                head += 'ETag: "1"\r\n' if etags else ""
                 writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
         writer.close()
 
@@ -87,8 +109,8 @@ async def _serve(corpus: str, largest: float, sites: int, pipe: Connection) -> N
     await asyncio.Event().wait()
 
 
-def serve(corpus: str, largest: float, sites: int, pipe: Connection) -> None:
-    asyncio.run(_serve(corpus, largest, sites, pipe))
+def serve(corpus: str, largest: float, sites: int, etags: bool, pipe: Connection) -> None:
+    asyncio.run(_serve(corpus, largest, sites, etags, pipe))
 
 
 def follow_links(kind: str, sites: str) -> None:
@@ -134,40 +156,51 @@ def watch_memory(pid: int, peaks: dict[str, int]) -> None:
                 peaks[process] = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[1])
 
 
-def measure(kind: str, ports: list[int]) -> Run:
+def measure(kind: str, ports: list[int], folder: str, night: int = 0) -> Run:
     if kind == "eventspider":
         command = ["-m", "scrapy", "crawl", "events", "-a", "sites=sites.txt", "-s", "EVENTSPIDER_STORE=events.db"]
         command += [f"-s{name}={value}" for name, value in SETTINGS.items()]
     else:
         command = [str(Path(__file__).resolve()), "sites.txt", "--follow", kind]
     env = os.environ | {"SCRAPY_SETTINGS_MODULE": "eventspider.settings", "no_proxy": "*"}
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "sites.txt").write_text("".join(f"http://127.0.0.1:{port}/events/0\n" for port in ports))
-        with subprocess.Popen(
-            [sys.executable, *command], cwd=folder, env=env, stderr=subprocess.PIPE, text=True
-        ) as crawl:
-            peaks: dict[str, int] = {}
-            threading.Thread(target=watch_memory, args=(crawl.pid, peaks), daemon=True).start()
-            log = crawl.stderr.read()
-            _, status, usage = os.wait4(crawl.pid, 0)
-        store_bytes = sum(path.stat().st_size for path in Path(folder).glob("events.db*"))
+    if night:
+        Path(folder, "sitecustomize.py").write_text(_ON_NIGHT)
+        env |= {"NIGHT": str(night), "PYTHONPATH": os.pathsep.join(filter(None, [folder, env.get("PYTHONPATH")]))}
+    Path(folder, "sites.txt").write_text("".join(f"http://127.0.0.1:{port}/events/0\n" for port in ports))
+    with subprocess.Popen([sys.executable, *command], cwd=folder, env=env, stderr=subprocess.PIPE, text=True) as crawl:
+        peaks: dict[str, int] = {}
+        threading.Thread(target=watch_memory, args=(crawl.pid, peaks), daemon=True).start()
+        log = crawl.stderr.read()
+        _, status, usage = os.wait4(crawl.pid, 0)
     if status or "Traceback" in log:
         sys.exit(f"The {kind} crawl failed:\n{log[max(log.find('Traceback'), 0) :][:4000]}")
     stats = dict(re.findall(r"^[{ ]'([^']+)': ([\d.]+)[,}]", log, re.M))
     return Run(
-        pages=int(stats["downloader/response_status_count/200"]),
+        pages=sum(int(stats.get(f"downloader/response_status_count/{status}", 0)) for status in (200, 304)),
+        unchanged=int(stats.get("eventspider/pages/unchanged", 0)),
         seconds=float(stats["elapsed_time_seconds"]),
         cpu_seconds=usage.ru_utime + usage.ru_stime,
         megabytes=sum(peaks.values()) * 1024 / 1e6,
         events=int(stats.get("item_scraped_count", 0)),
-        store_bytes=store_bytes,
+        store_bytes=sum(path.stat().st_size for path in Path(folder).glob("events.db*")),
     )
 
 
-def show(kind: str, run: Run) -> Run:
-    rate, cost = run.pages / run.seconds, 1000 * run.cpu_seconds / run.pages
-    print(f"| {kind} | {run.pages:,} | {run.events:,} | {rate:.1f} | {cost:.1f} | {run.megabytes:.0f} |", flush=True)
+def show(name: str, run: Run) -> Run:
+    counts = f"{run.pages:,} | {run.unchanged:,} | {run.events:,}"
+    print(f"| {name} | {counts} | {run.rate:.1f} | {1000 * run.cpu_a_page:.1f} | {run.megabytes:.0f} |", flush=True)
     return run
+
+
+def compare(plain: Run, lean: Run, nights: list[Run]) -> None:
+    first = nights[0]
+    print(f"\nThe store takes {first.store_bytes / first.pages / 1000:.1f} KB a page.")
+    for name, run in [("plain spider's (must 0.5, goal 0.8)", plain), ("lean spider's", lean)]:
+        by_wall, by_cpu = first.rate / run.rate, run.cpu_a_page / first.cpu_a_page
+        print(f"First night's pages a second: {by_wall:.2f} in wall time, {by_cpu:.2f} in CPU time, of the {name}.")
+    for name, run in [("Second", nights[1]), ("Third", nights[2])]:
+        share = (run.cpu_a_page - plain.cpu_a_page) / (first.cpu_a_page - plain.cpu_a_page)
+        print(f"{name} night's CPU a page beyond the plain spider's: {share:.0%} of the first's (must 15%, goal 5%).")
 
 
 def main() -> None:
@@ -176,6 +209,7 @@ def main() -> None:
     parser.add_argument("--pages", type=int, default=2_000, help="the size of the crawls that are compared")
     parser.add_argument("--long", type=int, default=20_000, help="the size of a further crawl, for memory; 0 for none")
     parser.add_argument("--largest", type=float, default=inf, metavar="KB", help="leave out larger pages")
+    parser.add_argument("--etags", action="store_true", help="let the server answer conditional requests")
     parser.add_argument("--follow", choices=("plain", "lean"), help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.follow:
@@ -183,21 +217,22 @@ def main() -> None:
         return
     ours, theirs = multiprocessing.Pipe()
     sites = max(args.pages, args.long) // SITE_PAGES
-    multiprocessing.Process(target=serve, args=(args.corpus, args.largest, sites, theirs), daemon=True).start()
+    serving = (args.corpus, args.largest, sites, args.etags, theirs)
+    multiprocessing.Process(target=serve, args=serving, daemon=True).start()
     theirs.close()
     ports, mean_bytes = ours.recv()
     print(f"Pages average {mean_bytes / 1000:.0f} KB.\n")
-    print("| spider | pages | sightings | pages a second | CPU ms a page | peak MB |\n" + "| --- " * 6 + "|")
-    plain, lean, short = (
-        show(kind, measure(kind, ports[: args.pages // SITE_PAGES])) for kind in ("plain", "lean", "eventspider")
+    print(
+        "| spider | pages | unchanged | sightings | pages a second | CPU ms a page | peak MB |\n" + "| --- " * 7 + "|"
     )
+    compared = ports[: args.pages // SITE_PAGES]
+    with tempfile.TemporaryDirectory() as folder:
+        plain, lean = (show(kind, measure(kind, compared, folder)) for kind in ("plain", "lean"))
+        nights = [show(f"eventspider, night {at + 1}", measure("eventspider", compared, folder, at)) for at in range(3)]
     if args.long:
-        show("eventspider", measure("eventspider", ports[: args.long // SITE_PAGES]))
-    print(f"\nThe store takes {short.store_bytes / short.pages / 1000:.1f} KB a page.")
-    for name, run in [("plain spider's (must 0.4, goal 0.8)", plain), ("lean spider's", lean)]:
-        by_cpu = short.pages / short.cpu_seconds / (run.pages / run.cpu_seconds)
-        by_wall = short.pages / short.seconds / (run.pages / run.seconds)
-        print(f"Pages a second: {by_cpu:.2f} in CPU time, {by_wall:.2f} in wall time, of the {name}.")
+        with tempfile.TemporaryDirectory() as folder:
+            show("eventspider, night 1", measure("eventspider", ports[: args.long // SITE_PAGES], folder))
+    compare(plain, lean, nights)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from eventspider.formats.listing import crawl_listing
 from eventspider.formats.spreadsheet import COLUMNS, as_row
 from eventspider.items import Event
 from eventspider.recurrence.occurrences import spelled_out
-from eventspider.storage import Query
+from eventspider.storage import Query, Store
 
 
 class JsonLinesExporter(JsonLinesItemExporter):
@@ -65,14 +65,22 @@ class _ListingExporter(BaseItemExporter):
 
     def finish_exporting(self) -> None:
         text = StringIO(newline="")
-        write_events(self._listing(), text, self.format_name)
+        store = self._store()
+        write_events(self._listing(store), text, self.format_name, store)
         self._file.write(text.getvalue().encode("utf-8", "replace"))
 
-    def _listing(self) -> list[Event]:
+    def _store(self) -> Store | None:
+        """The crawl's store, if the file comes from it."""
+        crawler = self._crawler
+        if crawler is None or not crawl_state(crawler).sites or fatal_error(crawler) or _selects_items(crawler):
+            return None
+        return crawl_store(crawler)
+
+    def _listing(self, store: Store | None) -> list[Event]:
         if self._crawler is None:
             return crawl_listing(merge(self._sightings))
-        state, store = crawl_state(self._crawler), crawl_store(self._crawler)
-        if store and state.sites and not fatal_error(self._crawler) and not _selects_items(self._crawler):
+        state = crawl_state(self._crawler)
+        if store:
             hidden = store.events(Query(start=date.today(), listed=False, hidden=True))
             return crawl_listing(store.events_of_crawl(state.id, state.sites), hidden)
         return crawl_listing(merge(self._sightings, state.translations))

@@ -7,8 +7,16 @@ from datetime import date
 from typing import Any, Literal
 
 Kind = Literal["single", "multi", "none"]
-Method = Literal["markup", "feed", "model", "pattern", "wrapper", "taught"]
+Method = Literal[
+    "markup", "embedded", "link", "feed", "json", "xml", "rss", "model", "pattern", "wrapper", "taught", "manual"
+]
 Status = Literal["scheduled", "cancelled", "postponed"]
+
+FEED_METHODS = frozenset({"feed", "json", "xml", "rss"})
+"""The methods that read a response which is data alone, with no page to show it."""
+MARKED_METHODS = frozenset({"markup", "embedded", "link"})
+"""The methods that read what a page states as data, beside its text."""
+DECLARED_METHODS = FEED_METHODS | MARKED_METHODS
 
 CATEGORIES = (
     "music",

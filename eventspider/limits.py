@@ -3,6 +3,8 @@
 from eventspider.errors import EventspiderError
 
 MAX_PAGE_BYTES = 16_000_000
+MAX_MHTML_BYTES = 200_000_000
+"""Of a saved page with its pictures."""
 MAX_TAGS = 300_000
 MAX_NESTING = 400
 MAX_TEXT_CHARACTERS = 2_000_000

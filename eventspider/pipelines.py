@@ -20,20 +20,22 @@ from eventspider.asking import ask_teacher
 from eventspider.crawling.config import reading_options
 from eventspider.crawling.periodic import PeriodicTask
 from eventspider.crawling.state import crawl_state
-from eventspider.crawling.store import crawl_store
+from eventspider.crawling.store import StoreClient, crawl_store
 from eventspider.errors import EventspiderError
 from eventspider.items import Event
 from eventspider.records import PageRecord
+from eventspider.rereading import reread_newly_taught, taught_wrappers
 from eventspider.signals import page_gone, page_read, wrappers_learned
 from eventspider.site.teacher import TeacherConfig
 from eventspider.site.wrappers.learning import Learned, learn_wrappers
+from eventspider.site.wrappers.wrapper import Wrapper
 from eventspider.storage import Store, Writer
 
 logger = logging.getLogger(__name__)
 
 _MAX_READY_PAGES = 1_000
 _REST_FACTOR = 9  # however large the store, consolidating takes at most a tenth of a crawl
-_RELEARN_SHARE = 1 / 8  # of a site's pages, that must be new for its wrappers to be learned again
+_RELEARN_SHARE = 1 / 3  # of a site's pages, that must be new for its wrappers to be learned again
 
 
 @dataclass
@@ -177,6 +179,7 @@ class ConsolidationPipeline:
         self._due = time.monotonic() + self._interval
         self._pages: Counter[str] = Counter()
         self._unlearned: Counter[str] = Counter()
+        self._taught: dict[str, Wrapper] = {}
         self._tasks = [PeriodicTask(self._learn_growing_sites), PeriodicTask(self._consolidate_if_due)]
         crawler.signals.connect(self._page_read, page_read)
         crawler.signals.connect(self._spider_idle, signals.spider_idle)
@@ -185,7 +188,8 @@ class ConsolidationPipeline:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler, _required_store(crawler))
 
-    def open_spider(self) -> None:
+    async def open_spider(self) -> None:
+        self._taught = await StoreClient(self._crawler).query(taught_wrappers, {})
         for task in self._tasks:
             task.start()
 
@@ -194,6 +198,7 @@ class ConsolidationPipeline:
             await task.stop()
         store_pipeline = self._crawler.get_item_pipeline(StorePipeline)
         if store_pipeline is None or await store_pipeline.finish():
+            await StoreClient(self._crawler).query(self._reread_newly_taught, None)
             await run_in_thread(self._ask_teacher)
             try:
                 await run_in_thread(self._consolidate, wait=True)
@@ -202,6 +207,9 @@ class ConsolidationPipeline:
             except EventspiderError as error:
                 _report_store_error(self._crawler, error)
             await run_in_thread(self._learn, self._take_unlearned(list(self._unlearned)))
+
+    def _reread_newly_taught(self, store: Store) -> None:
+        reread_newly_taught(store, self._taught, self._pages, reading_options(self._crawler.settings))
 
     def _ask_teacher(self) -> None:
         """A crawl that is told to stop asks no further question."""
@@ -218,7 +226,7 @@ class ConsolidationPipeline:
     def _page_read(self, record: PageRecord) -> None:
         self._pages[record.site] += 1
         if record.wrapper is None or record.votes is not None:  # a page that only a wrapper read teaches nothing
-            self._unlearned[record.site] += 1
+            self._unlearned[record.site] += not record.is_unchanged  # old votes can wait for the crawl's end
 
     def _spider_idle(self) -> None:
         """The last chance to read pages again. With nothing being downloaded, this may block."""

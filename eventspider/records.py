@@ -8,12 +8,16 @@ from base64 import b64decode, b64encode
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from hashlib import blake2b
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from eventspider.items import Event, Kind
 from eventspider.text.urls import site_of
 
 Json = dict[str, Any]
+PlaceOrigin = Literal["stated", "filled", "assumed"]
+"""A place is `stated` in markup, an example or the event's own text; or it is `assumed` from elsewhere, as from the
+page's footer. In a taught row, one that no rule found was `filled` in, and does not count as taught.
+"""
 
 GONE_STATUSES = (404, 410)
 
@@ -64,6 +68,33 @@ class PageCopy:
         )
 
 
+@dataclass(frozen=True, kw_only=True, slots=True)
+class SavedReading:
+    """All that a crawl made of a response, and what it depends on. A later crawl may use it in place of reading."""
+
+    url: str
+    site: str
+    saved_at: str
+    """When the body was last downloaded."""
+    expires: str
+    """Both are ISO 8601, in UTC."""
+    context: str
+    """A digest of the code, models, settings, hints and wrappers that it was read with."""
+    template: str | None
+    wrapper: str | None
+    """As in `PageRecord`."""
+    body_digest: str
+    copy_digest: str
+    """Empty if the page has no copy."""
+    conditions: dict[str, str]
+    """The headers that ask its server whether it has changed."""
+    is_misleading: bool
+    """Whether the server has given the same validators for another body."""
+    needs_body: bool
+    """Whether it must be downloaded even if it has not changed."""
+    packed: str = field(repr=False)
+
+
 @dataclass(kw_only=True, slots=True)
 class PageRecord:
     """One reading of a page or feed, or the news that it is gone. Pages that failed or were skipped have no record."""
@@ -86,6 +117,8 @@ class PageRecord:
     """Whether the body had its closing tag or line. One that used to and no longer does was probably cut off."""
     uids: dict[str, str] = field(default_factory=dict)
     """The UIDs of a feed's entries, by event id."""
+    place_origins: dict[str, PlaceOrigin] = field(default_factory=dict)
+    """By event id. The other events' places are `stated`."""
     translations: list[str] = field(default_factory=list)
     """The URLs of the page in all its languages."""
     template: str | None = None
@@ -96,6 +129,10 @@ class PageRecord:
     """The id of the wrapper that read the page."""
     copy: PageCopy | None = None
     """Of a page that could hold events. None in a record that comes back from a store."""
+    saved: SavedReading | None = None
+    """For later crawls, in place of any that the store has of its URL."""
+    is_unchanged: bool = False
+    """Whether it comes from a saved reading."""
     is_correction: bool = False
     """Whether it differs from the stored reading because the wrappers changed, and not because the page did."""
 

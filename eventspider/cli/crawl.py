@@ -33,8 +33,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not args.urls and not args.sites:
-        raise EventspiderError("nothing to crawl: give a URL, or a file of them with --sites")
     from scrapy.crawler import AsyncCrawlerProcess
     from tqdm import tqdm
 

@@ -16,7 +16,7 @@ from eventspider.formats import standard_output
 from eventspider.formats.table import write_rows
 from eventspider.formats.wording import counted
 from eventspider.limits import PageSkipped, read_seconds
-from eventspider.rereading import Reader, read_copy, read_record, reread_site
+from eventspider.rereading import Reader, read_copy, read_record, reread_site, undo_example
 from eventspider.site.examples import Example
 from eventspider.site.sharing import MAX_FILE_BYTES, SharedExample, read_shared, to_line
 from eventspider.site.wrappers.wrapper import Wrapper
@@ -100,9 +100,7 @@ def _summary(example: Example) -> str:
 
 def _undo(store: Store, undone: list[SharedExample], options: Options) -> None:
     for example, wrapper in undone:
-        copy = store.example_copy(example.id)
-        store.drop_example(example.id)
-        pages = reread_site(store, example.site, options, [wrapper], given=copy)
+        pages = undo_example(store, example, wrapper, options)
         print(harmless(f"Undid {example.id} of {example.url}, and read {counted(pages, 'page')} again."))
     store.consolidate()
 
@@ -118,6 +116,7 @@ def _read_file(name: str) -> list[SharedExample]:
 def _import(store: Store, imported: list[SharedExample], options: Options, replaces: bool) -> None:
     """A stranger's rules run in a process with a time limit."""
     stored = {shared.example.id: shared for shared in _with_wrappers(store, store.examples())}
+    imported = [_for_stored_site(store, shared) for shared in imported]
     new = [shared for shared in imported if _is_wanted(store, shared, stored.get(shared.example.id), replaces)]
     changed: dict[str, list[Wrapper]] = defaultdict(list)
     with closing(Worker(read_record, read_seconds(os.environ.get("EVENTSPIDER_READ_TIMEOUT")))) as worker:
@@ -130,6 +129,12 @@ def _import(store: Store, imported: list[SharedExample], options: Options, repla
         pages = sum(reread_site(store, site, options, wrappers, worker.call) for site, wrappers in changed.items())
     store.consolidate()
     print(f"Imported {counted(len(new), 'example')}, and read {counted(pages, 'page')} again.")
+
+
+def _for_stored_site(store: Store, shared: SharedExample) -> SharedExample:
+    """The site that its page was crawled for may be a part of the host."""
+    copy = store.copy_of(shared.example.url)
+    return shared.for_site(copy.site) if copy else shared
 
 
 def _is_wanted(store: Store, shared: SharedExample, stored: SharedExample | None, replaces: bool) -> bool:

@@ -27,7 +27,10 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "paths", nargs="+", metavar="PATH", help="an HTML or ICS file, a folder, a WARC archive, or - for stdin"
+        "paths",
+        nargs="+",
+        metavar="PATH",
+        help="an HTML, MHTML, ICS, JSON, XML, RSS, WARC or WACZ file, a folder, or - for stdin",
     )
     add_page_options(parser)
     add_store_option(parser, default=None)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import product, starmap
 
 from eventspider.consolidation.edges import APART, TELLING_WORDS, SightingNode, nodes_of, weight
-from eventspider.consolidation.sighting import Sighting
+from eventspider.consolidation.sighting import Sighting, are_kept_apart
 from eventspider.consolidation.venues import COMMON_PLACE_WORDS, Venues
 
 # These keep the work linear when thousands of sightings look alike.
@@ -14,20 +15,27 @@ _NEIGHBOURS = 8
 _COMMON_WORD = 20  # on more sightings of one area and day than this, a word says nothing
 _MOST_CHECKED = 12
 
+_SAME_SIDE = 2.0  # added so that a site's further pages join its own side of a split
+
 
 def cluster(sightings: Iterable[Sighting], venues: Venues) -> list[list[Sighting]]:
     """Group sightings of one day by event, each group oldest first. The order of the input does not matter.
 
     Edges are taken heaviest first, and join two groups unless that would put together sightings that are `APART`.
-    So a sighting without a time joins the early show or the late one, and never chains them.
+    So a sighting without a time joins the early show or the late one, and never chains them. Nor do they undo
+    a user's split.
     """
     nodes = sorted(nodes_of(sightings, venues), key=_neighbourhood)
-    weights = {pair: weight(nodes[pair[0]], nodes[pair[1]]) for pair in _candidate_pairs(nodes)}
+    weights = {pair: _weight(nodes[pair[0]], nodes[pair[1]]) for pair in _candidate_pairs(nodes)}
     groups = [[index] for index in range(len(nodes))]
     heaviest_first = sorted((-value, pair) for pair, value in weights.items() if value > 0)
+    split = [(index, node.sighting.parts) for index, node in enumerate(nodes) if node.sighting.parts]
     for _, (first, second) in heaviest_first:
         larger, smaller = sorted((groups[first], groups[second]), key=len, reverse=True)
-        if larger is not smaller and _may_join(larger, smaller, nodes, weights):
+        if larger is smaller or not _may_join(larger, smaller, nodes, weights):
+            continue
+        sides = ([parts for index, parts in split if groups[index] is group] for group in (larger, smaller))
+        if not split or not any(starmap(are_kept_apart, product(*sides))):
             larger += smaller
             for index in smaller:
                 groups[index] = larger
@@ -36,6 +44,12 @@ def cluster(sightings: Iterable[Sighting], venues: Venues) -> list[list[Sighting
         for index, group in enumerate(groups)
         if group[0] == index
     ]
+
+
+def _weight(one: SightingNode, other: SightingNode) -> float:
+    value = weight(one, other)
+    is_split = bool(one.sighting.parts or other.sighting.parts)
+    return value + _SAME_SIDE if is_split and value > 0 and one.site == other.site else value
 
 
 def _may_join(

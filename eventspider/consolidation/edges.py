@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
+from eventspider.consolidation.links import follow_links
 from eventspider.consolidation.sighting import Sighting
 from eventspider.consolidation.taught import taught_rank
 from eventspider.consolidation.titles import (
@@ -29,6 +30,7 @@ APART = -1.0
 _LINKED = 0.5  # added when both point to one page
 _TIMED = 0.1  # added when both give the time
 _PLACED = 0.1  # added when both give the place
+_MISTIMED = 0.01  # of a row and its page with different times: a row that agrees with the page goes first
 TELLING_WORDS = 5  # a title this long is not shared by chance
 
 
@@ -50,6 +52,12 @@ class SightingNode:
     link: str
     is_translated: bool = False
     """Whether its link was given to it and to the same row in another language."""
+    leads_to: str | None = None
+    """The page that its link leads to, if that has a sighting with a like title on its day."""
+    is_linked_to: bool = False
+    """Whether a row links to its page."""
+    is_only_showing: bool = True
+    """Whether its page gives its title no other time on its day."""
 
 
 def _node(sighting: Sighting, venues: Venues) -> SightingNode:
@@ -82,9 +90,19 @@ def nodes_of(sightings: Iterable[Sighting], venues: Venues) -> list[SightingNode
         if len(sharing) > 1 and not all(_repeats(node, sharing[0]) for node in sharing):
             for node in sharing:
                 node.link = ""
+    _find_showings(nodes)
+    follow_links(nodes)
     link_translations(nodes)
     _read_names_as_cities(nodes)
     return nodes
+
+
+def _find_showings(nodes: list[SightingNode]) -> None:
+    times: dict[tuple[str | None, Title], set[str]] = defaultdict(set)
+    for node in nodes:
+        times[node.event.source_url, node.title].add(node.time)
+    for node in nodes:
+        node.is_only_showing = len(times[node.event.source_url, node.title]) == 1
 
 
 def _read_names_as_cities(nodes: list[SightingNode]) -> None:
@@ -107,7 +125,7 @@ def _repeats(one: SightingNode, other: SightingNode) -> bool:
 def weight(one: SightingNode, other: SightingNode) -> float:
     """Positive for an edge, 0 for none, or `APART`."""
     if not _times_agree(one, other):
-        return APART
+        return _MISTIMED if _is_only_row_of(one, other) or _is_only_row_of(other, one) else APART
     same_site = one.site == other.site
     places = compare_places(one.place, other.place, same_site)
     linked = bool(one.link) and one.link == other.link
@@ -115,13 +133,13 @@ def weight(one: SightingNode, other: SightingNode) -> float:
         return _weight_on_one_page(one, other, places, linked)
     if linked and (_are_versions(one, other) or (one.is_translated and other.is_translated)):
         return 1.0 + _LINKED
-    if same_site and "taught" in (one.event.method, other.event.method):
-        if _are_row_and_page(one, other):
-            alike = similarity(one.title, other.title)
-            if linked or alike >= SIMILAR:  # a page with several showtimes or events links none of them to itself
-                return max(alike, SIMILAR) + _LINKED + _PLACED * (places is PlaceMatch.SAME)
-        if places is PlaceMatch.DIFFERENT and _may_be_misplaced(one, other):
-            places = PlaceMatch.UNKNOWN
+    is_taught = "taught" in (one.event.method, other.event.method)
+    if same_site and (_leads_to(one, other) or _leads_to(other, one) or (is_taught and _are_row_and_page(one, other))):
+        alike = similarity(one.title, other.title)
+        if linked or alike >= SIMILAR:
+            return max(alike, SIMILAR) + _LINKED + _PLACED * (places is PlaceMatch.SAME)
+    if same_site and places is PlaceMatch.DIFFERENT and _may_be_misplaced(one, other):
+        places = PlaceMatch.UNKNOWN
     if places is PlaceMatch.DIFFERENT and not (linked and same_site):
         return APART
     is_reframed = _differ_by_framing(one, other, places)
@@ -139,6 +157,20 @@ def weight(one: SightingNode, other: SightingNode) -> float:
     return alike + _LINKED * linked + _TIMED * timed + _PLACED * (places is PlaceMatch.SAME)
 
 
+def _leads_to(row: SightingNode, page: SightingNode) -> bool:
+    return row.leads_to is not None and row.leads_to == page.event.source_url
+
+
+def _is_only_row_of(row: SightingNode, page: SightingNode) -> bool:
+    """Whether a list and the page that it links to each give one showing on this day."""
+    return _leads_to(row, page) and row.is_only_showing and page.is_only_showing and _is_about_it(page)
+
+
+def _is_about_it(page: SightingNode) -> bool:
+    """A page with the dates of a run is no list: its rows have no links of their own."""
+    return page.sighting.is_own_page or not page.event.url
+
+
 def _are_row_and_page(one: SightingNode, other: SightingNode) -> bool:
     """Whether either links to the page that the other stands on."""
     pairs = ((one, other), (other, one))
@@ -146,9 +178,24 @@ def _are_row_and_page(one: SightingNode, other: SightingNode) -> bool:
 
 
 def _may_be_misplaced(one: SightingNode, other: SightingNode) -> bool:
-    """Whether one outranks the other, and neither title nor links tell them apart."""
+    """Whether neither title nor links tell them apart, and there is a reason to doubt either's place."""
+    if one.title != other.title or (one.link and other.link):
+        return False
     is_outranked = taught_rank(one.event) != taught_rank(other.event)
-    return is_outranked and one.title == other.title and not (one.link and other.link)
+    is_row_and_page = one.sighting.is_own_page != other.sighting.is_own_page
+    has_one_name = compare_names(one.place.name, other.place.name) is PlaceMatch.SAME
+    is_doubtful = (has_one_name and _lacks_street(one, other)) or _only_the_page_assumes(one, other)
+    return is_outranked or (is_row_and_page and is_doubtful)
+
+
+def _only_the_page_assumes(one: SightingNode, other: SightingNode) -> bool:
+    """Whether a row states its place, while the event's own page has only the site's, as from its footer."""
+    return all(node.sighting.is_own_page == (node.sighting.place_origin == "assumed") for node in (one, other))
+
+
+def _lacks_street(one: SightingNode, other: SightingNode) -> bool:
+    """Two branches may have one name, and only their addresses tell them apart."""
+    return not (one.place.address and other.place.address)
 
 
 def _weight_on_one_page(one: SightingNode, other: SightingNode, places: PlaceMatch, linked: bool) -> float:

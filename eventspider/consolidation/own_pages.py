@@ -8,7 +8,7 @@ from datetime import date
 from typing import Any
 
 from eventspider.consolidation.titles import SIMILAR, similarity, title_words
-from eventspider.items import Event, day_of, minute_of
+from eventspider.items import FEED_METHODS, Event, day_of, minute_of
 from eventspider.text.iso import ONE_DAY
 from eventspider.text.urls import plain_url
 
@@ -19,7 +19,7 @@ def own_page_of(event: Event, is_alone: bool) -> str | None:
     """The page that a feed's entry links to, or the page of an event that `is_alone` on it."""
     if event.is_series:
         return None
-    if event.method == "feed":
+    if event.method in FEED_METHODS:
         return plain_url(event.url) or None
     return (plain_url(event.url or event.source_url) or None) if is_alone else None
 
@@ -36,8 +36,8 @@ def adopted_times(linked: Iterable[tuple[str, Event]]) -> dict[str, dict[str, An
         groups[link].append(event)
     adopted = {}
     for group in groups.values():
-        entries = [event for event in group if event.method == "feed"]
-        pages = [event for event in group if event.method != "feed"]
+        entries = [event for event in group if event.method in FEED_METHODS]
+        pages = [event for event in group if event.method not in FEED_METHODS]
         is_once_per_feed = len({entry.source_url for entry in entries}) == len(entries)
         if not is_once_per_feed or len({page.start_minute for page in pages}) != 1:
             continue

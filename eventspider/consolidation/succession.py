@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+from eventspider.consolidation.running import is_still_running, starts_when_seen
 from eventspider.consolidation.titles import SIMILAR, Title, similarity, title_words
 from eventspider.consolidation.venues import PlaceMatch, Venues, compare_places
 from eventspider.items import Event, day_of
@@ -65,6 +66,8 @@ class Succession:
         self._pair(lambda version: (version.title, version.event.start_minute), _always)
         self._pair(lambda version: (version.title, version.day), _places_agree)
         self._pair(lambda version: version.event.start_minute, _is_retitled)
+        self._pair(lambda version: version.event.end, self._is_same_run)
+        self._pair(lambda version: version.title if version.event.end else None, self._is_same_run)
         self._pair(lambda version: version.title, _is_same_series)
         if self._old and self._new:
             lost = _grouped(filter(self._is_unfinished, self._old), lambda version: version.title)
@@ -119,6 +122,10 @@ class Succession:
         if not _are_alike(old, new):
             return old.event.start_minute == new.event.start_minute
         return old.day == new.day or new.event.is_series or not self._took_place(old)
+
+    def _is_same_run(self, old: Version, new: Version) -> bool:
+        is_running = starts_when_seen(new.event, self._today) and is_still_running(old.event, new.event)
+        return is_running and _is_retitled(old, new)
 
     def _took_place(self, version: Version) -> bool:
         """A day that had passed when it was first seen may have been mistyped."""

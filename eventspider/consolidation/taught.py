@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from eventspider.consolidation.own_pages import starts_agree, times_of
 from eventspider.consolidation.sighting import Sighting
 from eventspider.consolidation.titles import SIMILAR, similarity, title_words
-from eventspider.items import Event, day_of
+from eventspider.items import DECLARED_METHODS, Event, day_of
 from eventspider.text.urls import plain_url
 
 
@@ -39,7 +39,8 @@ def outranking(sightings: Sequence[Sighting | LinkedSighting]) -> list[Event]:
         return []
     ranks = [(taught_rank(sighting.event), sighting.has_example) for sighting in sightings]
     top = max(ranks)
-    taught = [event for event, rank in zip(events, ranks, strict=True) if rank == top]
+    leaders = [sighting for sighting, rank in zip(sightings, ranks, strict=True) if rank == top]
+    taught = [one.event for one in leaders if not one.is_row] or [one.event for one in leaders]
     links = {plain_url(event.url) for event in events if plain_url(event.url) != plain_url(event.source_url)}
     return [event for event in taught if plain_url(event.source_url) in links] or taught
 
@@ -84,5 +85,5 @@ def _is_misread(sighting: LinkedSighting, taught: Event) -> bool:
         return False
     if event.first_day == taught.first_day:
         return True
-    is_declared = event.method in ("markup", "feed")  # a day that the site states as data is no misreading
+    is_declared = event.method in DECLARED_METHODS  # a day that the site states as data is no misreading
     return not is_declared and similarity(title_words(event.title), title_words(taught.title)) >= SIMILAR

@@ -34,6 +34,12 @@ def title_words(title: str) -> Title:
     return words - _IGNORED or words or frozenset([title])
 
 
+def core_words(title: str, context: frozenset[str]) -> Title:
+    """Those that stay however a source frames the title. `context` has the words of its place and year."""
+    words = title_words(title)
+    return words - FRAMING_WORDS - context or words
+
+
 def billing_words(title: str) -> Title:
     """The words that name a promoter or a guest: the first and last of "Foglight presents Ida Lune with Kites"."""
     words = tokens(title)[:_MOST_WORDS]

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
 from eventspider.items import Location
-from eventspider.text.normalize import tokens, words
+from eventspider.text.normalize import fold, tokens, words
 from eventspider.text.vocabulary import vocabulary
 
 _WORDS = vocabulary("consolidation")
 COMMON_PLACE_WORDS = frozenset(_WORDS["common_place_words"])
 _FUNCTION_WORDS = frozenset(_WORDS["function_words"])
+_ROOM_WORDS = frozenset(map(fold, vocabulary("places")["room_words"]))
 _UNIT_WORDS = frozenset(_WORDS["unit_words"])
 _SPELLINGS: dict[str, str] = _WORDS["spellings"]
 _STREET_WORDS: dict[str, str] = _WORDS["street_words"]
@@ -57,7 +58,9 @@ def venue_of(location: Location | None, site: str) -> Venue:
 class Venues:
     """The addresses that venue names stand for."""
 
-    def __init__(self, known: Iterable[Venue] = ()) -> None:
+    def __init__(self, known: Iterable[Venue] = (), names: Mapping[str, str] | None = None) -> None:
+        """`names` are those that the user gave, by `spelling_key`."""
+        self.names = names or {}
         # By name, then city and site, where None stands for any. A name with several addresses, as a chain's, has none.
         self._addresses: dict[tuple[str, str | None, str | None], tuple[str, str] | None] = {}
         for name, address, city, site in sorted(known):
@@ -70,6 +73,8 @@ class Venues:
         name, address, city, _ = venue_of(location, site)
         if name and not address and (known := self._look_up(name, city, site)):
             address, city = known[0], city or known[1]
+        if self.names and location and (given := self.names.get(spelling_key(location.label))):
+            name = _name_key(given)
         country = location.country if location else None
         return Place(_word_set(name), _word_set(address), city, country or "")
 
@@ -92,6 +97,8 @@ def compare_places(one: Place, other: Place, same_site: bool) -> PlaceMatch:
         same = one.address and one.address == other.address and compare_names(one.name, other.name) is PlaceMatch.SAME
         return PlaceMatch.SAME if same else PlaceMatch.DIFFERENT
     names = compare_names(one.name, other.name)
+    if names is PlaceMatch.DIFFERENT and same_site and one.name & _ROOM_WORDS and other.name & _ROOM_WORDS:
+        return names  # two rooms may share an address
     addresses = _compare_addresses(one.address, other.address)
     if addresses is not PlaceMatch.UNKNOWN:
         return addresses
@@ -122,6 +129,13 @@ def _compare_addresses(one: frozenset[str], other: frozenset[str]) -> PlaceMatch
 @lru_cache(_CACHED)
 def city_key(city: str | None) -> str:
     return " ".join(_SPELLINGS.get(word, word) for word in words(city or ""))
+
+
+@lru_cache(_CACHED)
+def spelling_key(name: str | None) -> str:
+    """A venue's folded words in order. A single letter may name a room, so it is no function word here."""
+    telling = (word for word in words(name or "") if len(word) == 1 or word not in _FUNCTION_WORDS)
+    return " ".join(_SPELLINGS.get(word, word) for word in telling)
 
 
 @lru_cache(_CACHED)

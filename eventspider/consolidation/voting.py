@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from functools import cache
 from math import prod
@@ -11,10 +11,12 @@ from operator import attrgetter
 from typing import Any
 
 from eventspider.consolidation.sighting import Sighting
+from eventspider.consolidation.spellings import VenueKey, respelt
 from eventspider.consolidation.taught import outranking
 from eventspider.consolidation.venues import PlaceMatch, Venues, city_key, compare_names, compare_places
 from eventspider.items import Event, Exceptions, Location, Status, day_of, minute_of, offset_of
 from eventspider.text.normalize import words
+from eventspider.text.urls import plain_url
 
 _Weighted = list[tuple[Event, float]]
 """Sightings' events with the weights of their votes, the most confident first."""
@@ -25,7 +27,7 @@ _NAMING_FIELDS = ("name", "address", "city")
 _getter = cache(attrgetter)
 
 
-def merge_cluster(cluster: list[Sighting]) -> Event:
+def merge_cluster(cluster: list[Sighting], spellings: Mapping[VenueKey, str] | None = None) -> Event:
     """The event that the sightings, oldest first, describe. Those that are withdrawn vote only if all are."""
     voters = [sighting for sighting in cluster if not sighting.is_withdrawn] or cluster
     weighted = _weigh(voters)
@@ -45,7 +47,7 @@ def merge_cluster(cluster: list[Sighting]) -> Event:
         exceptions=next((event.exceptions for event, _ in weighted if event.exceptions), None),
         timezone=when.timezone or _vote(agreeing, "timezone"),
         status=_status(series or voters),
-        location=_taught_location(taught, weighted) or _location(weighted),
+        location=_place(voters, weighted),
         description=_vote(weighted, "description"),
         category=_vote(weighted, "category"),
         image=_vote(weighted, "image"),
@@ -60,6 +62,7 @@ def merge_cluster(cluster: list[Sighting]) -> Event:
         first_seen=min((sighting.event.first_seen for sighting in cluster if sighting.event.first_seen), default=None),
         last_seen=max((sighting.event.last_seen for sighting in cluster if sighting.event.last_seen), default=None),
     )
+    event = respelt(event, next(voter.site for voter in voters if voter.event is best), spellings or {})
     first_status = _status(voters)
     return event if event.status == first_status else _with_first_date(event, first_status)
 
@@ -146,11 +149,12 @@ def _price(event: Event) -> Hashable:
     return event.price and (event.price.min, event.price.max, event.price.currency)
 
 
-def _taught_location(taught: _Weighted, weighted: _Weighted) -> Location | None:
-    """The taught place, with its gaps filled by the sightings that name the same place."""
-    location = _location(_only(taught, lambda event: event.place_name))
-    if location is None:
-        return None
+def _place(voters: list[Sighting], weighted: _Weighted) -> Location | None:
+    """The place that the best-informed sightings name, with its gaps filled by those that name the same place."""
+    leaders = {id(event) for event in _best_informed(voters)} if len(voters) > 1 else ()
+    location = _location(_only(weighted, lambda event: id(event) in leaders))
+    if location is None or len(leaders) == len(voters):
+        return location or _location(weighted)
     venues = Venues()
     place = venues.resolve(location, "")
 
@@ -159,9 +163,21 @@ def _taught_location(taught: _Weighted, weighted: _Weighted) -> Location | None:
         matches = compare_places(place, other, same_site=True), compare_names(place.name, other.name)
         return PlaceMatch.DIFFERENT not in matches and (PlaceMatch.SAME in matches or not event.place_name)
 
-    fuller = _location(_only(weighted, agrees)) or location
+    fuller = _location(_only(weighted, lambda event: id(event) in leaders or agrees(event))) or location
     given = {name: value for name in _NAMING_FIELDS if (value := getattr(location, name))}
     return replace(fuller, **given)
+
+
+def _best_informed(voters: list[Sighting]) -> list[Event]:
+    """A stated place goes before an assumed one, then a taught one, then that of a site's own page before its rows'."""
+    placed = [voter for voter in voters if voter.event.place_name]
+    stated = [voter for voter in placed if voter.place_origin != "assumed"] or placed
+    if taught := outranking([voter for voter in stated if voter.place_origin != "filled"]):
+        return taught
+    links = {plain_url(voter.event.url) for voter in voters if voter.is_row and voter.event.url}
+    pages = {voter for voter in stated if voter.is_own_page or plain_url(voter.event.source_url) in links}
+    sites = {page.site for page in pages}
+    return [voter.event for voter in stated if voter in pages or not (voter.is_row and voter.site in sites)]
 
 
 def _location(weighted: _Weighted) -> Location | None:

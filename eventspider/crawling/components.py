@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware, RedirectMiddleware
 from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
+from scrapy.extensions.throttle import AutoThrottle
 from scrapy.settings import BaseSettings
 
 from eventspider.crawling.browser.rendering import RenderingMiddleware, find_browser
@@ -12,6 +13,7 @@ from eventspider.crawling.downloader.logins import LoginMiddleware
 from eventspider.crawling.downloader.politeness import PolitenessMiddleware
 from eventspider.crawling.downloader.redirects import ReturningRedirectMiddleware, ReturningRefreshMiddleware
 from eventspider.crawling.downloader.robots import RobotsMiddleware
+from eventspider.crawling.downloader.throttle import Throttle
 from eventspider.crawling.downloader.tls import VerifyingHandler, check_ca_file
 
 _DOWNLOADER_MIDDLEWARES = {
@@ -32,6 +34,9 @@ def install_components(settings: BaseSettings) -> None:
     """Raises `EventspiderError` for a bad setting."""
     for middleware, priority in _DOWNLOADER_MIDDLEWARES.items():
         settings.setdefault_in_component_priority_dict("DOWNLOADER_MIDDLEWARES", middleware, priority)
+    settings.setdefault_in_component_priority_dict("EXTENSIONS", AutoThrottle, None)
+    settings.setdefault_in_component_priority_dict("EXTENSIONS", Throttle, 0)
+    settings.set("CONCURRENT_ITEMS", 1, "addon")  # Scrapy starts this many tasks for each response, needed or not
     if ca_file := settings.get("EVENTSPIDER_CA_FILE"):
         check_ca_file(ca_file)
     settings["DOWNLOAD_HANDLERS"].set("https", VerifyingHandler, "addon")

@@ -23,6 +23,10 @@ _SETTING_SIMILARITY = 0.6
 _VARIABLE_SIMILARITY = 0.8
 _SCRAPY_SETTING_SIMILARITY = 0.92
 
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_MOST_READERS = 4
+"""Each takes memory, and the crawl's own process cannot keep many more busy."""
+
 DEFAULTS: dict[str, float | None] = {
     "EVENTSPIDER_BROWSER": None,
     "EVENTSPIDER_CA_FILE": None,
@@ -33,8 +37,10 @@ DEFAULTS: dict[str, float | None] = {
     "EVENTSPIDER_MAX_PAGES": 500,
     "EVENTSPIDER_MIN_CONFIDENCE": DEFAULT_MIN_CONFIDENCE,
     "EVENTSPIDER_MODELS": None,
+    "EVENTSPIDER_READERS": min(_CORES, _MOST_READERS),
     "EVENTSPIDER_READ_TIMEOUT": DEFAULT_READ_SECONDS,
     "EVENTSPIDER_REDIS_URL": None,
+    "EVENTSPIDER_SKIP_UNCHANGED": True,
     "EVENTSPIDER_SPOOL_DIR": None,
     "EVENTSPIDER_STORE": None,
     "EVENTSPIDER_STORE_API_KEY": None,
@@ -48,6 +54,7 @@ _RANGES: dict[str, tuple[type[int | float], float, float]] = {
     "EVENTSPIDER_MAX_DEPTH": (int, 0, inf),
     "EVENTSPIDER_MAX_PAGES": (int, 1, inf),
     "EVENTSPIDER_MIN_CONFIDENCE": (float, 0, 1),
+    "EVENTSPIDER_READERS": (int, 1, 256),
 }
 
 
@@ -63,6 +70,7 @@ def complete_settings(settings: BaseSettings) -> None:
         settings.set(name, os.environ.get(name) or default, "default" if name in settings else "addon")
     for name, (kind, low, high) in _RANGES.items():
         _check_number(name, settings[name], kind, low, high)
+    _check_type(settings, "EVENTSPIDER_SKIP_UNCHANGED", bool)
     read_seconds(settings["EVENTSPIDER_READ_TIMEOUT"])
     reading_options(settings)
     teacher_config.TeacherConfig.from_settings(settings)

@@ -11,6 +11,7 @@ from service_identity import CertificateError, VerificationError
 from twisted.python.failure import Failure
 
 from eventspider.crawling.report import Problem
+from eventspider.limits import PageSkipped
 
 _BLOCKING_STATUSES = (401, 403, 407, 429, 451)
 _NETWORK_ERRORS: dict[type[Exception], str] = {
@@ -54,6 +55,8 @@ def explain(error: BaseException | None) -> tuple[Problem, str]:
         if status in _BLOCKING_STATUSES:
             return "blocked", f"blocked (HTTP {status})"
         return "error", f"HTTP {status}"
+    if isinstance(error, PageSkipped):
+        return "skipped", str(error)
     if isinstance(error, RetryAfterTooLong):
         return "blocked", f"blocked ({error})"
     if isinstance(error, Refused):

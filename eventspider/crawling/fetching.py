@@ -39,7 +39,7 @@ class OnePageSpider(EventsSpider):
         self.response = response
 
 
-def fetch_page(url: str) -> FetchedPage:
+def fetch_response(url: str) -> Response:
     """Stores nothing. It runs Twisted's reactor, so a process can call it once. Raises `EventspiderError`."""
     settings = Settings()
     settings.setmodule("eventspider.settings", "project")
@@ -52,6 +52,12 @@ def fetch_page(url: str) -> FetchedPage:
     if response is None:
         failure = next((report.failure for report in crawler.spider.reports.values()), "interrupted")
         raise EventspiderError(f"cannot fetch {url}: {failure}")
+    return response
+
+
+def fetch_page(url: str) -> FetchedPage:
+    """As `fetch_response`, for a web page."""
+    response = fetch_response(url)
     if not isinstance(response, HtmlResponse):
         raise EventspiderError(f"{url} is not a web page, and only those can be taught")
     return FetchedPage(response.url, response.text, bool(response.meta.get(LACKED_BROWSER)))

@@ -16,6 +16,8 @@ ACTIVITIES = re.compile(_any_of("activities"))
 ARTICLES = re.compile(_any_of("articles"))
 ACTIONS = re.compile(rf"[/?&=]{_any_of('actions')}(?:[/?&=.]|$)")
 NEXT_PAGE = re.compile(_any_of("next_page"))
+LOAD_MORE = re.compile(rf"^\W*{_any_of('load_more')}\W*(?:\(\d+\))?$")
+COMMENTS = re.compile(_any_of("comments"))
 PAGE_NUMBER = re.compile(
     rf"(?:[/?&_]{_any_of('page_parameters')}[/=-]?|[?&]{_any_of('offset_parameters')}=)\d+(?:[/&]|\.\w+$|$)"
 )

@@ -39,19 +39,29 @@ class Excerpt:
 
 @dataclass(kw_only=True, slots=True)
 class Support:
-    """How far the visible page bears out an event that its markup states."""
+    """How far the visible page bears out an event that its markup or its data states."""
 
     title_shown: bool = False
     day_shown: bool = False
     time_shown: bool = False
+    time_is_marked: bool = False
+    """The shown time is the markup's own, and was not taken from the page in its stead."""
     place_shown: bool = False
+    place_is_sites: bool = False
+    """The place stands only in the site's header, menu or footer."""
     is_headline: bool = False
     """The page is named after the event."""
     is_aside: bool = False
     """The title stands only in a sidebar, menu or footer."""
     page_is_empty: bool = False
+    """Scripts have yet to put the event on the page, so nothing can be checked."""
     has_parts: bool = False
     """Other marked events are its sub-events."""
+    may_await_scripts: bool = False
+    """It is one of a calendar's events in the page's scripts, which may show it only once they have run."""
+    time_is_exact: bool = False
+    place_is_exact: bool = False
+    """Embedded data is what the page is drawn from, so the models' reading does not replace its time or place."""
     may_be_recipe: bool = False
     """It is a `FoodEvent` with neither place nor shown time, as some sites mark up their recipes."""
 
@@ -87,7 +97,7 @@ class EventCandidate:
     excerpt: Excerpt | None = None
     """From the sources that read the page's text."""
     support: Support = field(default_factory=Support)
-    """From markup."""
+    """From markup, and from the data in a page."""
     is_pinned: bool = False
     """Whether it is one of an example's own events."""
 
@@ -95,6 +105,11 @@ class EventCandidate:
     def place(self) -> str | None:
         """The venue's name, or else its address."""
         return self.location.label if self.location else None
+
+    @property
+    def has_place(self) -> bool:
+        """Online counts as a place."""
+        return bool(self.location and (self.place or self.location.online))
 
     @property
     def written_place(self) -> str | None:

@@ -8,6 +8,7 @@ from datetime import datetime
 
 from eventspider.extraction.options import Options
 from eventspider.extraction.sources.wrapper import SiteWrapper, WrapperChecks
+from eventspider.page.home import Home
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,3 +29,5 @@ class Context:
     """Those of the page's site, in the order in which to try them."""
     checks: WrapperChecks = field(default_factory=WrapperChecks)
     """Share one among the pages of a crawl, so that it sees a wrapper's pages one after another."""
+    home: Home = field(default_factory=Home)
+    """For a feed, what the page that led to it says of its site."""

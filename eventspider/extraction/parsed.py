@@ -8,7 +8,8 @@ from eventspider.extraction.options import Options
 from eventspider.model.predict import Prediction, predict
 from eventspider.page.created import quick_created
 from eventspider.page.document import Document
-from eventspider.page.facts import Facts, read_facts
+from eventspider.page.facts import Facts
+from eventspider.page.home import Home, home_of
 from eventspider.page.markup import MarkupEvent, find_markup
 from eventspider.page.template import fingerprint
 
@@ -16,11 +17,17 @@ from eventspider.page.template import fingerprint
 class ParsedPage:
     """Each part is worked out once, on first use, and may raise `PageSkipped`. A wrapper needs only the cheap ones."""
 
-    def __init__(self, document: Document, options: Options) -> None:
+    def __init__(self, document: Document, options: Options, home: Home | None = None) -> None:
+        """`home` is given for a feed, which says nothing of its site."""
         self.document = document
         self.options = options
         self.hints = options.hints
+        self._home = home
         self.models_have_run = False
+
+    @cached_property
+    def home(self) -> Home:
+        return self._home or home_of(self.document, self.hints)
 
     @cached_property
     def template(self) -> int:
@@ -36,7 +43,7 @@ class ParsedPage:
 
     @cached_property
     def facts(self) -> Facts:
-        return read_facts(self.document, self.hints, self.options.models)
+        return Facts(self.document, self.hints, self.options.models)
 
     @cached_property
     def prediction(self) -> Prediction:

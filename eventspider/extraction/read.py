@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
+from typing import Literal
 
 from w3lib.encoding import html_to_unicode
 
@@ -12,14 +15,16 @@ from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.inputs import Context, RawResponse
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.resolve import resolve, to_events
+from eventspider.extraction.sources.data import read_data
+from eventspider.extraction.sources.data.on_page import page_data
 from eventspider.extraction.sources.feed import read_feed
 from eventspider.extraction.sources.markup import markup_candidates
-from eventspider.extraction.sources.markup.visible import VisiblePage, VisibleRows
+from eventspider.extraction.sources.markup.visible import Visible, VisiblePage, VisibleRows
 from eventspider.extraction.sources.model import model_candidates
 from eventspider.extraction.sources.wrapper import REPEATED_TITLE, UNCONFIRMED, SiteWrapper
-from eventspider.items import Kind, PageResult
+from eventspider.items import MARKED_METHODS, Kind, PageResult
 from eventspider.limits import MAX_PAGE_BYTES, PageSkipped
-from eventspider.page.calendars import is_feed
+from eventspider.page.bodies import format_of
 from eventspider.page.document import Document
 from eventspider.page.headline import find_headline
 from eventspider.text.similarity import alike
@@ -52,11 +57,24 @@ class Reading:
     """Of a wrapper's page, the reading without the wrapper, if the models ran anyway."""
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes many objects that live to its end, which Python's search for cycles would go through in vain."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read(response: RawResponse, context: Context) -> Reading:
     """Read a page or a feed. One that cannot be read comes back as skipped."""
     try:
-        if is_feed(response.body):
-            return _read_feed(response, context)
+        if (kind := format_of(response.body)) != "html":
+            return _read_feed(kind, response, context)
         document = Document(_decoded(response), response.url, response.fetched_at)
         return _read_page(ParsedPage(document, context.options), context)
     except PageSkipped as reason:
@@ -70,10 +88,13 @@ def _decoded(response: RawResponse) -> str | bytes:
     return response.body
 
 
-def _read_feed(response: RawResponse, context: Context) -> Reading:
-    # A feed has no HTML, but its places and links are resolved against its URL as a page's are.
-    page = ParsedPage(Document("<html></html>", response.url, response.fetched_at), context.options)
-    feed = read_feed(response.body, response.content_type, page)
+def _read_feed(kind: Literal["ics", "json", "xml", "rss"], response: RawResponse, context: Context) -> Reading:
+    body, content_type = response.body, response.content_type
+    if len(body) > MAX_PAGE_BYTES:
+        raise PageSkipped(f"the feed is larger than {MAX_PAGE_BYTES:,} bytes")
+    document = Document(context.home.as_html(), response.url, response.fetched_at)
+    page = ParsedPage(document, context.options, context.home)
+    feed = read_feed(body, content_type, page) if kind == "ics" else read_data(kind, body, content_type, page)
     resolved = resolve(feed.candidates, page)
     events, uids = to_events(resolved, page, created=None)
     result = PageResult(kind=_kind(len(events), "none"), events=events, left_out=feed.left_out)
@@ -122,24 +143,33 @@ def _doubt(
 
 
 def _read_with_models(page: ParsedPage) -> Reading:
-    headline, creation, mentions = page.facts
-    marked = markup_candidates(page, VisiblePage(page.document, mentions)) if page.markup else []
+    facts = page.facts
+    marked = _stated(page, VisiblePage(page.document, facts.mentions)) if states_events(page) else []
     found = model_candidates(page)
     resolved = resolve(marked + found, page, page.prediction.event_page)
-    created = creation.beside({candidate.start.day.isoformat() for candidate in resolved})
+    created = facts.creation.beside({candidate.start.day.isoformat() for candidate in resolved})
     events, _ = to_events(resolved, page, created)
-    by_markup = bool(events) and events[0].method == "markup"
+    by_markup = bool(events) and events[0].method in MARKED_METHODS
     kind = _kind(len(events), "none" if by_markup else page.prediction.kind)
-    return Reading(PageResult(kind=kind, events=events, title=headline, created=created), page, found, resolved)
+    return Reading(PageResult(kind=kind, events=events, title=facts.headline, created=created), page, found, resolved)
+
+
+def states_events(page: ParsedPage) -> bool:
+    """Whether the page has events in its markup, its embedded data or its links. Raises `PageSkipped`."""
+    return bool(page.markup or page_data(page))
+
+
+def _stated(page: ParsedPage, visible: Visible) -> list[EventCandidate]:
+    return markup_candidates(page, visible) + page_data(page).candidates(page, visible)
 
 
 def resolve_wrapped(page: ParsedPage, wrapper: SiteWrapper, found: list[EventCandidate]) -> list[EventCandidate]:
     """What a wrapper `found`, with the page's markup. Empty if that disagrees with a learned wrapper."""
     marked = []
-    if found and page.markup:
+    if found and states_events(page):
         is_laid_out = wrapper.kind == "multi"
         visible = VisiblePage(page.document, page.facts.mentions) if is_laid_out else VisibleRows(page.document, found)
-        marked = markup_candidates(page, visible)
+        marked = _stated(page, visible)
     return resolve(marked + found, page)
 
 

@@ -19,6 +19,8 @@ def showtimes(date: Mention, time: Mention | None) -> list[Showtime]:
     """The times are `time`'s if it has any, or else `date`'s own."""
     if date.day is None:
         return []
+    if date.running_on:
+        return [Showtime(Moment(date.running_on), Moment(date.day), None)]
     clock = time if time is not None and time.time is not None else date
     day = date.day + ONE_DAY if clock.after_midnight and not date.recurrence else date.day
     start = Moment(day, clock.time)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import shutil
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TextIO
 
 from eventspider.formats.wording import day_text, place_text, time_text, until_text
 from eventspider.items import Event
 
 _GAP = "  "
+_BY_HAND = "added by hand"
 _NARROWEST = 16
 _WIDTH_IN_A_PIPE = 200
 
@@ -18,6 +19,25 @@ _WIDTH_IN_A_PIPE = 200
 def write_table(events: Iterable[Event], file: TextIO) -> None:
     rows = [(*event_cells(event), event.id) for event in events]
     write_rows(("DAY", "TIME", "EVENT", "PLACE", "ID"), rows, file, shrink=(2, 3))
+
+
+def write_long_table(events: Iterable[Event], source_names: Mapping[str, str], file: TextIO) -> None:
+    """With confidence and sources. `source_names` are by page."""
+
+    def sources(event: Event) -> str:
+        names = [_BY_HAND] if event.method == "manual" else []
+        return ", ".join(dict.fromkeys(names + [source_names[url] for url in event.sources or ()]))
+
+    rows = [(*event_cells(event), event.id, f"{event.confidence:.2f}", sources(event)) for event in events]
+    write_rows(("DAY", "TIME", "EVENT", "PLACE", "ID", "CONFIDENCE", "SOURCE"), rows, file, shrink=(2, 3, 6))
+
+
+def write_readings(sightings: Iterable[Event], file: TextIO, *, with_pages: bool = False) -> None:
+    """Sightings, with how each was read."""
+    header = ("DAY", "TIME", "EVENT", "PLACE", "CONFIDENCE", "METHOD", "PAGE")
+    rows = [(*event_cells(one), f"{one.confidence:.2f}", one.method, one.source_url or _BY_HAND) for one in sightings]
+    shown = slice(None if with_pages else -1)
+    write_rows(header[shown], [row[shown] for row in rows], file, shrink=(2, 3))
 
 
 def event_cells(event: Event) -> tuple[str, str, str, str]:

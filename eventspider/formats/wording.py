@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from datetime import date
 
 from eventspider.formats.listing import closing_day
 from eventspider.items import Event, Location, PageResult, Price, time_of
+from eventspider.text.urls import host_of
+
+_LOGIN = re.compile(r"^(\w+://)[^/?#]*@")
 
 
 def counted(number: int, noun: str) -> str:
@@ -31,10 +35,16 @@ def place_text(location: Location | None, *, full: bool = False) -> str:
     """Venue and city, or with `full` the whole address."""
     if location is None:
         return ""
-    parts = [location.label, location.city]
-    if full:
-        parts = [location.name, location.address, location.city, location.region, location.postal_code]
-    return ", ".join(dict.fromkeys(filter(None, parts))) or ("Online" if location.online else "")
+    text = address_text(location) if full else _joined(location.label, location.city)
+    return text or ("Online" if location.online else "")
+
+
+def address_text(location: Location) -> str:
+    return _joined(location.name, location.address, location.city, location.region, location.postal_code)
+
+
+def _joined(*parts: str | None) -> str:
+    return ", ".join(dict.fromkeys(filter(None, parts)))
 
 
 def price_text(price: Price | None) -> str:
@@ -52,5 +62,8 @@ def left_out_text(result: PageResult) -> str:
 
 
 def web_link(*urls: str | None) -> str | None:
-    """The first of `urls` that is safe to offer as a link."""
-    return next((url for url in urls if url and url.lower().startswith(("http://", "https://"))), None)
+    """The first of `urls` that is safe to offer as a link, without its login."""
+    for url in urls:
+        if url and url.lower().startswith(("http://", "https://")) and host_of(url):
+            return _LOGIN.sub(r"\1", url) if "@" in url else url
+    return None

@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 
+_MIXER = np.uint64(0xBF58476D1CE4E5B9)
+"""Spreads hashes evenly. It is odd, so that distinct ones stay distinct."""
+
 
 def log_scale(values: Array) -> Array:
     """Counts or distances on a logarithmic scale, with their signs kept."""
@@ -28,7 +31,7 @@ def prefix_sums(values: Array) -> Array:
     totals[1:] = values
     is_paired = totals.ndim == 2 and totals.shape[1] % 2 == 0
     columns = totals.view(np.complex64) if is_paired else totals  # two columns at a time take half as long
-    np.cumsum(columns, axis=0, out=columns)
+    np.add.accumulate(columns, axis=0, out=columns)
     return totals
 
 
@@ -40,11 +43,39 @@ def look_up(ordered: Array, keys: Array) -> Array:
     return np.where(ordered[found] == keys, found, -1)
 
 
+class HashIndex:
+    """`look_up` for many 64-bit hashes, among which a binary search would wait for memory at every step."""
+
+    def __init__(self, hashes: Array) -> None:
+        mixed = hashes * _MIXER
+        order = mixed.argsort()
+        self._rows = np.append(order, -1)
+        self._mixed = np.append(mixed[order], ~np.uint64(0))
+        bits = len(hashes).bit_length()
+        self._shift = np.uint64(63 - bits)
+        sizes = np.bincount((mixed >> self._shift).view(np.int64), minlength=2 << bits)
+        self._firsts = (sizes.cumsum() - sizes).astype(np.int32)
+        """For each value of the highest bits, where the hashes that have it begin."""
+        self._most_alike = int(sizes.max())
+
+    def look_up(self, keys: Array) -> Array:
+        mixed = keys * _MIXER
+        found = self._firsts.take((mixed >> self._shift).view(np.int64)).astype(np.int64)
+        for _ in range(self._most_alike - 1):
+            found += self._mixed.take(found) < mixed
+        return np.where(self._mixed.take(found) == mixed, self._rows.take(found), -1)
+
+
 def group_ids(keys: Array) -> Array:
     """Equal keys get equal numbers, from 0 up."""
-    ordered = np.sort(keys)  # np.unique takes several times as long
-    distinct = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
-    return distinct.searchsorted(keys)
+    return distinct(keys).searchsorted(keys)
+
+
+def distinct(keys: Array) -> Array:
+    """As `np.unique`, which takes several times as long."""
+    ordered = keys.copy()
+    ordered.sort()
+    return np.concatenate((ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))
 
 
 def group_size(groups: Array) -> Array:
@@ -60,13 +91,18 @@ def group_mean(groups: Array, values: Array) -> Array:
 
 
 def group_max(groups: Array, values: Array) -> Array:
-    best = np.full(groups.max(initial=0) + 1, -np.inf, np.float32)
-    np.maximum.at(best, groups, values.astype(np.float32))
-    return best[groups]
+    return _group_best(np.maximum, -np.inf, groups, values)
 
 
 def group_min(groups: Array, values: Array) -> Array:
-    return -group_max(groups, -values)
+    return _group_best(np.minimum, np.inf, groups, values)
+
+
+def _group_best(better: np.ufunc, worst: float, groups: Array, values: Array) -> Array:
+    best = np.empty(groups[groups.argmax()] + 1 if len(groups) else 0, np.float32)  # `max` and `full` are slower
+    best.fill(worst)
+    better.at(best, groups, values.astype(np.float32, copy=False))
+    return best[groups]
 
 
 def group_rank(groups: Array, values: Array) -> Array:

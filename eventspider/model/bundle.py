@@ -9,7 +9,6 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from functools import cache
-from hashlib import sha256
 from importlib import resources
 from importlib.resources.abc import Traversable
 from itertools import zip_longest
@@ -24,19 +23,6 @@ Inputs: TypeAlias = Mapping[str, Table | Array]
 """By the name of the ONNX input: features, or plain arrays of row numbers."""
 
 MANIFEST = "manifest.json"
-_BEFORE_MANIFESTS = {
-    "page": "255cc85c02613537",
-    "listing": "c674d91a2bdf72e9",
-    "title": "dce598f2263e2a12",
-    "date": "114e125e9bc36ad5",
-    "time": "779cc5d7dd3192fd",
-    "place": "76357e585e4a1710",
-    "event_page": "0e2342215a2e0032",
-    "multiple": "0e2342215a2e0032",
-    "confidence": "0ae238f04e00bcad",
-    "category": "976f42b458d02b49",
-}
-"""Digests of the feature names of models that were trained without a manifest. They must never be updated."""
 
 _sessions: dict[tuple[str, str | None], Any] = {}
 
@@ -92,7 +78,7 @@ def _read_manifest(folder: Traversable) -> dict[str, list[str]]:
 
 def _check_features(folder: Traversable, model: str, given: list[str]) -> None:
     trained = _read_manifest(folder).get(model)
-    if trained == given or (trained is None and _digest(given) == _BEFORE_MANIFESTS.get(model)):
+    if trained == given:
         return
     if trained is None:
         cause = f"it is in no {MANIFEST}, so it dates from before the features changed"
@@ -104,10 +90,6 @@ def _check_features(folder: Traversable, model: str, given: list[str]) -> None:
         f"the {model} model in {folder} does not fit this version of eventspider: {cause}. "
         "Train it again with `eventspider train`, or use the version that trained it"
     )
-
-
-def _digest(names: list[str]) -> str:
-    return sha256("\n".join(names).encode()).hexdigest()[:16]
 
 
 def _open_session(onnx: bytes) -> Any:

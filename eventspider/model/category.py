@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from eventspider.items import CATEGORIES, Event
-from eventspider.model.arrays import Array, look_up
+from eventspider.model.arrays import Array, HashIndex, look_up
 from eventspider.model.bundle import model_bytes, run_model
 from eventspider.model.table import Table, join_tables, vector_table
 from eventspider.model.tokens import tokenize_all
@@ -35,6 +35,7 @@ class Lexicon:
 
     def __init__(self, hashes: Array, strengths: Array, words: WordVectors) -> None:
         self.hashes = hashes
+        self.index = HashIndex(hashes)
         self.strengths = np.concatenate([strengths, np.zeros_like(strengths[:1])])  # row -1: any other word
         rows = look_up(words.hashes, hashes)
         self.by_word = np.full(len(words.vectors), -1, np.int32)
@@ -53,7 +54,7 @@ def categorize(events: list[Event], document: Document, models: str | None = Non
         batch = wanted[at : at + _BATCH]
         rows = features([event_texts(event) for event in batch], page, load_words(models), _lexicon(models))
         (outputs,) = run_model(CATEGORY_MODEL, {"x": rows}, models)
-        on_detail_page, in_list = np.hsplit(outputs, 2)
+        on_detail_page, in_list = outputs[:, : len(CATEGORIES)], outputs[:, len(CATEGORIES) :]
         scores = in_list if is_list else on_detail_page
         for event, best in zip(batch, scores.argmax(1).tolist(), strict=True):
             event.category = CATEGORIES[best]
@@ -91,9 +92,9 @@ def features(events: list[dict[str, str]], page: dict[str, str], words: WordVect
 def _text_features(texts: list[str], words: WordVectors, lexicon: Lexicon) -> Table:
     """Per text, its words' evidence for each category, and their mean vector."""
     tokens, starts, ends = tokenize_all(texts)
-    first, last = tokens.starts.searchsorted(starts), tokens.starts.searchsorted(ends)
+    first, last = tokens.within(starts, ends)
     vector_rows, _ = words.find(tokens)
-    lexicon_rows = look_up(lexicon.hashes, tokens.hashes)
+    lexicon_rows = lexicon.index.look_up(tokens.hashes)
     lexicon_rows = np.where(lexicon_rows < 0, lexicon.by_word[vector_rows], lexicon_rows)
     evidence = _sums(lexicon.strengths, lexicon_rows, first, last) / 255
     evidence /= np.sqrt(1 + evidence.sum(1, keepdims=True)) * np.maximum(last - first, 10)[:, None] ** 0.25

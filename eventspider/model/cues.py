@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from eventspider.model.arrays import Array, look_up
+from eventspider.model.arrays import Array, HashIndex
 from eventspider.model.table import Table
 from eventspider.model.tokens import hash_words
 from eventspider.page.places import VENUE_WORDS
@@ -75,16 +75,13 @@ def unpack_bits(masks: Array, names: tuple[str, ...]) -> Table:
     return Table(np.unpackbits(octets, axis=1, count=len(names), bitorder="little"), names)
 
 
-def _word_table() -> tuple[Array, Table]:
-    """The cue words' sorted hashes, and their cues. An extra last row stands for any other word."""
+def _word_table() -> tuple[HashIndex, Table]:
+    """The cue words' hashes, and their cues. An extra last row stands for any other word."""
     bits: dict[str, int] = defaultdict(int)
     for number, words in enumerate(_WORDS.values()):
         for word in words:
             bits[word[:2] if word[0] >= _FIRST_UNSPACED else word] |= 1 << number
-    hashes = hash_words(list(bits))
-    order = hashes.argsort()
-    masks = np.array(list(bits.values()))[order]
-    return hashes[order], unpack_bits(np.append(masks, 0), WORD_CUES)
+    return HashIndex(hash_words(list(bits))), unpack_bits(np.array([*bits.values(), 0]), WORD_CUES)
 
 
 _WORD_HASHES, _WORD_TABLE = _word_table()
@@ -92,4 +89,4 @@ _WORD_HASHES, _WORD_TABLE = _word_table()
 
 def word_cues(hashes: Array) -> Table:
     """A row for each word."""
-    return _WORD_TABLE.take(look_up(_WORD_HASHES, hashes))
+    return _WORD_TABLE.take(_WORD_HASHES.look_up(hashes))

@@ -26,18 +26,18 @@ _MIN_ROW, _MAX_ROW = 3, 24
 
 
 def network_inputs(page: PageFeatures) -> Inputs:
-    """In the order of `PageNetwork.forward`. The keys are those of the ONNX file, where spans are called pieces."""
+    """In the order of `PageNetwork.forward`. The keys are those of the ONNX file."""
     return {
         "blocks": join_tables({group: page.groups[group] for group in BLOCK_GROUPS}),
-        "pieces": join_tables({group: page.groups[group] for group in SPAN_GROUPS}),
+        "spans": join_tables({group: page.groups[group] for group in SPAN_GROUPS}),
         "words": page.groups["words"],
         "pages": page.whole,
         "page_words": page.whole_vectors,
         "neighbours": page.neighbours,
         "rows": _row_ranges(page),
         "columns": group_ids(page.tree.column),
-        "same": page.value_id,
-        "block_of_piece": page.block,
+        "value_id": page.value_id,
+        "block_of_span": page.block,
         "page_of_block": np.zeros(page.block_count, np.int64),
     }
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,10 +15,12 @@ from eventspider.model.features import PageFeatures, describe
 from eventspider.model.network import DATE, EVENT_PAGE, FIELDS, PAGE_MODEL, PLACE, TIME, TITLE, network_inputs
 from eventspider.model.ranking import STEPS, Drafts, Ranking, Step
 from eventspider.model.table import Table
+from eventspider.model.windows import Window, dated_windows, head_end, is_long
+from eventspider.model.wording import load_wording
 from eventspider.model.words import load_words
 from eventspider.page.dates import Mention
 from eventspider.page.document import Document
-from eventspider.page.layout import Span
+from eventspider.page.layout import Layout, Span
 
 HOPELESS_PAGE = -4.5
 """The page network's logit below which the steps are not run."""
@@ -24,7 +28,20 @@ _EVENT_PAGE, _MULTIPLE = 0.5, 0.0
 """The classifiers' logits from which a page holds events, and several."""
 
 
-@dataclass(slots=True)
+class SpanLogits(NamedTuple):
+    """Every span of a page, with the page network's logits for it as [spans, modes, FIELDS]."""
+
+    starts: Array
+    ends: Array
+    logits: Array
+
+
+_Event: TypeAlias = tuple[Span, Mention, Mention | None, Span | None, Span | None, float]
+"""An entry from each of a prediction's lists."""
+_NO_SPANS = SpanLogits(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros((0, 2, len(FIELDS)), np.float32))
+
+
+@dataclass(slots=True, eq=False)
 class Prediction:
     """What the models make of a page. Each list has an entry for each event, in page order and at any confidence."""
 
@@ -37,14 +54,72 @@ class Prediction:
     venues: list[Span | None] = field(default_factory=list)
     addresses: list[Span | None] = field(default_factory=list)
     confidences: list[float] = field(default_factory=list)
+    spans: SpanLogits = _NO_SPANS
+
+    def events(self) -> Iterator[_Event]:
+        return zip(self.titles, self.dates, self.times, self.venues, self.addresses, self.confidences, strict=True)
+
+    def add(self, event: _Event) -> None:
+        title, date, time, venue, address, confidence = event
+        self.titles.append(title)
+        self.dates.append(date)
+        self.times.append(time)
+        self.venues.append(venue)
+        self.addresses.append(address)
+        self.confidences.append(confidence)
 
 
 def predict(document: Document, mentions: list[Mention], models: str | None) -> Prediction:
-    ranking = score_page(document, mentions, models)
-    if not ranking or not worth_ranking(ranking.page, ranking.page_logits):
+    if not is_long(document.layout):
+        return _predict(score_page(document, mentions, models), models)
+    windows = dated_windows(document.layout, mentions)
+    return _merged([_predict_window(document, window, models) for window in windows])
+
+
+def _predict_window(document: Document, window: Window, models: str | None) -> Prediction:
+    """What lies in the window's core, with spans in the page's text.
+
+    An event lies where its title does; or, as one title may stand over all the page's dates, where its date does.
+    """
+    found = _predict(score_page(document, window.mentions, models, window.layout), models)
+    starts, ends, logits = found.spans
+    shifts = window.shifts(starts)
+    inside = (window.core.start <= starts + shifts) & (starts + shifts < window.core.end)
+    kept = Prediction(found.kind, found.event_page)
+    kept.spans = SpanLogits((starts + shifts)[inside], (ends + shifts)[inside], logits[inside])
+    opening = head_end(document.layout)
+    for title, date, time, venue, address, confidence in found.events():
+        title, date = window.on_page(title), window.original(date)
+        if window.core.start <= (date.span if title.start < opening else title).start < window.core.end:
+            venue, address = venue and window.on_page(venue), address and window.on_page(address)
+            kept.add((title, date, time and window.original(time), venue, address, confidence))
+    return kept
+
+
+def _merged(windows: list[Prediction]) -> Prediction:
+    """A list if any window is one. Otherwise the page has one event, that of the surest window."""
+    merged = Prediction(event_page=max((window.event_page for window in windows), default=0.0))
+    merged.spans = SpanLogits(*map(np.concatenate, zip(_NO_SPANS, *(window.spans for window in windows), strict=True)))
+    events = [event for window in windows for event in window.events()]
+    if any(window.kind == "multi" and window.titles for window in windows):
+        merged.kind = "multi"
+    elif events:
+        merged.kind, events = "single", [max(events, key=lambda event: event[-1])]
+    for event in sorted(events, key=lambda event: event[0].start):
+        merged.add(event)
+    return merged
+
+
+def _predict(ranking: Ranking | None, models: str | None) -> Prediction:
+    if not ranking:
         return Prediction()
+    spans = SpanLogits(ranking.page.starts, ranking.page.ends, ranking.logits)
+    if not worth_ranking(ranking.page, ranking.page_logits):
+        return Prediction(spans=spans)
     for step in STEPS:
         take_step(ranking, step, models)
+        if step.name == "event_page" and ranking.event_page < _EVENT_PAGE:
+            break
     kind, drafts = decide(ranking)
     page = ranking.page
     return Prediction(
@@ -56,6 +131,7 @@ def predict(document: Document, mentions: list[Mention], models: str | None) -> 
         venues=[_span(page, span) if span >= 0 else None for span in drafts.venue.tolist()],
         addresses=[_span(page, span) if span >= 0 else None for span in drafts.address.tolist()],
         confidences=drafts.confidence.tolist(),
+        spans=spans,
     )
 
 
@@ -63,7 +139,6 @@ def rank_spans(document: Document, mentions: list[Mention], models: str | None) 
     """For title, date, time and place: the spans that could be one, with the network's probabilities, best first."""
     if not (ranking := score_page(document, mentions, models)):
         return {}
-    take_step(ranking, STEPS[0], models)
     page, scores = ranking.page, ranking.scores
     allowed = {TITLE: page.is_text, DATE: page.days > 0, TIME: page.minutes >= 0, PLACE: page.is_text}
     return {
@@ -72,24 +147,19 @@ def rank_spans(document: Document, mentions: list[Mention], models: str | None) 
     }
 
 
-def span_chances(document: Document, mentions: list[Mention], models: str | None) -> tuple[list[Span], Array]:
-    """Every span, and the page network's probabilities for it as [spans, modes, FIELDS]."""
-    if not (ranking := score_page(document, mentions, models)):
-        return [], np.zeros((0, 2, len(FIELDS)))
-    return list(map(Span, ranking.page.starts.tolist(), ranking.page.ends.tolist())), sigmoid(ranking.logits)
-
-
 def _span(page: PageFeatures, span: int) -> Span:
     return Span(int(page.starts[span]), int(page.ends[span]))
 
 
-def score_page(document: Document, mentions: list[Mention], models: str | None) -> Ranking | None:
-    """The page as the page network scores it, or None if it names no day."""
+def score_page(
+    document: Document, mentions: list[Mention], models: str | None, layout: Layout | None = None
+) -> Ranking | None:
+    """The page, or the part that `layout` holds, as the page network scores it, or None if it names no day."""
     if not any(mention.day for mention in mentions):
         return None
-    page = describe(document, mentions, load_words(models))
+    page = describe(document, mentions, load_words(models), layout)
     logits, (page_logits,) = run_model(PAGE_MODEL, network_inputs(page), models)
-    return Ranking(page, logits, page_logits)
+    return Ranking(page, logits, page_logits, load_wording(models))
 
 
 def take_step(ranking: Ranking, step: Step, models: str | None) -> None:

@@ -38,6 +38,8 @@ _NAME = rf"{_NAME_WORD}(?: (?:{_any('name_particles')} ){{0,2}}(?:{_NAME_WORD}|\
 _AT_NAME = rf"{_any('place_prepositions')} (?:{_any('articles')} |{_any('elided_articles')})?({_NAME})"
 _ON_PLATFORM = rf"{_any('platform_prepositions')} ({_any('platforms')})"
 _PHRASE = re.compile(rf" (?:{_AT_NAME}|{_ON_PLATFORM}|({_any('online')})\b)")
+_VERSUS = re.compile(_any("versus"), re.IGNORECASE)
+_DASHES = ("-", "–", ":")
 _NAMED = re.compile(_NAME)
 _GREETING = re.compile(rf"(?i:{_any('greetings')}) (?:{_any('possessives')} )?")
 _QUOTED = re.compile(r"[“„«「『\"] ?([^“”„«»「」『』\"\n]{3,120}?) ?[”“»」』\"]")
@@ -69,6 +71,7 @@ def cut_spans(
     cutter = _Cutter(layout, sorted([*(mention.span for mention in mentions), *addresses]))
     cutter.cut_lines()
     cutter.cut_headings()
+    cutter.cut_fixtures()
     for pattern, cut in ((_PHRASE, Cut.PHRASE), (_QUOTED, Cut.QUOTED), (_OWNER, Cut.OWNER)):
         for match in pattern.finditer(layout.text):
             cutter.add(*match.span(match.lastindex or 0), cut.value)
@@ -108,6 +111,14 @@ class _Cutter:
         for node in self.layout.nodes:
             if 1 < node.last - node.first <= _MAX_HEADING_BLOCKS and node.tag in _HEADING_TAGS:
                 self.add(*self.layout.span_of(node), Cut.HEADING.value)
+
+    def cut_fixtures(self) -> None:
+        """Two teams with "v" between them are one line, though each has its own cell."""
+        blocks = self.layout.blocks
+        for home, between, away in zip(blocks, blocks[1:], blocks[2:], strict=False):
+            is_dash_cell = between.text in _DASHES and between.node.tag == "td" == home.node.tag == away.node.tag
+            if _VERSUS.fullmatch(between.text) or (is_dash_cell and home.text[0].isalpha() and away.text[0].isalpha()):
+                self.add(home.start, away.end, Cut.LINE.value)
 
     def cut_name(self, offset: int) -> None:
         """The run of capitalised words round a word such as `Hall`."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
 
 import numpy as np
 
@@ -47,7 +46,7 @@ class Tokens:
 
     def __init__(self, text: str) -> None:
         points = np.frombuffer(f"{text}\n".encode("utf-32-le", "replace"), np.uint32)
-        self.codes = np.minimum(points, 0xFFFF)
+        self.codes = np.minimum(points, 0xFFFF).astype(np.int64)
         self.kinds = _KINDS.take(self.codes)
         """Per character: `LOWER`, `UPPER` and so on."""
         size = len(points)
@@ -55,7 +54,7 @@ class Tokens:
         self._inverses = _INVERSES if short else _powers(_INVERSE, size)
         self._sums = np.zeros(size + 1, np.uint64)
         powers = _POWERS[:size] if short else _powers(_BASE, size)
-        np.cumsum(_LOWER_CASE.take(self.codes) * powers, out=self._sums[1:])
+        np.add.accumulate(_LOWER_CASE.take(self.codes) * powers, out=self._sums[1:])
         self.starts, self.ends = self._cut()
         self.hashes = self.hash(self.starts, self.ends)
 
@@ -65,18 +64,13 @@ class Tokens:
 
     def within(self, starts: Array, ends: Array) -> tuple[Array, Array]:
         """For each span, the range of the words that start in it."""
-        return self._words_before[starts], self._words_before[ends]
-
-    @cached_property
-    def _words_before(self) -> Array:
-        steps = np.diff(self.starts, prepend=-1, append=len(self.codes))
-        return np.repeat(np.arange(len(steps)), steps)
+        return self.starts.searchsorted(starts), self.starts.searchsorted(ends)
 
     def _cut(self) -> tuple[Array, Array]:
         letter = np.concatenate([[False], self.kinds <= UPPER])
-        edges = np.flatnonzero(letter[1:] != letter[:-1])
-        starts, ends = edges[::2], edges[1::2]
-        unspaced = np.flatnonzero(self.kinds == UNSPACED)
+        (edges,) = (letter[1:] != letter[:-1]).nonzero()
+        starts, ends = edges[::2].copy(), edges[1::2].copy()
+        (unspaced,) = (self.kinds == UNSPACED).nonzero()
         if len(unspaced):
             starts = np.concatenate([starts, unspaced])
             ends = np.concatenate([ends, unspaced + 1 + (self.kinds[unspaced + 1] == UNSPACED)])
@@ -88,7 +82,7 @@ class Tokens:
 def tokenize_all(texts: list[str]) -> tuple[Tokens, Array, Array]:
     """The tokens of several texts at once, with where each text starts and ends."""
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-    ends = np.cumsum(lengths + 1) - 1
+    ends = (lengths + 1).cumsum() - 1
     return Tokens("\n".join(texts)), ends - lengths, ends
 
 

@@ -8,7 +8,7 @@ from io import BytesIO
 
 import numpy as np
 
-from eventspider.model.arrays import Array, look_up, prefix_sums
+from eventspider.model.arrays import Array, HashIndex, prefix_sums
 from eventspider.model.bundle import model_bytes
 from eventspider.model.tokens import Tokens, tokenize_all
 
@@ -29,22 +29,22 @@ class WordVectors:
     def __init__(self, stored: Mapping[str, Array]) -> None:
         self.hashes = stored["hashes"]
         self.vectors = np.concatenate([stored["vectors"], np.zeros_like(stored["vectors"][:1])])  # row -1: unknown
-        self._common = stored["common"]
+        self._words, self._common = HashIndex(self.hashes), HashIndex(stored["common"])
         self._traits = np.vstack([stored["traits"], np.zeros((1, len(TRAITS)), np.uint8)])
 
     def traits(self, hashes: Array) -> Array:
         """[texts, TRAITS]."""
-        return self._traits[look_up(self._common, hashes)] / np.float32(TRAIT_SCALE)
+        return self._traits.take(self._common.look_up(hashes), axis=0) / np.float32(TRAIT_SCALE)
 
     def find(self, tokens: Tokens) -> tuple[Array, Array]:
         """Each word's row, or else its stem's, or else -1; and whether the word itself was known."""
-        rows = look_up(self.hashes, tokens.hashes)
+        rows = self._words.look_up(tokens.hashes)
         known = rows >= 0
-        missing = np.flatnonzero(~known)
+        missing = (~known).nonzero()[0]
         starts, ends = tokens.starts[missing], tokens.ends[missing]
         letters = np.minimum(_STEM_LETTERS, ends - starts - 1)
         cut = np.where(_STEM_FROM_END, ends - letters, starts)
-        stems = look_up(self.hashes, tokens.hash(cut, cut + letters).ravel()).reshape(cut.shape)
+        stems = self._words.look_up(tokens.hash(cut, cut + letters).ravel()).reshape(cut.shape)
         stems[(letters < 4) & (ends - starts > 2)] = -1
         rows[missing] = stems[(stems >= 0).argmax(0), np.arange(len(missing))]
         return rows, known

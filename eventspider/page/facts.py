@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from datetime import date
+from functools import cached_property
 
 from eventspider.page.created import Creation, find_creation
-from eventspider.page.dates import Mention, find_dates
+from eventspider.page.dates import find_dates
 from eventspider.page.document import Document
 from eventspider.page.headline import find_headline
 from eventspider.page.hints import Hints
 
-_RECENT_DAYS = 60
+RECENT_DAYS = 60
+"""A page older than this takes the year of its dates from its creation."""
 _STANDING_LIST = 5
 """A page with more days than this is kept up to date, so its creation says nothing about their year."""
 
 
-class Facts(NamedTuple):
-    headline: str | None
-    creation: Creation
-    mentions: list[Mention]
+class Facts:
+    """The creation time is found among the dates, and may then settle their years. Raises `PageSkipped`."""
 
+    def __init__(self, document: Document, hints: Hints, models: str | None = None) -> None:
+        self._document, self._hints, self._models = document, hints, models
+        self.headline = find_headline(document)
+        self.mentions = self._first_mentions = find_dates(document, hints)
+        if (created := self._year_anchor()) and (document.fetched_at.date() - created).days > RECENT_DAYS:
+            self.mentions = find_dates(document, hints, created)
 
-def read_facts(document: Document, hints: Hints, models: str | None = None) -> Facts:
-    """The creation time is found among the dates, and may then settle their years."""
-    headline, mentions = find_headline(document), find_dates(document, hints)
-    creation = find_creation(document, hints, headline, mentions, models)
-    if created := creation.likely_day():
-        yearless = {mention.day for mention in mentions if mention.day and not mention.has_year}
-        if 0 < len(yearless) <= _STANDING_LIST and (document.fetched_at.date() - created).days > _RECENT_DAYS:
-            mentions = find_dates(document, hints, created)
-    return Facts(headline, creation, mentions)
+    @cached_property
+    def creation(self) -> Creation:
+        return find_creation(self._document, self._hints, self.headline, self._first_mentions, self._models)
+
+    def _year_anchor(self) -> date | None:
+        """The creation day, if the page has days that take their year from it once it is old."""
+        yearless = {mention.day for mention in self._first_mentions if mention.day and not mention.has_year}
+        return self.creation.likely_day() if 0 < len(yearless) <= _STANDING_LIST else None

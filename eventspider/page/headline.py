@@ -22,6 +22,10 @@ _ASIDE_TAGS = ("nav", "footer", "aside", "dialog", "noscript", "template")
 
 def find_headline(document: Document) -> str | None:
     """The title of the page's content, without the site's name."""
+    return document.shared(_headline, None)
+
+
+def _headline(document: Document, key: None) -> str | None:
     declared = [title for key in ("og:title", "twitter:title") if (title := document.meta.get(key))]
     site = _site_names(document.meta.get("og:site_name", ""), document.host)
     titles = [without_site(title, site) for title in dict.fromkeys((*declared, document.head_title)) if title]

@@ -6,8 +6,11 @@ readers that need only some of the text and no positions: it builds nothing, and
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from lxml import etree
@@ -26,6 +29,18 @@ INLINE_TAGS = frozenset().union(
 )
 LINE_END = "\0"
 """Marks the end of a line in `iter_text`. Text nodes can hold newlines, but never this."""
+_CUT_NUMBER = re.compile(
+    r"""(?<!\d) (?<![^\W\d]{3}[ ]) [0-3] \x00 \d (?!\d)                  # 1|9:30
+    | (?<!\d) [0-3] \x00 \d (?!\d|[:.h]\d\d(?![./])|[ ]?[ap]\.?m\b)     # May 1|4, but not: May 1|7pm
+    | \d[:.][0-5] \x00 \d (?![\d:]) | \d[:./] \x00 \d\d (?![\d:])          # 7:3|0, 7:|30
+    | (?<!\d) (?: 2\x00 0[23]\d | 20\x00 [23]\d | 20[23]\x00 \d ) (?![\d:])  # 202|7
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+"""A day, time or year with `LINE_END` where a tag cuts it."""
+_NUMBER_CONTEXT = 8
+_OWN_NUMBER_TAGS = frozenset({"a", "data", "del", "label", "s", "strike", "sub", "sup", "time"})
+_MANY_CHILDREN = 9
 _new = tuple.__new__  # three times as fast as calling a NamedTuple's class
 
 
@@ -95,6 +110,10 @@ class Layout:
         """The innermost element that holds `text[offset]`."""
         return self.blocks[self.block_at(offset)].node
 
+    @cached_property
+    def by_element(self) -> dict[Element, Node]:
+        return {node.element: node for node in self.nodes}
+
     def span_of(self, node: Node) -> Span:
         """All the text in `node`."""
         return Span(self.blocks[node.first].start, self.blocks[node.last - 1].end) if self.blocks else Span(0, 0)
@@ -136,7 +155,9 @@ class Layout:
             gap = ""
         elif gap == "\n":
             self._line += 1
-        elif not gap and (raw[0].isspace() or not _continues(pieces[-1][-1], text[0])):
+        elif not gap and (
+            raw[0].isspace() or not (_continues(pieces[-1][-1], text[0]) or self._cuts_number(text, node))
+        ):
             gap = " "
         start = self._length + len(gap)
         end = self._length = start + len(text)
@@ -147,6 +168,28 @@ class Layout:
         pieces += (gap, text)
         self.blocks.append(_new(Block, (text, start, end, self._line, node)))
         self._gap = " " if raw[-1].isspace() else ""
+
+    def _cuts_number(self, text: str, node: Node) -> bool:
+        """Whether `text` goes on with the number before it, as editors leave it when one digit is corrected."""
+        if not text[0].isdigit():
+            return False
+        previous = self.blocks[-1]
+        if (
+            node.element.get("class") != previous.node.element.get("class")
+            or {node.tag, previous.node.tag} & _OWN_NUMBER_TAGS
+        ):
+            return False
+        if len(text) == 1 == len(previous.text) and _are_cells(previous.node, node):
+            return False
+        before = "".join(piece[-_NUMBER_CONTEXT:] for piece in self._pieces[-_NUMBER_CONTEXT:])
+        return bool(_CUT_NUMBER.search(f"{before}{LINE_END}{text[:_NUMBER_CONTEXT]}"))
+
+
+def _are_cells(one: Node, other: Node) -> bool:
+    """Whether each stands in a box of its own or in a long row, as page numbers and a calendar's days do."""
+    if one.parent is None or one.parent is not other.parent:
+        return True
+    return next(islice(one.parent.element, _MANY_CHILDREN, None), None) is not None
 
 
 def text_of(element: Element) -> str:

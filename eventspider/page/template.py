@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache, reduce
 from itertools import filterfalse
+from operator import or_
 from typing import Any
 from zlib import crc32
 
@@ -19,8 +21,12 @@ _NUMBERED = re.compile(r"\d{3}")
 
 def fingerprint(document: Document) -> int:
     """A set of bits, one for each class and id in the page. Those that number a record are left out."""
-    names = set(" ".join({*_CLASSES(document.root), *_IDS(document.root)}).split())
-    stable = filterfalse(_NUMBERED.search, names)
+    return reduce(or_, map(_bits, {*_CLASSES(document.root), *_IDS(document.root)}), 0)
+
+
+@lru_cache(maxsize=8192)  # the pages of a site share most of them
+def _bits(names: str) -> int:
+    stable = filterfalse(_NUMBERED.search, names.split())
     return sum(1 << bit for bit in {crc32(name.encode("utf-8", "replace")) % _BITS for name in stable})
 
 

@@ -74,17 +74,24 @@ class Draft:
         self._propose(replace(self._stored, events=(), not_events=()))
 
     def leave_out(self, numbers: Iterable[int]) -> None:
-        """Say that these rows of the preview, counted from 1, are no events."""
+        """Say that these rows of the preview, counted from 1, are no events.
+
+        Another reading takes the place of a proposed one only if it brings no new row.
+        """
         example, wrapper, events = self.preview
         rows = [_row(events, number) for number in sorted(set(numbers))]
         kept = tuple(one for one in example.events if not any(_is_row(one, row) for row in rows))
         example = replace(example, events=kept, not_events=(*example.not_events, *rows))
         shown = self._still_shown(example)
-        if wrapper and wrapper.kind != "none" and not (self._is_proposed and shown.events):
-            chosen = replace(wrapper, excluded=example.not_events)
-            self._propose(shown, first=Preview(example, chosen, self._read([chosen])[1]))
-        else:
+        if wrapper is None or wrapper.kind == "none":
             self._propose(shown)
+            return
+        if self._is_proposed and shown.events:
+            self._propose(shown)
+            if _rows(self.preview.events) <= _rows(events):
+                return
+        chosen = replace(wrapper, excluded=example.not_events)
+        self._propose(shown, first=Preview(example, chosen, self._read([chosen])[1]))
 
     def choose(self, number: int) -> bool:
         """Go to the reading with this number, counted from 1. False if there are fewer."""
@@ -162,6 +169,10 @@ def _is_row(event: ExampleEvent, row: ExampleEvent) -> bool:
 
 def _starts_agree(one: ExampleEvent, other: ExampleEvent) -> bool:
     return one.day == other.day and len({one.time, other.time} - {None}) <= 1
+
+
+def _rows(events: list[Event]) -> set[tuple[str, str]]:
+    return {(event.title, event.start) for event in events}
 
 
 def _key(events: list[Event]) -> Hashable:

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from functools import cache
 
 from eventspider.extraction.inputs import Context, RawResponse
 from eventspider.extraction.options import DEFAULT_MIN_CONFIDENCE, Options
 from eventspider.extraction.parsed import ParsedPage
-from eventspider.extraction.read import Reading, read
+from eventspider.extraction.read import Reading, read, states_events
 from eventspider.extraction.sources.wrapper import WrapperChecks
 from eventspider.items import PageResult
 from eventspider.limits import MAX_COPY_BYTES
+from eventspider.page.bodies import format_of
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
+from eventspider.page.home import Home
 from eventspider.records import Json, PageCopy, PageRecord
+from eventspider.site.expiry import expiry_of
+from eventspider.site.place_origins import place_origins
 from eventspider.site.wrappers.induce.voting import cast_votes
 from eventspider.site.wrappers.wrapper import Wrapper, in_use
 
@@ -36,6 +40,17 @@ class ReadTask:
     """Those of the page's site; None when there is no store to learn them in."""
     keeps_copy: bool = True
     """Whether the record should have a copy of the page, if there is a store and the page could hold events."""
+    home: Home | None = None
+    """For a feed, what the page that led to it says of its site."""
+    role: str = ""
+    """Why the events spider fetched it; empty if nothing is followed from it."""
+    is_rendered: bool = False
+    fragments: Sequence[str] = ()
+    """The HTML that the page's "Load more" button gave."""
+    repeated: Mapping[str, str] = field(default_factory=dict)
+    """By wrapper id, a title that it has given too many of the crawl's pages in a row."""
+    may_be_saved: bool = False
+    """Whether later crawls could use the reading, so that its expiry is needed."""
 
 
 @dataclass(slots=True)
@@ -45,19 +60,35 @@ class Recorded:
     """Of no use if the result says that the page was skipped."""
     document: Document | None
     """None for a feed."""
+    lacks_events: bool
+    """Whether it has none, or only those of an empty list page's markup, which may leave some out."""
+    expires: datetime | None
+    """Until when the same body would be read the same; None if that is not known."""
 
 
 def read_for_store(task: ReadTask, checks: WrapperChecks | None = None) -> Recorded:
     """By default, all pages that a process reads share their `checks`."""
     response = RawResponse(task.body, task.url, task.fetched_at, task.content_type)
     wrappers = in_use(task.wrappers or [], task.url)
-    reading = read(response, Context(task.options, wrappers, checks or _process_checks()))
+    reading = read(response, Context(task.options, wrappers, checks or _process_checks(), task.home or Home()))
+    expires = _expiry(reading, wrappers, task) if task.may_be_saved else None  # first, as voting seeks more dates
     record, page = _record(reading, task), reading.page
     wants_copy = task.keeps_copy and task.url and task.wrappers is not None
+    if page and task.wrappers is not None:
+        given = {pin.event.place for wrapper in wrappers if wrapper.id == reading.wrapper for pin in wrapper.pins}
+        record.place_origins = place_origins(reading, given)
     if page and wants_copy and _could_hold_events(reading, page, wrappers):
         copy = _copy_of(page, record.site)
         record.copy = copy if len(copy.compressed) <= MAX_COPY_BYTES else None
-    return Recorded(reading.result, record, page.document if page else None)
+    lacks_events = all(event.support.page_is_empty and not event.support.is_headline for event in reading.resolved)
+    return Recorded(reading.result, record, page.document if page else None, lacks_events, expires)
+
+
+def _expiry(reading: Reading, wrappers: Sequence[Wrapper], task: ReadTask) -> datetime | None:
+    """JSON, XML and RSS have none: the day may decide which of their records are events."""
+    if reading.result.skipped or not (reading.page or format_of(task.body) == "ics"):
+        return None
+    return expiry_of(reading, wrappers, task.fetched_at, task.options.hints)
 
 
 def _copy_of(page: ParsedPage, site: str) -> PageCopy:
@@ -96,7 +127,12 @@ def _given(hints: Hints) -> Json:
 
 def _could_hold_events(reading: Reading, page: ParsedPage, wrappers: Sequence[Wrapper]) -> bool:
     """The dates come last: the models have found them already, but a wrapper may have done without."""
-    if reading.result.events or reading.wrapper or page.markup or any(wrapper.is_for(page) for wrapper in wrappers):
+    if (
+        reading.result.events
+        or reading.wrapper
+        or states_events(page)
+        or any(wrapper.is_for(page) for wrapper in wrappers)
+    ):
         return True
     return any(mention.day for mention in page.facts.mentions)
 

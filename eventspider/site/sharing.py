@@ -40,8 +40,13 @@ class SharedExample(NamedTuple):
     example: Example
     wrapper: Wrapper
 
+    def for_site(self, site: str) -> SharedExample:
+        return SharedExample(replace(self.example, site=site), replace(self.wrapper, site=site))
+
 
 def to_line(shared: SharedExample) -> str:
+    """It names the site by its host alone, as another store may divide that host into other sites."""
+    shared = shared.for_site(site_of(f"//{shared.example.site}"))
     values = {_FORMAT_KEY: _FORMAT, "example": shared.example.to_json(), "wrapper": shared.wrapper.to_json()}
     return without_controls(json.dumps(values, ensure_ascii=False)) + "\n"
 

@@ -4,16 +4,38 @@ from __future__ import annotations
 
 import os
 
+from eventspider.consolidation.rules import SourceRules
 from eventspider.errors import EventspiderError
 from eventspider.records import PageRecord
 from eventspider.storage.backends.base import Backend, StoreUnavailable
+from eventspider.storage.comparing.review import Concern
 from eventspider.storage.days import Summary
+from eventspider.storage.edits.actions import Action
 from eventspider.storage.lifecycle.losses import Loss
 from eventspider.storage.listing import Query
+from eventspider.storage.revisions.changes import Change
+from eventspider.storage.revisions.log import Revision
+from eventspider.storage.sites.rules import RULE_NAMES, parse_rules
 from eventspider.storage.store import Store
 from eventspider.storage.writer import Writer
 
-__all__ = ["Loss", "PageRecord", "Query", "Store", "StoreUnavailable", "Summary", "Writer", "open_store"]
+__all__ = [
+    "RULE_NAMES",
+    "Action",
+    "Change",
+    "Concern",
+    "Loss",
+    "PageRecord",
+    "Query",
+    "Revision",
+    "SourceRules",
+    "Store",
+    "StoreUnavailable",
+    "Summary",
+    "Writer",
+    "open_store",
+    "parse_rules",
+]
 
 
 def open_store(

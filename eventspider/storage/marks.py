@@ -33,6 +33,14 @@ class Marks:
                 backend.delete("marks", [row["key"] for row in self.on(names)])
         return names
 
+    def are_left_over(self, backend: Backend) -> bool:
+        """Whether a consolidation was cut short."""
+        return bool(backend.distinct("marks", "kind", ("kind", "=", self.taken)))
+
+    def keep(self, backend: Backend, names: Iterable[str]) -> None:
+        """Mark names that the consolidator has come upon itself."""
+        backend.put("marks", _rows(self.taken, names))
+
     def clear(self, backend: Backend, names: Iterable[str]) -> None:
         backend.delete("marks", [row["key"] for row in _rows(self.taken, names)])
 

@@ -17,6 +17,7 @@ from eventspider.storage.fixes.records import Fix, inherited_fix, load_fixes, sa
 from eventspider.storage.lifecycle.identities import identity_row
 from eventspider.storage.listing import days_on
 from eventspider.storage.marks import DAYS, MOVES
+from eventspider.storage.revisions.log import first_revision
 from eventspider.storage.rows import key_of, unpack
 from eventspider.storage.sites.forgetting import forgotten_row
 from eventspider.storage.sites.venues import venue_row
@@ -38,7 +39,7 @@ def migrate(backend: Backend) -> None:
         for keys in batches(backend.distinct("pages", "key"), _PAGES_AT_ONCE):
             _migrate_pages(backend, backend.get("pages", keys))
         _migrate_events(backend)
-        days.consolidate(backend, everything=False)  # records what the sources say of the fixed fields
+        days.consolidate(backend, everything=False)  # makes the outlines, and notes what sources say of fixed fields
         backend.write_format(FORMAT)
 
 
@@ -89,6 +90,7 @@ def _sighting(row: Json, page: Json) -> Json:
         "own_page": own_page and key_of(row["site"], own_page),
         "is_row": not own_page,
         "has_example": False,
+        "place_origin": "stated",
         "former_starts": [],
         "first_crawl": day_of(row["event"]["first_seen"]),
         "last_crawl": day_of(row["event"]["last_seen"]),
@@ -112,7 +114,10 @@ def _migrate_events(backend: Backend) -> None:
         backend.put("identities", [row for event in events for row in _identities(event, members[event["key"]])])
         moved = [row["key"] for event in events for row in members[event["key"]] if row["day"] != event["cluster_day"]]
         fixed = [event for event in events if not fixes.keys().isdisjoint(event["sightings"])]
-        backend.put("marks", MOVES.on(moved) + DAYS.on({event["cluster_day"] for event in fixed}))
+        backend.put("marks", MOVES.on(moved) + DAYS.on(some_days))
+        revised = backend.get("revisions", [event["key"] for event in events])
+        listed = (event for event in events if event["listing"] == "listed" and event["key"] not in revised)
+        backend.put("revisions", map(first_revision, listed))
         save_fixes(backend, {event["key"]: _fix(event, fixes) for event in fixed})
         backend.delete("fixes", [key for event in fixed for key in event["sightings"] if key != event["key"]])
 
@@ -124,4 +129,4 @@ def _identities(event: Json, members: list[Json]) -> list[Json]:
 
 def _fix(event: Json, fixes: dict[str, Fix]) -> Fix:
     fix = inherited_fix(event["key"], set(event["sightings"]), fixes) or Fix()
-    return replace(fix.changed(fix.fields, None, event["start"]), at=fix.at)
+    return replace(fix.changed(fix.fields, event["start"]), at=fix.at)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import asdict, fields
 from datetime import UTC, datetime
 from hashlib import blake2b
@@ -12,6 +13,8 @@ from eventspider.records import Json, PageRecord
 
 _NAMES = {kind: tuple(field.name for field in fields(kind)) for kind in (Event, Location, Price)}
 _GETTERS = {kind: attrgetter(*names) for kind, names in _NAMES.items()}
+_SHARED_TEXTS = ("start", "end", "timezone", "status", "category", "method", "source_url", "first_seen", "last_seen")
+"""The fields whose values many events have in common, and of which one copy is kept."""
 
 
 def key_of(*parts: str) -> str:
@@ -22,6 +25,11 @@ def key_of(*parts: str) -> str:
 def stamp(moment: datetime) -> str:
     """ISO 8601 in UTC, so that text order is time order. A moment without a zone is taken as UTC."""
     return (moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)).isoformat(timespec="seconds")
+
+
+def exact_stamp(moment: datetime) -> str:
+    """Like `stamp`, for what may happen several times in a second."""
+    return moment.astimezone(UTC).isoformat(timespec="microseconds")
 
 
 def pack(event: Event) -> Json:
@@ -38,7 +46,11 @@ def pack(event: Event) -> Json:
 
 def unpack(row: Json) -> Event:
     """The event in a row that may have other fields too."""
-    return event_from_dict({name: row[name] for name in _NAMES[Event] if name in row})
+    values = {name: row[name] for name in _NAMES[Event] if name in row}
+    for name in _SHARED_TEXTS:
+        if values.get(name):
+            values[name] = sys.intern(values[name])
+    return event_from_dict(values)
 
 
 def _present(item: Event | Location | Price) -> Json:

@@ -2,37 +2,47 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from datetime import UTC, datetime
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING, Self
 
-from eventspider.consolidation.own_pages import starts_agree
+from eventspider.consolidation.differences import ChangeKind
+from eventspider.consolidation.rules import NO_RULES, SourceRules
 from eventspider.errors import EventspiderError
-from eventspider.items import Event, day_of, minute_of
-from eventspider.records import Json, PageCopy, PageRecord, day_of_crawl
+from eventspider.items import FEED_METHODS, Event, day_of
+from eventspider.records import Json, PageCopy, PageRecord, SavedReading, day_of_crawl
 from eventspider.site.examples import Example
-from eventspider.storage import copies, days
+from eventspider.storage import copies, days, readings
 from eventspider.storage.backends.base import Backend, Condition, batches
 from eventspider.storage.backends.tables import FORMAT, Table
-from eventspider.storage.fixes.fields import apply_fix, parse_fields
-from eventspider.storage.fixes.records import Fix, load_fixes, save_fixes
+from eventspider.storage.comparing.joins import load_join, parts_of
+from eventspider.storage.comparing.review import Review
+from eventspider.storage.edits.added import sightings_by_key
+from eventspider.storage.edits.editor import Editor
+from eventspider.storage.edits.venue_names import names_by_spelling
+from eventspider.storage.fixes.records import NO_FIX, Fix, joined_fix, load_fixes
+from eventspider.storage.ids import full_id, listed_rows
 from eventspider.storage.lifecycle.losses import Loss, held_crawls
-from eventspider.storage.listing import Query
-from eventspider.storage.marks import DAYS, marked
+from eventspider.storage.lifecycle.sightings import is_withdrawn
+from eventspider.storage.listing import Listing, Query, find_events
 from eventspider.storage.migration import migrate, rows_in_notes
+from eventspider.storage.revisions.changes import Change, count_changes, find_changes
+from eventspider.storage.revisions.log import Revision, expire_changes, load_revisions, note_crawls
 from eventspider.storage.rows import key_of, page_record, unpack
 from eventspider.storage.sites import examples
 from eventspider.storage.sites.forgetting import domain_of, forgotten_row, remove_domain
+from eventspider.storage.sites.naming import site_named
 from eventspider.storage.sites.reports import reports_by_site, save_report
+from eventspider.storage.sites.rules import rules_by_site, save_file_rules
 from eventspider.storage.sites.wrappers import WRAPPER_TABLES, delete_wrapper, save_wrapper
 from eventspider.storage.writing import write_pages
-from eventspider.text.urls import host_of, is_within
+from eventspider.text.urls import host_of, is_within, site_of
 
 if TYPE_CHECKING:
     from eventspider.site.wrappers.wrapper import Wrapper
 
 _PAGES_AT_ONCE = 500
-_MOST_MERGES = 5
 
 
 class Store:
@@ -41,6 +51,7 @@ class Store:
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self.name = backend.name
+        self.edit = Editor(backend, self.upgrade, self._admits)
         self._is_current = False
 
     def __enter__(self) -> Self:
@@ -74,6 +85,10 @@ class Store:
     def sites(self) -> list[str]:
         return self.backend.distinct("pages", "site")
 
+    def site_named(self, text: str) -> str:
+        """The site that a user means by a host, a URL or a name. Raises `EventspiderError`."""
+        return site_named(text, sorted({*self.sites(), *self.reports()}), self.rules())
+
     def pages(self, site: str) -> Iterator[PageRecord]:
         """The latest reading of each of the site's pages, without its events."""
         return map(page_record, self.backend.find("pages", ("site", "=", site)))
@@ -91,6 +106,7 @@ class Store:
 
     def sightings(self, site: str | None = None) -> Iterator[Event]:
         """Every sighting that the latest reading of its page has."""
+        self.upgrade()
         rows = self.backend.find("sightings", *_of_site(site))
         return (unpack(row["event"]) for row in rows if not row["missed_in"])
 
@@ -101,6 +117,14 @@ class Store:
     def copies(self, site: str, urls: Iterable[str] | None = None) -> Iterator[PageCopy]:
         """The latest copies of the site's pages, or of those among `urls`. Only a few are held at a time."""
         return iter(()) if self._is_outdated() else copies.site_copies(self.backend, site, urls)
+
+    def saved_keys(self, site: str) -> set[str]:
+        """The `key_of` each of the site's URLs that has a saved reading."""
+        return set() if self._is_outdated() else set(self.backend.distinct("readings", "key", ("site", "=", site)))
+
+    def saved_reading(self, url: str) -> tuple[SavedReading | None, PageCopy | None]:
+        """With the page's latest copy, if the reading had one."""
+        return readings.find_reading(self.backend, url)
 
     # Examples
 
@@ -144,11 +168,13 @@ class Store:
             if not held:
                 return None
             copies.expire_copies(self.backend)
+            readings.expire_readings(self.backend)
+            expire_changes(self.backend)
             return days.consolidate(self.backend, everything)
 
     def events(self, query: Query | None = None) -> Iterator[Event]:
         """Events as of the last consolidation, by start. Rules are not expanded."""
-        return map(unpack, self.backend.find("events", *(query or Query()).conditions(), order="start"))
+        return find_events(self.backend, query or Query(), has_outlines=not self._is_outdated())
 
     def events_of_crawl(self, crawl: str, sites: Iterable[str]) -> list[Event]:
         """The listed events of these sites that are upcoming, or that the crawl saw."""
@@ -158,55 +184,108 @@ class Store:
             rows = self.backend.find("sightings", ("site", "=", site))
             keys = [row["key"] for row in rows if row["last_day"] >= today or row["last_crawl"] == crawl]
             identities = self.backend.get("identities", keys).values()
-            events |= self.backend.get("events", {identity["event"] for identity in identities})
+            rows_by_id = listed_rows(self.backend, {identity["event"] for identity in identities})
+            events |= {row["key"]: row for row in rows_by_id.values()}
         return [unpack(row) for row in events.values() if row["listing"] == "listed"]
 
     def event(self, event_id: str) -> Event | None:
         """The event with this id, or the one that it was merged into."""
+        return next(iter(self.events_by_id([event_id])), None)
+
+    def events_by_id(self, ids: Sequence[str]) -> list[Event]:
+        """Those that there are, in this order and each once."""
         self.upgrade()
-        row = self._event_row(event_id)
-        return unpack(row) if row else None
+        found = listed_rows(self.backend, ids)
+        rows = {found[event_id]["key"]: found[event_id] for event_id in ids if event_id in found}
+        return list(map(unpack, rows.values()))
+
+    def full_id(self, start: str) -> str:
+        """The id of the one event whose id starts so. Raises `EventspiderError`."""
+        self.upgrade()
+        return full_id(self.backend, start)
+
+    def listing_of(self, event_id: str) -> Listing:
+        return self._event_row(event_id)["listing"]
+
+    def listings_of_page(self, url: str) -> list[tuple[Event, Listing | None]] | None:
+        """The page's sightings, each with how its event is listed, if it has one yet. None if the page is unknown."""
+        self.upgrade()
+        if not self.backend.get("pages", [key_of(url)]):
+            return None
+        rows = [row for row in self.backend.find("sightings", ("page", "=", key_of(url))) if not row["missed_in"]]
+        ids = {key: one["event"] for key, one in self.backend.get("identities", [row["key"] for row in rows]).items()}
+        listings = {key: row["listing"] for key, row in listed_rows(self.backend, ids.values()).items()}
+        return [(unpack(row["event"]), listings.get(ids.get(row["key"], ""))) for row in rows]
+
+    def sightings_of(self, event_id: str) -> list[Event]:
+        """What each page says of the event; if no page lists it any more, what each said last."""
+        (parts,) = parts_of(self.backend, [self._event_row(event_id)["key"]]).values()
+        keys = [key for row in self.backend.get("events", parts).values() for key in row["sightings"]]
+        rows = sorted(sightings_by_key(self.backend, keys).values(), key=lambda row: row["order"])
+        held = held_crawls(self.backend)
+        standing = [row for row in rows if not is_withdrawn(row, held[row["site"]])]
+        return [unpack(row["event"]) for row in standing or rows]
+
+    def fix_of(self, event_id: str) -> Fix:
+        """The user's fixes that hold for the event."""
+        key = self._event_row(event_id)["key"]
+        fixes, join = load_fixes(self.backend), load_join(self.backend, key)
+        fix = joined_fix(join, fixes) if join else fixes.get(key, NO_FIX)
+        return fix.without(self.backend.get("outlines", [key]).get(key, {}).get("overtaken", ()))
 
     def fix(self, event_id: str, fields: Mapping[str, str] | None = None, *, hidden: bool | None = None) -> Event:
-        """Correct an event's fields, given as text, or hide it. This adds to earlier fixes."""
-        values = parse_fields(fields or {})
-
-        def save(row: Json) -> None:
-            fixed = apply_fix(unpack(row), values)
-            if fixed.end and minute_of(fixed.end) < fixed.start_minute and not starts_agree(fixed.start, fixed.end):
-                raise EventspiderError(f"the event would end ({fixed.end}) before it starts ({fixed.start})")
-            earlier = load_fixes(self.backend).get(row["key"], Fix())
-            save_fixes(self.backend, {row["key"]: earlier.changed(values, hidden, fixed.start)})
-
-        return self._change_fixes(event_id, save)
+        """`edit.fix` for one event, which it gives as it then is."""
+        self.edit.fix([event_id], fields, hidden=hidden)
+        return unpack(self._event_row(event_id))
 
     def unfix(self, event_id: str) -> Event:
-        """Take back all of an event's fixes."""
-        return self._change_fixes(event_id, lambda row: self.backend.delete("fixes", [row["key"]]))
+        """`edit.unfix` for one event, which it gives as it then is."""
+        self.edit.unfix([event_id])
+        return unpack(self._event_row(event_id))
 
-    def _change_fixes(self, event_id: str, change: Callable[[Json], None]) -> Event:
-        """Under the lock, because consolidation moves fixes from one id to another."""
+    def _event_row(self, event_id: str) -> Json:
         self.upgrade()
-        with self.backend.lock(wait=True):
-            row = self._current_row(event_id)
-            with marked(self.backend, DAYS.on([row["cluster_day"]])):
-                change(row)
-            return unpack(self._current_row(row["key"]))
+        if row := listed_rows(self.backend, [event_id]).get(event_id):
+            return row
+        raise EventspiderError(f"there is no event {event_id!r} in {self.name}")
 
-    def _current_row(self, event_id: str) -> Json:
-        days.consolidate(self.backend, everything=False)
-        row = self._event_row(event_id)
-        if row is None:
-            raise EventspiderError(f"there is no event {event_id!r} in {self.name}")
-        return row
+    # What consolidation has found
 
-    def _event_row(self, event_id: str) -> Json | None:
-        """An id that was merged away is a sighting's key, whose identity names the event."""
-        for _ in range(_MOST_MERGES):
-            if row := self.backend.get("events", [event_id]).get(event_id):
-                return row
-            event_id = self.backend.get("identities", [event_id]).get(event_id, {}).get("event", event_id)
-        return None
+    @property
+    def review(self) -> Review:
+        self.upgrade()
+        return Review(self.backend)
+
+    def changes(self, since: datetime | None = None, limit: int | None = None) -> list[Change]:
+        """Of upcoming events, by default since the last crawl began. `limit` is for each kind."""
+        return [] if self._is_outdated() else find_changes(self.backend, since, limit)
+
+    def change_counts(self, since: datetime | None = None) -> Counter[ChangeKind]:
+        return Counter() if self._is_outdated() else count_changes(self.backend, since)
+
+    def revisions(self, ids: Iterable[str]) -> dict[str, Revision]:
+        """By id. A store of format 1 has none."""
+        return {} if self._is_outdated() else load_revisions(self.backend, ids)
+
+    def counts(self) -> Counter[str]:
+        """By site, the number of its upcoming listed events."""
+        counts = Counter[str]()
+        for sites, number in self._upcoming_by("sites").items():
+            counts.update(dict.fromkeys(filter(None, sites.split(" ")), number))
+        return counts
+
+    def venue_counts(self) -> dict[str, int]:
+        """By name or else address, the number of each place's upcoming listed events."""
+        return self._upcoming_by("venue")
+
+    def venue_names(self) -> dict[str, str]:
+        """By spelling, the names that the user gave."""
+        return names_by_spelling(self._rows("venue_names"))
+
+    def _upcoming_by(self, field: str) -> dict[str, int]:
+        self.upgrade()
+        today = date.today().isoformat()
+        return self.backend.counts("outlines", field, ("listing", "=", "listed"), ("last_day", ">=", today))
 
     # Sites
 
@@ -260,9 +339,53 @@ class Store:
         else:
             self.backend.delete("browser_sites", [key_of(site)])
 
+    def data_urls(self, site: str) -> list[Json]:
+        """What a crawl has noted of the URLs from which the site's pages load their events."""
+        return [note for row in self._rows("data_urls", site) for note in row["notes"]]
+
+    def set_data_urls(self, site: str, notes: list[Json]) -> None:
+        if self._admits(site) and notes:
+            self.backend.put("data_urls", [{"key": key_of(site), "site": site, "notes": notes}])
+        else:
+            self.backend.delete("data_urls", [key_of(site)])
+
+    def rules(self) -> dict[str, SourceRules]:
+        """By site, of those that have any."""
+        return rules_by_site(self._rows("rules"))
+
+    def set_rules(self, rules: Mapping[str, SourceRules]) -> None:
+        """Take the rules of the sites file. They hold from the next consolidation on, for stored events too.
+
+        A rule that was set with `edit.set_rules` stays until the file's own changes.
+        """
+        self.upgrade()
+        forgotten = self.forgotten()
+        save_file_rules(self.backend, {site: new for site, new in rules.items() if not _is_within_any(site, forgotten)})
+
+    def source_names(self, urls: Iterable[str]) -> dict[str, str]:
+        """For each page, the `name` of the site that it was crawled for, or else that site."""
+        rules = self.rules()
+        return {url: rules.get(site, NO_RULES).name or site for url, site in self.source_sites(urls).items()}
+
+    def source_sites(self, urls: Iterable[str]) -> dict[str, str]:
+        """For each page, the site that it was crawled for."""
+        sites = {url: site_of(url) for url in urls}
+        return sites | {page["url"]: page["site"] for page in self.backend.get("pages", map(key_of, sites)).values()}
+
+    def feeds_among(self, urls: Iterable[str]) -> set[str]:
+        """Those that were read as feeds or data, and not as pages."""
+        pages = batches(map(key_of, urls), _PAGES_AT_ONCE)
+        events = (row["event"] for keys in pages for row in self.backend.find("sightings", ("page", "in", keys)))
+        return {event["source_url"] for event in events if event["method"] in FEED_METHODS}
+
+    def added_sites(self) -> list[dict[str, str]]:
+        """Those added in the desk, each like a row of the sites file."""
+        return sorted((row["columns"] for row in self._rows("added_sites")), key=lambda columns: columns["url"])
+
     def add_report(self, site: str, crawl: str, report: Json) -> None:
         """Keep one worker's report on a site. The workers of one crawl give the same `crawl`."""
         if self._admits(site):
+            note_crawls(self.backend, [crawl])
             save_report(self.backend, site, crawl, report)
 
     def reports(self) -> dict[str, list[Json]]:
@@ -282,7 +405,7 @@ class Store:
     def _admits(self, site: str) -> bool:
         """Get ready to write, and tell whether anything may be kept of the site."""
         self.upgrade()
-        return not any(is_within(site, domain) for domain in self.forgotten())
+        return not _is_within_any(site, self.forgotten())
 
 
 def _of_site(site: str | None) -> list[Condition]:
@@ -297,4 +420,8 @@ def _is_worth_reading(page: Json, today: str, held: set[str]) -> bool:
 
 
 def _is_forgotten(record: PageRecord, domains: set[str]) -> bool:
-    return any(is_within(record.site, domain) or is_within(host_of(record.url), domain) for domain in domains)
+    return _is_within_any(record.site, domains) or _is_within_any(host_of(record.url), domains)
+
+
+def _is_within_any(host: str, domains: set[str]) -> bool:
+    return any(is_within(host, domain) for domain in domains)

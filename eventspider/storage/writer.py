@@ -16,7 +16,7 @@ from platformdirs import user_state_path
 
 from eventspider.errors import EventspiderError
 from eventspider.items import event_from_dict
-from eventspider.records import Json, PageCopy, PageRecord
+from eventspider.records import Json, PageCopy, PageRecord, SavedReading
 from eventspider.storage.backends.base import RowRejected, StoreUnavailable
 from eventspider.storage.rows import key_of
 from eventspider.storage.store import Store
@@ -122,5 +122,6 @@ def _record(values: Json) -> PageRecord:
         "fetched_at": datetime.fromisoformat(values["fetched_at"]),
         "events": [event_from_dict(event) for event in values["events"]],
         "copy": PageCopy.from_json(values["copy"]) if values.get("copy") else None,
+        "saved": SavedReading(**values["saved"]) if values.get("saved") else None,
     }
     return PageRecord(**values | typed)

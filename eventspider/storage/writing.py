@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import replace
 
 from eventspider.consolidation.own_pages import adopted_times
 from eventspider.consolidation.taught import LinkedSighting, taught_times
-from eventspider.items import Method, event_from_dict
+from eventspider.items import FEED_METHODS, event_from_dict
 from eventspider.records import Json, PageCopy, PageRecord
 from eventspider.recurrence.occurrences import final_day
 from eventspider.storage.backends.base import Backend
@@ -17,7 +18,10 @@ from eventspider.storage.lifecycle.losses import held_crawls
 from eventspider.storage.lifecycle.revision import revise
 from eventspider.storage.lifecycle.sightings import start_of, with_adopted_times
 from eventspider.storage.marks import DAYS, MOVES, VISITS, marked
+from eventspider.storage.readings import save_readings
+from eventspider.storage.revisions.log import note_crawls
 from eventspider.storage.rows import key_of, stamp
+from eventspider.storage.sites.spellings import new_spellings
 from eventspider.storage.sites.venues import days_naming, new_venues
 from eventspider.text.urls import host_of
 
@@ -60,12 +64,17 @@ def write_pages(backend: Backend, records: list[PageRecord]) -> None:
         _agree_with_own_pages(backend, before, after)
         changed = [row for key, row in after.items() if row != before.get(key)]
         venues = new_venues(backend, records)
-        marks = _marks(changed, before) + DAYS.on(days_naming(backend, venues)) + VISITS.on(visits if changed else ())
+        spellings, respelt_days = new_spellings(backend, records)
+        days = [*days_naming(backend, venues), *respelt_days]
+        marks = _marks(changed, before) + DAYS.on(days) + VISITS.on(visits if changed else ())
+        note_crawls(backend, {record.crawl for record in records if not record.is_correction})
         with marked(backend, marks):
             backend.put("pages", pages.values())  # first, because a site is forgotten by way of its pages
             backend.put("sightings", changed)
             backend.put("venues", venues)
+            backend.put("spellings", spellings)
             save_copies(backend, copies)
+            save_readings(backend, (record.saved for record in records if record.saved))
 
 
 def _agree_with_own_pages(backend: Backend, before: dict[str, Json], after: dict[str, Json]) -> None:
@@ -75,13 +84,13 @@ def _agree_with_own_pages(backend: Backend, before: dict[str, Json], after: dict
         before.setdefault(row["key"], row)
         after.setdefault(row["key"], row)
     linked = [row for row in after.values() if row["own_page"] and not row["missed_in"]]
-    with_feeds = (row for row in _linked_with(linked, "feed") if not row["is_row"])
+    with_feeds = (row for row in _linked_with(linked, FEED_METHODS) if not row["is_row"])
     times = adopted_times((row["own_page"], event_from_dict(row["event"])) for row in with_feeds)
     times |= taught_times(
         LinkedSighting(
             row["own_page"], event_from_dict(row["event"]), row["is_row"], row["has_example"], row["former_starts"]
         )
-        for row in _linked_with(linked, "taught")
+        for row in _linked_with(linked, {"taught"})
     )
     after.update({key: with_adopted_times(row, times.get(key)) for key, row in after.items() if not row["missed_in"]})
 
@@ -95,9 +104,9 @@ def _links_to_follow(backend: Backend, rows: list[Json]) -> set[str]:
     return {row["own_page"] for row in rows if not row["is_row"] or row["site"] in taught}
 
 
-def _linked_with(rows: list[Json], method: Method) -> list[Json]:
-    """The rows that share their own page with a sighting of this method."""
-    links = {row["own_page"] for row in rows if row["event"]["method"] == method}
+def _linked_with(rows: list[Json], methods: Container[str]) -> list[Json]:
+    """The rows that share their own page with a sighting of one of these methods."""
+    links = {row["own_page"] for row in rows if row["event"]["method"] in methods}
     return [row for row in rows if row["own_page"] in links]
 
 

@@ -51,6 +51,14 @@ def plain_url(url: str | None) -> str:
     return (url or "").partition("://")[2].removeprefix("www.").rstrip("/")
 
 
+def is_same_page(one: str | None, other: str | None) -> bool:
+    """Whether two URLs of one site have the same path and query."""
+    if not one or not other:
+        return False
+    ours, theirs = urlsplit(one), urlsplit(other)
+    return (ours.path.rstrip("/"), ours.query) == (theirs.path.rstrip("/"), theirs.query)
+
+
 def clean_url(url: str) -> str | None:
     """The URL as it is requested, without login, fragment and tracking parameters; None unless it is valid http(s)."""
     from w3lib.url import safe_url_string  # slow to import, and only a crawl needs it

@@ -44,6 +44,16 @@ _MOST_READINGS = 60
 _STRICTNESS = 4
 """The power to which a reading's quality is raised, as only a nearly faultless one spares the user further work."""
 _GRADES = 20
+_PLACE_TREES = {
+    "objective": "binary",
+    "extra_trees": False,
+    "learning_rate": 0.06,
+    "min_data_in_leaf": 100,
+    "lambda_l2": 5,
+}
+_PLACE_ROUNDS = 300
+_PLACE_WEIGHT = 6
+"""Sets the samples' weights against the trees' regularisation."""
 
 
 def train(records: Iterable[Record], out: Path, folds: Path, jobs: int) -> None:
@@ -54,10 +64,10 @@ def train(records: Iterable[Record], out: Path, folds: Path, jobs: int) -> None:
 
 
 def write_rankers(samples: list[ReadingSample], out: Path, folders: dict[str, str]) -> None:
-    for model in (ROWS_MODEL, PLACES_MODEL):
+    for model, fit in ((ROWS_MODEL, _fit_rows), (PLACES_MODEL, _fit_places)):
         for folder in (out, *map(Path, sorted(set(folders.values())))):
             seen = [one for one in samples if one.model == model and Path(folders[one.record["site"]]) != folder]
-            export_boosters(_fit(seen), folder / f"{model}.onnx")
+            export_boosters(fit(seen), folder / f"{model}.onnx")
             record_features(folder, model, {"x": seen[0].features})
 
 
@@ -66,7 +76,7 @@ def _samples(shared: tuple[list[Record], dict[str, str]], index: int) -> list[Re
     return reading_samples(pages[index], folders[pages[index]["site"]])
 
 
-def _fit(samples: list[ReadingSample]) -> list[lightgbm.Booster]:
+def _fit_rows(samples: list[ReadingSample]) -> list[lightgbm.Booster]:
     """One set of trees learns each reading's quality, the other their order within an example."""
     kept = [_thinned(sample.quality) for sample in samples]
     features = np.vstack([sample.features.values[rows] for sample, rows in zip(samples, kept, strict=True)])
@@ -84,6 +94,18 @@ def _fit(samples: list[ReadingSample]) -> list[lightgbm.Booster]:
         lightgbm.train(_TREES | {"objective": "cross_entropy", "lambda_l2": 5}, pointwise, _ROUNDS),
         lightgbm.train(_TREES | ranking, listwise, _ROUNDS),
     ]
+
+
+def _fit_places(samples: list[ReadingSample]) -> list[lightgbm.Booster]:
+    weights = [
+        _PLACE_WEIGHT * weight * sample.weights for sample, weight in zip(samples, _weights(samples), strict=True)
+    ]
+    places = lightgbm.Dataset(
+        np.vstack([sample.features.values for sample in samples]),
+        np.concatenate([sample.quality for sample in samples]),
+        weight=np.concatenate(weights),
+    )
+    return [lightgbm.train(_TREES | _PLACE_TREES, places, _PLACE_ROUNDS)]
 
 
 def _thinned(quality: Array) -> Array:

@@ -1,9 +1,11 @@
+import gc
 import json
 
 import pytest
 from support.damage import gala, read
 
 from eventspider import limits
+from eventspider.page.places import find_addresses
 
 TOO_MANY = limits.MAX_EVENTS_PER_PAGE + 1
 
@@ -48,3 +50,17 @@ def test_a_page_past_a_limit_is_skipped_with_the_reason(name):
 )
 def test_a_page_just_within_a_limit_is_read(before, unit, count, after):
     assert [event.title for event in read(gala(text=before + unit * count + after)).events] == ["Winter Gala"]
+
+
+@pytest.mark.parametrize("address", ["12 Main Street", "120 5th Avenue", "Oranienstraße 190"])
+def test_an_address_is_found_after_a_long_run_of_numbers(address):
+    text = f"{'1 2 3 ' * 100}{address}\n{'4, 5, ' * 100}\n{address}"
+    assert [text[start:end].partition("\n")[0] for start, end in find_addresses(text)] == [address, address]
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_reading_leaves_the_garbage_collector_as_it_was(switch):
+    switch()
+    read(gala())
+    read(b"")
+    assert gc.isenabled() == (switch is gc.enable)

@@ -81,7 +81,7 @@ def test_wherever_an_archive_is_cut_its_whole_pages_are_kept_and_the_cut_is_repo
     [
         ("missing.html", "no such file or folder"),
         ("https://hall.example/", "use `eventspider crawl`"),
-        ("empty", "no HTML, ICS or WARC files"),
+        ("empty", "no pages, feeds or web archives"),
         ("text.warc", "not a WARC archive"),
     ],
 )

@@ -5,6 +5,7 @@ import io
 import json
 import subprocess
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,8 @@ from support.hall import ROWS, listing, page, single
 from support.site import in_days
 
 from eventspider.cli import main
+from eventspider.extraction.options import Options
+from eventspider.site.recording import ReadTask, read_for_store
 from eventspider.storage import open_store
 from eventspider.training.data.examples import label_examples
 
@@ -150,6 +153,12 @@ def test_teaching_again_keeps_the_events_that_are_still_shown(run):
     assert [event.title for event in examples()[0].events] == ["Ida Brandt", "June Alder"]
 
 
+def test_leaving_out_a_row_leaves_the_others_their_days(run):
+    run("teach", URL, *EXAMPLE, "--not-row", "2", "--yes")
+    others = [SHOWS[0], *SHOWS[2:]]
+    assert [(event.title, event.first_day) for event in events()] == [(act, in_days(ahead)) for act, ahead in others]
+
+
 def test_a_row_can_be_left_out_after_the_example_has_gone(run):
     run("teach", URL, *EXAMPLE, "--yes")
     save(run, programme(SHOWS[1:]))
@@ -202,13 +211,15 @@ def test_training_gets_the_taught_copy_with_all_its_events(run):
         (["page.html", "--none"], "--url"),
         (["missing.html", "--none"], "no such file"),
         (["empty.html", "--url", URL, "--none"], "the page is empty"),
-        (["feed.ics", "--url", URL, "--none"], "calendar feed"),
+        (["feed.ics", "--url", URL, "--none"], "or a feed"),
+        (["feed.json", "--url", URL, "--none"], "or a feed"),
         (["page.html", "--url", "https://www.gone.example/", "--none"], "forget --undo gone.example"),
     ],
 )
 def test_a_mistake_is_named_and_changes_nothing(run, arguments, message):
     Path("empty.html").touch()
     Path("feed.ics").write_text("BEGIN:VCALENDAR\nEND:VCALENDAR\n")
+    Path("feed.json").write_text('{"events": []}')
     run("forget", "gone.example")
     assert message in run("teach", *arguments, "--yes", status=1)
     assert examples() == []
@@ -229,6 +240,23 @@ def test_an_export_works_after_its_event_has_gone(run, exported, encoding):
     save(run, programme(SHOWS[1:]))
     run("examples", "import", "shared.jsonl")
     assert titles() == acts(SHOWS[1:]) and run("examples", "export") == exported
+
+
+def test_an_example_is_shared_between_a_host_and_a_site_that_is_part_of_it(run, exported):
+    task = ReadTask(
+        body=programme(SHOWS),
+        url=URL,
+        fetched_at=datetime.now(UTC),
+        options=Options(),
+        site="club.example/on",
+        wrappers=[],
+    )
+    with open_store("events.db") as store:
+        store.write([read_for_store(task).record])
+    Path("shared.jsonl").write_text(exported)
+    run("examples", "import", "shared.jsonl")
+    assert [example.site for example in examples()] == ["club.example/on"] and titles() == acts(SHOWS)
+    assert run("examples", "export") == exported
 
 
 def test_an_import_replaces_an_example_only_when_told_to(run, exported):

@@ -1,5 +1,6 @@
 import pytest
 from scrapy.settings import Settings
+from support.apis import json_reply, records
 from support.host_project import SPIDER, run_host_spider
 from support.site import Site, event_page
 from support.venues import ACTS, venue
@@ -19,6 +20,13 @@ def test_an_existing_spider_keeps_its_items_and_settings_and_gains_events(tmp_pa
     assert sorted(item["title"] for item in items if "heading" not in item) == sorted(ACTS[:2] * 2)
     assert "/robots.txt" not in site.requests and site.headers[0]["User-Agent"].startswith("Scrapy")
     assert list(tmp_path.glob("*.db")) == []
+
+
+def test_an_existing_spiders_json_is_read_and_nothing_more_is_fetched(tmp_path):
+    spider = f"{SPIDER}\n    def parse(self, response):\n        pass\n"
+    with Site({"/": json_reply({"events": records([(ACTS[0], 3), (ACTS[1], 4)]), "next": "/?page=2"})}) as site:
+        _, items = run_host_spider(site.url, tmp_path, spider=spider)
+    assert [item["title"] for item in items] == list(ACTS[:2]) and site.requests == ["/"]
 
 
 @pytest.mark.parametrize("body", ["raise KeyError('mine')", "yield {'heading': 1}; raise KeyError('mine')"])

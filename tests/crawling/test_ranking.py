@@ -9,6 +9,7 @@ from eventspider.crawling.frontier.counters import LocalCounters
 from eventspider.crawling.frontier.link import Link, Outlink
 from eventspider.crawling.frontier.queue import Frontier
 from eventspider.crawling.frontier.ranking import CrawlScope, find_outlinks
+from eventspider.crawling.frontier.sections import sections_of
 from eventspider.crawling.frontier.site import Budget, SiteCrawl
 from eventspider.crawling.frontier.sitemaps import read_sitemap
 from eventspider.crawling.frontier.urls import group_shape, month_shown
@@ -96,7 +97,8 @@ def test_retry_after_values(value, seconds):
 
 def test_venues_that_share_a_host_keep_their_own_hints():
     starts = [StartUrl(HOME + path, Hints(venue=path)) for path in ("/cal?room=1", "/cal?room=2", "/annex")]
-    site = SiteCrawl("hall.example", starts, Hints(), Budget(pages=9, depth=2, horizon_days=9))
+    section = sections_of(starts)["hall.example"]
+    site = SiteCrawl("hall.example", starts, section, Hints(), Budget(pages=9, depth=2, horizon_days=9))
     counters = LocalCounters()
     outlinks = [("/e/1", "row"), ("/annex/talks", "likely"), ("/cal?room=3", "likely"), ("/about", "other")]
     site.follow(site.take(counters), [Outlink(HOME + path, role, 1) for path, role in outlinks])

@@ -8,8 +8,8 @@ from support.venues import ACTS, venue
 
 SLOW_READER = """
 import os, re, time
-from eventspider import middlewares
-from eventspider.crawling.parsing import parse_response
+from eventspider.crawling import reading
+from eventspider.crawling.unchanged.packing import parse_and_pack
 
 def read_oddly(task):
     while "/events/" in task.url and not os.path.exists("all-fetched"):
@@ -20,11 +20,11 @@ def read_oddly(task):
         re.match("(a+)+b", "a" * 99)
     if task.url.endswith("/crash"):
         os._exit(9)
-    return parse_response(task)
+    return parse_and_pack(task)
 
 class Probe:
     def __init__(self):
-        middlewares.parse_response = read_oddly
+        reading.parse_and_pack = read_oddly
 """
 TEACHER = """
 from eventspider.site.wrappers.learning import Learned
@@ -87,3 +87,17 @@ def test_reading_a_page_again_does_not_repeat_a_host_spiders_items(tmp_path):
     with Site(venue(ACTS[:2])) as site:
         _, items = run_host_spider(site.url, tmp_path, probe(tmp_path, TEACHER))
     assert site.requests.count("/e/1") == 2 and items.count({"heading": ACTS[1]}) == 1
+
+
+def test_readers_are_added_while_pages_wait_up_to_the_setting(tmp_path):
+    paths = [f"/events/{number}" for number in range(70)]
+
+    def answer(path):
+        if len(site.requests) > 50:
+            (tmp_path / "all-fetched").touch()
+        return page("Hall")
+
+    settings = {"CONCURRENT_REQUESTS_PER_DOMAIN": 70, "CONCURRENT_REQUESTS": 70, "EVENTSPIDER_READERS": 2}
+    with Site({"/": page("Hall", links(*paths))} | dict.fromkeys(paths, answer)) as site:
+        stats = crawl(site.url, tmp_path, probe(tmp_path, SLOW_READER) | settings).stats
+    assert (stats["eventspider/readers"], stats["eventspider/pages/none"]) == (2, 71)

@@ -63,7 +63,7 @@ def test_two_workers_fetch_each_page_once_and_find_what_one_finds(tmp_path, site
     store = request.getfixturevalue("elasticsearch_url") if kind == "elasticsearch" else tmp_path / "shared.db"
     results = [worker.wait() for worker in start_two_workers(tmp_path, sites, server, store)]
     assert all(result.returncode == 0 and "Traceback" not in result.log for result in results), results
-    assert all(site.requests.count(path) == 1 for site in sites for path in site.pages)
+    assert [(path, count) for site in sites for path in site.pages if (count := site.requests.count(path)) != 1] == []
     assert redis.Redis.from_url(server).keys() == []
     crawl(None, tmp_path, sites="sites.txt")
     assert stored(store) == stored(tmp_path / "events.db") and len(stored(store)[0]) == 18

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from datetime import UTC, datetime
 from importlib.util import find_spec
 
 import pytest
@@ -11,7 +12,10 @@ from support.site import Reply, Site, crawl, environment, event_page, in_days, l
 from support.venues import ACTS
 
 from eventspider.crawling.browser.detection import waits_for_scripts
+from eventspider.crawling.parsing import parse_response
+from eventspider.extraction.options import Options
 from eventspider.page.document import Document
+from eventspider.site.recording import ReadTask
 from eventspider.storage import open_store
 
 needs_browser = pytest.mark.skipif(
@@ -37,6 +41,15 @@ PROSE = "<p>The hall has stood on the market square since the railway came, and 
 )
 def test_which_pages_wait_for_scripts(body, waits):
     assert waits_for_scripts(Document(page("Hall", body))) is waits
+
+
+@pytest.mark.parametrize(("title", "waits"), [("Events", True), ("Organ Recital", False)])
+def test_markup_spares_the_browser_on_an_events_own_page_but_not_on_a_list(title, waits):
+    markup = json.dumps({"@type": "Event", "name": "Organ Recital", "startDate": in_days(3).isoformat()})
+    html = f'<title>{title}</title><script type="application/ld+json">{markup}</script><div id="app"></div>{SCRIPT}'
+    task = ReadTask(body=html, url="https://hall.example/", fetched_at=datetime.now(UTC), options=Options())
+    parsed = parse_response(task)
+    assert (len(parsed.result.events), parsed.waits_for_scripts) == (1, waits)
 
 
 def app(views, script=""):

@@ -158,7 +158,7 @@ def test_the_next_crawl_revisits_event_pages_first_and_sites_says_what_went_wron
         (0, "nothing found"),
     ]
     main(["sites", "--store", str(tmp_path / "events.db")])
-    assert re.search(rf"{steady.host} +\d{{4}}-\d\d-\d\d \d\d:\d\d +5 +3\n", capsys.readouterr().out)
+    assert re.search(rf"{steady.host} +\d{{4}}-\d\d-\d\d \d\d:\d\d +5 +3 +markup\n", capsys.readouterr().out)
 
 
 def test_a_forgotten_domain_is_not_fetched(tmp_path):

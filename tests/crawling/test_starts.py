@@ -2,9 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eventspider.crawling.starts import StartUrl, read_sites, start_from
+from eventspider.crawling.sites_file import read_sites
+from eventspider.crawling.starts import StartUrl, start_from
 from eventspider.errors import EventspiderError
 from eventspider.page.hints import Hints
+from eventspider.storage import SourceRules
 
 DEFAULTS = Hints(timezone="Europe/London")
 TABLE = [
@@ -86,14 +88,14 @@ def test_any_text_gives_a_url_or_a_clear_error(text, scheme):
     ],
 )
 def test_a_table_however_it_was_saved(tmp_path, content):
-    assert read(tmp_path, content) == TABLE
+    assert read(tmp_path, content) == [start._replace(rules=SourceRules()) for start in TABLE]
 
 
 def test_a_plain_list(tmp_path):
     starts = read(tmp_path, "# venues\n\n hall.example  # the big one\r\nhttps://club.example/a,b\n")
     assert starts == [
-        StartUrl("https://hall.example/", DEFAULTS, may_use_http=True),
-        StartUrl("https://club.example/a,b", DEFAULTS),
+        StartUrl("https://hall.example/", DEFAULTS, may_use_http=True, rules=SourceRules()),
+        StartUrl("https://club.example/a,b", DEFAULTS, rules=SourceRules()),
     ]
 
 
@@ -108,8 +110,42 @@ def test_a_plain_list(tmp_path):
         (CSV.replace("é", "\ufffd"), "line 2: .* save the file as UTF-8"),
         ("https://hall.example/events,The Hall\n", "line 1: .* a header"),
         ("url,venue\n", "lists no sites"),
+        ("url,category\nhall.example,gigs\n", "line 2: category cannot be 'gigs': give one of music"),
+        ("url,min confidence\nhall.example,60\n", "line 2: min_confidence cannot be '60'"),
+        ("url,subscribe\nhall.example,maybe\n", "line 2: subscribe cannot be 'maybe'"),
+        ("url,name\nhall.example,A\nhall.example/,B\n", "listed twice, with different rules"),
     ],
 )
 def test_a_fault_names_its_line_and_cause(tmp_path, content, message):
     with pytest.raises(EventspiderError, match=message):
         read(tmp_path, content)
+
+
+def test_rules_as_a_spreadsheet_saves_them(tmp_path):
+    table = "URL;Name;Category;Exclude;Min confidence;Priority\n"
+    table += "hall.example;The Hall;Music;yoga | Bingo;0,6;2\nclub.example"
+    hall = SourceRules(name="The Hall", category="music", exclude=("yoga", "Bingo"), min_confidence=0.6, priority=2)
+    assert [start.rules for start in read(tmp_path, table)] == [hall, SourceRules()]
+
+
+def test_rows_on_one_host_are_one_site_unless_their_rules_differ(tmp_path):
+    rows = ["a.example/x,A", "a.example/y,A", "b.example/chess/,Chess", "b.example/go,Go", "b.example/chess.ics,Chess"]
+    sites = [start.site for start in read(tmp_path, "\n".join(["url,name", *rows]))]
+    assert sites == ["a.example", "a.example", "b.example/chess", "b.example/go", "b.example/chess"]
+
+
+def test_three_ways_to_subscribe(tmp_path):
+    rows = [
+        "webcal://a.example/a.ics,",
+        "b.example/b.ics,Yes",
+        "c.example,webcal://d.example/c.ics",
+        "e.example/e.ics,no",
+    ]
+    starts = read(tmp_path, "\n".join(["url,subscribe", *rows]))
+    assert [(start.url, start.site, start.is_subscription) for start in starts] == [
+        ("https://a.example/a.ics", "a.example", True),
+        ("https://b.example/b.ics", "b.example", True),
+        ("https://c.example/", "c.example", False),
+        ("https://d.example/c.ics", "c.example", True),
+        ("https://e.example/e.ics", "e.example", False),
+    ]

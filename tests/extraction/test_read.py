@@ -22,6 +22,8 @@ URL = "https://hall.example/events/recital"
 FETCHED = datetime(2026, 12, 25, tzinfo=UTC)
 DAY = date(2027, 3, 6)
 PAGE = "<title>Organ Recital</title><h1>Organ Recital</h1><p>Saturday 6 March 2027, 7:30pm</p><p>Corn Exchange</p>"
+RECORD = '{"title": "Organ Recital", "start": "2027-03-06 19:30", "venue": "Corn Exchange"}'
+LINK = '<a href="https://calendar.google.com/calendar/render?text=Organ+Recital&dates=20270306T193000"></a>'
 WRAPPER = Wrapper(
     site="hall.example",
     kind="single",
@@ -48,6 +50,10 @@ def reading_of(body, *wrappers):
         ("markup", marked_up("2027-03-06T19:30"), []),
         ("markup", marked_up("2027-03-06T19:30"), [WRAPPER]),
         ("feed", feed("SUMMARY:Organ Recital\nDTSTART:20270306T193000\nLOCATION:Corn Exchange"), []),
+        ("json", RECORD, []),
+        ("embedded", f"<script>show({RECORD})</script>{PAGE}", []),
+        ("embedded", f"<script>show({RECORD})</script>{PAGE}", [WRAPPER]),
+        ("link", PAGE + LINK, []),
     ],
 )
 def test_every_source_gives_the_same_candidate(method, body, wrappers):

@@ -1,18 +1,21 @@
 import json
 from datetime import UTC, datetime
+from functools import cache
 
 import pytest
 
 import eventspider
-from eventspider.extraction.candidate import EventCandidate
+from eventspider.extraction.candidate import EventCandidate, Excerpt
 from eventspider.extraction.options import Options
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.resolve import resolve
 from eventspider.extraction.sources.markup import markup_candidates
 from eventspider.extraction.sources.markup.visible import VisiblePage
 from eventspider.items import Location, Price
+from eventspider.page.dates import Mention
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
+from eventspider.page.layout import Span
 from eventspider.text.iso import parse_iso
 from eventspider.training.data.crawls import labels_from_markup
 
@@ -51,8 +54,20 @@ def seen(title="Summer Fair", start="2027-07-09T20:00:00", confidence=0.9, **mor
     return EventCandidate(title=title, start=parse_iso(start)._replace(offset=None), confidence=confidence, **fields)
 
 
+@cache
 def parsed(html, hints=None):
     return ParsedPage(Document(html, URL, FETCHED), Options(hints=hints or Hints()))
+
+
+def read_from(html, title="Summer Fair", day="2027-07-09", venue=None, address=None, confidence=0.9):
+    """A candidate that knows where its texts stand. The parent of its title's element holds the event."""
+    layout = parsed(html, None).document.layout
+    texts = {"title": title, "venue": venue, "address": address}
+    spans = {name: Span(at := layout.text.rindex(text), at + len(text)) for name, text in texts.items() if text}
+    element = layout.node_at(spans["title"].start).element
+    date = Mention(span=Span(0, 0), day=parse_iso(day).day)
+    excerpt = Excerpt(date=date, venue=venue, address=address, scope=element.getparent(), title_element=element)
+    return seen(title, day, confidence, method="pattern", spans=spans, excerpt=excerpt)
 
 
 def events(html, found=(), event_page=0.95, hints=None):
@@ -96,6 +111,8 @@ def test_the_end_moves_with_the_start(start, end):
     [
         ("2027-07-09T00:00:00-04:00", "2027-07-09T23:59:59-04:00", ("2027-07-09", None)),
         ("2027-07-09T00:00:00Z", "2027-07-11T23:59:59Z", ("2027-07-09", "2027-07-11")),
+        ("2027-07-09T08:00:00-04:00", "2027-07-10T07:59:59-04:00", ("2027-07-09", None)),
+        ("2027-07-08T22:00:00Z", "2027-07-11T21:59:59Z", ("2027-07-09", "2027-07-11")),
         ("2027-07-09", "2027-07-01", ("2027-07-09", None)),
         ("2027-07-09T22:00", "2027-07-10T02:00", ("2027-07-09T22:00:00-04:00", "2027-07-10T02:00:00-04:00")),
         ("2027-07-09T22:00", "2027-07-09T22:00", ("2027-07-09T22:00:00-04:00", None)),
@@ -205,6 +222,138 @@ def test_a_page_that_scripts_would_fill_is_read_from_its_markup():
     [event] = eventspider.extract(page(marked(), '<div id="app"></div>'), URL, FETCHED).events
     assert event.title == "Summer Fair"
     assert event.confidence < 0.9
+
+
+MENU = "".join(f'<li><a href="/{name}">{name}</a></li>' for name in ("Home", "Programme", "Visit", "About", "Contact"))
+FOOT = "Mill Hall, 12 Main Street, Durham, NC. Run by its friends since 1921. All rights reserved."
+NOTICE = "We use cookies to count visits and to remember your basket. You can change this at any time."
+SHELLS = [
+    f'<header><nav>{MENU}</nav></header><main><div id="app"></div></main><footer>{FOOT}</footer>',
+    f'<div>{MENU}</div><div id="root">Loading…</div><div class="site-footer">{FOOT}</div>',
+    f'<div id="app"></div><noscript>{NOTICE}</noscript><div class="cookie-bar">{NOTICE}</div>',
+]
+
+
+@pytest.mark.parametrize("body", SHELLS)
+@pytest.mark.parametrize("title", ["Summer Fair | Mill Hall", "Mill Hall"])
+def test_a_menu_footer_or_notice_does_not_fill_a_page(body, title):
+    [event] = eventspider.extract(page(marked(), body, title), URL, FETCHED).events
+    assert (event.title, event.start) == ("Summer Fair", "2027-07-09T20:00:00-04:00")
+
+
+def test_a_page_that_is_named_after_an_event_it_does_not_show_is_yet_to_be_filled():
+    [event] = events(page(marked(), f"<div>{NOTICE}</div><div>{FOOT}</div>"), event_page=0)
+    assert event.title == "Summer Fair"
+
+
+def test_a_list_that_scripts_would_fill_is_read_from_its_markup():
+    html = page([marked(), marked("Quiz Night", "2027-07-12")], "<h1>Events</h1>" + SHELLS[0], "Events | Mill Hall")
+    assert [event.title for event in events(html, event_page=0)] == ["Summer Fair", "Quiz Night"]
+
+
+def test_an_empty_page_of_another_name_has_the_event_only_if_that_gives_its_url():
+    assert events(page(marked(), SHELLS[0], "About us | Mill Hall"), event_page=0) == []
+    assert events(page(marked(), "<h1>Gallery</h1>" + SHELLS[0], "Mill Hall"), event_page=0) == []
+    assert len(events(page(marked(url=URL), SHELLS[0], "Tickets | Mill Hall"), event_page=0)) == 1
+
+
+def test_a_marked_sidebar_makes_no_event_of_a_page_with_little_text():
+    markup = [marked(), marked("Quiz Night", "2027-07-12")]
+    html = page(markup, "<h1>Photos</h1><aside>Summer Fair, July 9<br>Quiz Night, July 12</aside>", "Photos")
+    assert events(html, [seen(), seen("Quiz Night", "2027-07-12")], event_page=0.7) == []
+
+
+def test_a_long_list_in_an_unclosed_menu_is_no_sidebar():
+    days = range(1, 21)
+    markup = [marked(f"Concert {day}", f"2027-07-{day:02}") for day in days]
+    html = listing(markup, [(f"Concert {day}", f"July {day}") for day in days]).replace("<h1>", "<nav><h1>")
+    assert len(events(html)) == 20
+
+
+def test_the_site_name_does_not_replace_a_marked_place_that_a_row_leaves_out():
+    html = page(marked(), "<header>Tickets Direct</header><div><h3>Summer Fair</h3>July 9</div>", "Events")
+    assert events(html, [read_from(html, venue="Tickets Direct")])[0].location.name == "Mill Hall"
+
+
+def test_the_rows_own_place_replaces_a_marked_one_that_is_not_shown():
+    html = page(marked(), "<div><h3>Summer Fair</h3>July 9<p>Corn Exchange</p></div>", "Events")
+    assert events(html, [read_from(html, venue="Corn Exchange")])[0].location.name == "Corn Exchange"
+
+
+@pytest.mark.parametrize(
+    ("venue", "address", "right"), [("Corn Exchange", "4 Bridge Road", "Corn Exchange"), ("Studio", None, "Mill Hall")]
+)
+def test_the_sites_own_address_gives_way_to_another_street_but_not_to_a_room(venue, address, right):
+    body = f"<main><h1>Summer Fair</h1>July 9<p>{venue}</p><p>{address or ''}</p></main><footer>{FOOT}</footer>"
+    html = page(marked(), body)
+    assert events(html, [read_from(html, venue=venue, address=address)])[0].location.name == right
+
+
+def test_an_online_event_takes_no_place_from_another_row():
+    markup = marked(location={"@type": "VirtualLocation"})
+    html = page(markup, "<div><h3>Summer Fair</h3>July 9</div><div>Corn Exchange</div>", "Events")
+    assert events(html, [read_from(html, venue="Corn Exchange")])[0].location == Location(online=True)
+
+
+def test_the_models_time_outranks_one_that_merely_follows_the_date():
+    html = listing([marked(start="2027-07-09"), marked("Quiz Night", "2027-07-12")], [("Summer Fair", "July 9, 6pm")])
+    assert events(html, [seen()])[0].start[11:16] == "20:00"
+
+
+def test_the_models_time_does_not_outrank_a_marked_one_that_is_shown():
+    [event] = events(detail(marked(), "July 9, 8pm. Bar from 6pm"), [seen(start="2027-07-09T18:00")])
+    assert event.start[11:16] == "20:00"
+
+
+@pytest.mark.parametrize(
+    ("name", "right"),
+    [
+        ("Summer Fair 9 July", "Summer Fair"),
+        ("Summer Fair, July 9th 2027", "Summer Fair"),
+        ("Summer Fair 1999", "Summer Fair 1999"),
+    ],
+)
+def test_its_day_is_cut_from_a_marked_title_where_the_models_cut_it(name, right):
+    assert events(page(marked(name), f"<h1>{name}</h1>July 9, 8pm", name), [seen()])[0].title == right
+
+
+def test_a_subtitle_is_left_out_if_the_heading_lacks_it():
+    name = "Summer Fair - stalls and games"
+    assert events(detail(marked(name), "July 9, 8pm") + f"<p>{name}</p>")[0].title == "Summer Fair"
+
+
+def test_a_title_that_names_the_page_is_not_replaced_by_an_unlike_one():
+    html = page(marked(), "<h2>Tickets and prices</h2>July 9, 8pm")
+    assert events(html, [seen("Tickets and prices")])[0].title == "Summer Fair"
+
+
+@pytest.mark.parametrize(("confidence", "right"), [(0.8, "2027-10-09"), (0.3, "2027-07-09")])
+def test_of_two_days_for_the_pages_one_event_the_likelier_is_kept(confidence, right):
+    html = detail(marked(location=None), "July 9, 2027") + "<p>Date: October 9, 2027</p>"
+    assert [event.start[:10] for event in events(html, [seen(start="2027-10-09", confidence=confidence)])] == [right]
+
+
+def test_the_page_of_one_date_leaves_out_the_dates_that_have_their_own():
+    markup = [marked(start="2027-07-16T20:00", url=f"{URL}/2"), marked(url=URL)]
+    assert [event.start[:10] for event in events(detail(markup, "July 9. Next: July 16"))] == ["2027-07-09"]
+    markup[0]["url"] = URL
+    assert [event.start[8:10] for event in events(detail(markup, "July 9. Next: July 16"))] == ["09", "16"]
+
+
+def test_news_beside_a_marked_list_is_dropped_and_its_unmarked_row_is_kept():
+    days = {"Summer Fair": "2027-07-09", "Quiz Night": "2027-07-12", "Folk Club": "2027-07-14"}
+    markup = [marked(name, days[name]) for name in ("Summer Fair", "Quiz Night")]
+    html = listing(markup, days.items()) + "<section><h4>Our new roof</h4>2027-07-01</section>"
+    found = [
+        read_from(html, name, day, confidence=0.7) for name, day in (days | {"Our new roof": "2027-07-01"}).items()
+    ]
+    assert [event.title for event in events(html, found)] == list(days)
+
+
+def test_a_row_whose_date_was_not_understood_is_kept_in_a_confirmed_list():
+    markup = [marked(), marked("Quiz Night", "2027-07-12"), marked("Folk Club", "2027-07-14")]
+    html = listing(markup, [("Summer Fair", "July 9"), ("Quiz Night", "July 12"), ("Folk Club", "Coming up")])
+    assert [event.title for event in events(html)] == ["Summer Fair", "Quiz Night", "Folk Club"]
 
 
 def test_the_page_fills_in_the_rows_that_markup_leaves_out():

@@ -203,7 +203,15 @@ def test_page_text_stays_text(text):
     assert len(entries(event)) == 1
     assert len(written("table", event).splitlines()) == 2
     page = lxml.html.fromstring(written("html", event))
-    assert [len(page.xpath(path)) for path in ("//script", "//img", "//article", "//a")] == [1, 0, 1, 1]
+    assert [len(page.xpath(path)) for path in ("//script", "//img", "//article", "//h3/a")] == [1, 0, 1, 1]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.text("ab ,;é夏🎻^", min_size=60, max_size=200))
+def test_ics_lines_are_short_and_keep_their_text(title):
+    event = Event(id="e", title=f"a{title}z", start="2027-01-01")
+    assert max(map(len, written("ics", event).encode().split(b"\r\n"))) <= 75
+    assert entries(event)[0]["summary"] == event.title
 
 
 @pytest.mark.parametrize(

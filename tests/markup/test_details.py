@@ -9,6 +9,7 @@ from eventspider.extraction.details import MAX_DESCRIPTION, add_details, clean_t
 from eventspider.extraction.details.price import find_price
 from eventspider.items import Event, Location, Price
 from eventspider.page.document import Document
+from eventspider.page.layout import Span
 from eventspider.text.iso import Moment
 
 URL = "https://hall.example/events/"
@@ -33,6 +34,9 @@ def row(rest, **options):
     [
         ("CANCELLED: Spring Fair", "Spring Fair", "cancelled"),
         ("Canceled - Spring Fair", "Spring Fair", "cancelled"),
+        ("[AVLYST] Vårmarked", "Vårmarked", "cancelled"),
+        ("Fira de primavera (anul·lada)", "Fira de primavera", "cancelled"),
+        ("Lentemarkt - uitgesteld", "Lentemarkt", "postponed"),
         ("CANCELLED Spring Fair", "Spring Fair", "cancelled"),
         ("***CANCELLED*** Spring Fair", "Spring Fair", "cancelled"),
         ("Spring Fair (cancelled)", "Spring Fair", "cancelled"),
@@ -90,6 +94,16 @@ def test_a_status_word_can_belong_to_the_title(title):
         "<span>Abgesagt</span>",
         "<span>6 March</span><b>Cancelled</b>",
         "<p>Status: cancelled</p>",
+        "<p>March 6, 2027, 12:00 PM - CANCELLED</p>",
+        "<p>6 March</p><p>7pm (cancelled)</p>",
+        "<p>6 March cancelled due to snow</p>",
+        "<p>CANCELLED Saturday 6 March</p>",
+        "<p>Sa. 06.03.2027, 20 Uhr – abgesagt</p>",
+        "<p>6 mars à 20h, annulé</p>",
+        "<p>6 de marzo [CANCELADO]</p>",
+        "<p>3月6日（中止）</p>",
+        "<p>6 marzo, ore 21 - annullato</p>",
+        "<p>6.3. klo 19 (peruttu)</p>",
         "<p>We are sorry. This event has been cancelled.</p>",
         "<p>Spring Fair is cancelled due to snow</p>",
         "<p>Die Veranstaltung fällt leider aus.</p>",
@@ -100,6 +114,20 @@ def test_a_status_word_can_belong_to_the_title(title):
 )
 def test_a_badge_or_statement_cancels(rest):
     assert row(rest).status == "cancelled"
+
+
+@pytest.mark.parametrize("notice", [" - cancelled", "</td><td>Cancelled"])
+@pytest.mark.parametrize(("day", "status"), [(5, "scheduled"), (6, "cancelled")])
+def test_one_cancelled_performance_leaves_the_others_on(notice, day, status):
+    document = Document(
+        f"<h1>Spring Fair</h1><table><tr><td>5 March</td></tr><tr><td>6 March{notice}</td></tr></table>"
+    )
+    start = document.layout.text.index(f"{day} March")
+    event = EventCandidate(
+        method="model", title="Spring Fair", start=Moment(date(2027, 3, day)), spans={"date": Span(start, start + 7)}
+    )
+    add_details(event, document, document.root.find("body"), next(document.root.iter("h1")), single=True)
+    assert event.status == status
 
 
 def test_a_notice_beside_the_title_or_in_the_rows_class_counts():
@@ -118,6 +146,9 @@ def test_a_notice_beside_the_title_or_in_the_rows_class_counts():
         "<p>Last year's fair was <b>cancelled</b>, so we are all the more glad to be back on the green.</p>",
         "<p>Bei Regen: Veranstaltung fällt aus.</p>",
         "<p>雨天中止</p>",
+        "<p>3月6日（雨天中止）</p>",
+        "<p>6 March (cancelled if it rains)</p>",
+        "<p>Tickets for 6 March cannot be cancelled.</p>",
         "<span style='display: none'>Cancelled</span>",
         "<span class='badge w-condition-invisible'>Cancelled</span>",
     ],
@@ -162,6 +193,12 @@ def test_policies_conditions_and_hidden_badges_do_not(rest):
         "Site en maintenance",
         "En mantenimiento",
         "メンテナンス中",
+        "What's on",
+        "Upcoming Events",
+        "Veranstaltungskalender",
+        "Prochains événements",
+        "Próximos eventos",
+        "イベント一覧",
     ],
 )
 def test_closures_private_bookings_and_banners_are_not_events(title):
@@ -181,6 +218,8 @@ def test_a_title_is_judged_without_its_notice():
         "Private Lives",
         "Cookie Decorating",
         "Bike Maintenance",
+        "Current Events",
+        "Calendar Girls",
         "Closure in Moscow",
         "1984",
         "夏休み工作",

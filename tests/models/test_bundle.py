@@ -70,12 +70,7 @@ def test_a_model_of_other_features_is_refused(folder, capsys, trained, cause):
     assert cause in message and "`eventspider train`" in message
 
 
-def test_a_model_without_a_manifest_runs_on_the_features_of_its_time(folder, monkeypatch):
-    monkeypatch.setitem(bundle._BEFORE_MANIFESTS, "title", bundle._digest(MANIFEST["title"]))
-    assert len(events_with(folder)) == 4
-
-
-def test_a_model_without_a_manifest_is_refused_other_features(folder):
+def test_a_model_without_a_manifest_is_refused(folder):
     with pytest.raises(EventspiderError, match=r"the title model in .* it is in no manifest\.json"):
         bundle.run_model("title", {"x": table(1, {"new": 0})}, str(folder))
 

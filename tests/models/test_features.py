@@ -65,6 +65,22 @@ def test_shape(page):
     check(page, "shape", "Saturday 6 March 2027, 7:30pm", {"characters.in_date": 1, "characters.digit": 8 / 29})
 
 
+def test_marks_in_a_span_and_capitals_beside_it():
+    page = page_of("<p>6 March 2027</p><p>© Arts (Leeds)</p><p>Concert at Old Barn</p><p>Gala 19:30 Town Band</p>")
+    marks = {"first_mark.copyright": 1, "holds.opening": 1 / 2, "holds.closing": 1 / 2, "holds.colon": 0}
+    check(page, "shape", "© Arts (Leeds)", marks | {"capital_before": 0, "capital_after": 0})
+    check(page, "shape", "19:30", {"capital_before": 1, "capital_after": 1, "starts_digit": 1}, mention=True)
+    check(page, "shape", "Old Barn", {"capital_before": 0, "starts_lower": 0})
+
+
+def test_the_sites_name_is_told_from_the_pages_title():
+    head = '<title>Brass Gala | Elm Arts</title><a href="/">Elm Arts</a>'
+    page = page_of(f"{head}<h1>Brass Gala</h1><p>6 March 2027</p><p>© 2027 Elm Arts</p>")
+    names = ("covers.head_title_end", "covers.owner", "covers.home_link")
+    check(page, "agreement", "Elm Arts", dict.fromkeys(names, 1) | {"covers.head_title_start": 0})
+    check(page, "agreement", "Brass Gala", dict.fromkeys(names, 0) | {"covers.head_title_start": 1})
+
+
 def test_agreement(page):
     shared = {"words_in.head_title": 1, "words_in.url": 1 / 2, "words_in.own_link": 1 / 2, "words_in.rarity": 1 / 2}
     check(page, "agreement", "Brass Gala", shared | {"covers.head_title": 2 / 3, "log.copies": logged(2)})

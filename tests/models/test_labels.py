@@ -1,5 +1,6 @@
 """Finding labels among a page's spans, and what each step is taught from them."""
 
+from random import Random
 from urllib.parse import urlsplit
 
 import pytest
@@ -8,7 +9,8 @@ from support.spans import GALA, QUIZ, RIGHT, TWO_ROWS, options, ranking_at, span
 from eventspider.model.network import DATE, PLACE, TIME, TITLE
 from eventspider.model.ranking import STEPS
 from eventspider.training.data.fragments import FillerColumn, collect_fragments
-from eventspider.training.data.generated import generate
+from eventspider.training.data.generated import KINDS
+from eventspider.training.data.made_up_site import MadeUpSite
 from eventspider.training.data.pages import label_page
 from eventspider.training.data.records import with_defaults
 from eventspider.training.fit.targets import TARGETS
@@ -66,16 +68,23 @@ def test_a_title_that_the_page_words_differently_teaches_nothing():
     assert not labelled([GALA | {"title": "Spring Fair"}]).labels.weights[:, TITLE].any()
 
 
-def test_generated_pages_show_their_labels():
+@pytest.mark.parametrize("kind", KINDS)
+def test_generated_pages_show_their_labels(kind):
     fragments = collect_fragments([labelled([GALA, QUIZ])])
     assert (fragments.titles, fragments.venues) == ([["Brass Gala", "Pub Quiz"]], ["Riverside Hall", "Corn Exchange"])
-    fragments.streets = fragments.owners = fragments.prose = ["12 Call Lane"]
+    fragments.streets = fragments.prose = ["12 Call Lane"]
+    fragments.owners = ["Oldtown Rovers", "Newtown United"]
     fragments.menus = fragments.footers = [["About"]]
     fragments.columns = [FillerColumn(["Sold out"], style=0, offset=2)]
     for seed in range(5):
-        record = generate(fragments, seed)
+        record = kind(MadeUpSite(fragments, Random(seed)))
+        page, events = label_page(record), record["events"]
+        mentions = page.features.mentions
+        times = {f"{time:%H:%M}" for one in mentions for time in (one.time, *one.more_times) if time}
         assert urlsplit(record["url"]).hostname.endswith(".example")
-        assert {event["title"] for event in record["events"]} <= set(right_spans(label_page(record), TITLE))
+        assert {event["title"] for event in events} <= set(right_spans(page, TITLE))
+        assert {event["date"] for event in events} <= {str(one.day) for one in mentions}
+        assert {event["time"] for event in events} <= times | {None}
 
 
 def test_every_step_has_targets():
@@ -101,11 +110,16 @@ def test_the_right_value_in_another_row_is_neither_right_nor_wrong():
     assert (targets.tolist(), weights.tolist()) == ([1, 1, 1, 1], [True, False, False, True])
 
 
-@pytest.mark.parametrize(
-    ("events", "expected"), [([GALA, QUIZ], [[1], [1], [1]]), ([GALA], [[0], [1], [0]]), ([], [[], [0], []])]
-)
+def test_every_showtime_of_a_row_is_taught():
+    times = ["11:00", "13:15", "15:30", "19:30"]
+    html = TWO_ROWS.replace("<p>19:30</p>", f"<ul>{''.join(f'<li>{time}</li>' for time in times)}</ul>")
+    targets = taught("time", labelled([*(GALA | {"time": time} for time in times), QUIZ], html))
+    assert [targets.get(("Brass Gala", time)) for time in times] == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize(("events", "expected"), [([GALA, QUIZ], [[1], [1]]), ([GALA], [[1], [0]]), ([], [[0], []])])
 def test_the_page_steps_are_taught_its_kind(events, expected):
-    assert [taught(step, labelled(events)) for step in ("listing", "event_page", "multiple")] == expected
+    assert [taught(step, labelled(events)) for step in ("event_page", "multiple")] == expected
 
 
 def test_confidence_is_taught_whether_title_day_and_place_are_all_right():

@@ -14,6 +14,8 @@ def cut(html, how):
     [
         ("<p>Brass <b>Gala</b></p><p>Quiz</p>", Cut.BLOCK, ["Brass", "Gala", "Quiz"]),
         ("<p>Brass <b>Gala</b></p><p>Quiz</p>", Cut.LINE, ["Brass Gala"]),
+        ("<div>Oldtown</div><div>v</div><div>Newtown</div>", Cut.LINE, ["Oldtown v Newtown"]),
+        ("<table><tr><td>Altdorf<td>-<td>Neudorf<td>-<td>3</table>", Cut.LINE, ["Altdorf - Neudorf"]),
         ("<h2>Brass<br>Gala</h2><p>Pub<br>Quiz</p>", Cut.HEADING, ["Brass Gala"]),
         ("<p>Gala on 6 March 2027 in Oldtown</p>", Cut.REMAINDER, ["Gala", "Oldtown"]),
         ("<p>Lesung vom 6. März 2027</p>", Cut.REMAINDER, ["Lesung"]),

@@ -1,9 +1,10 @@
 """What each step makes of given scores. No trained step model is run."""
 
 import pytest
-from support.spans import RIGHT, TWO_ROWS, assert_row, logged, options, page_of, ranking_at, texts
+from support.spans import RIGHT, TWO_ROWS, assert_row, logged, options, page_of, ranking_at, span_of, texts
 
 from eventspider.model.predict import decide
+from eventspider.model.ranking.times import time_runs
 
 
 def drafted(html, *fields, is_list=True, **scores):
@@ -13,9 +14,9 @@ def drafted(html, *fields, is_list=True, **scores):
 
 
 @pytest.mark.parametrize("is_list", [True, False])
-def test_the_listing_step_sets_the_mode(is_list):
+def test_the_page_network_sets_the_mode(is_list):
     _, rows = ranking_at("title", page_of(TWO_ROWS), is_list)
-    assert_row(rows, 0, {"score.is_list": is_list, "score.page_logit.listing_step": 0.25 if is_list else -0.25})
+    assert_row(rows, 0, {"score.is_list": is_list, "score.page_logit.listing": 0.25 if is_list else -0.25})
 
 
 def test_each_row_gets_its_own_fields():
@@ -53,12 +54,50 @@ def test_a_further_likely_date_is_a_further_draft(score, days):
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "times"), [(2, 1, ["19:30", "20:00"]), (2, 0, ["19:30"]), (-2, -3, [None])]
+    ("later", "first", "second", "times"),
+    [
+        ("21:30", 2, 1, ["19:30", "21:30"]),
+        ("21:30", 2, 0, ["19:30"]),
+        ("21:30", -2, -3, [None]),
+        ("20:00", 2, 1, ["19:30"]),
+        ("20:30", 1, 2, ["20:30"]),
+    ],
 )
-def test_a_further_likely_time_is_another_showing(first, second, times):
-    scores = {("Brass Gala", "19:30"): first, ("Brass Gala", "20:00"): second}
-    found = drafted(TWO_ROWS, "title", "time", time=scores)
+def test_a_further_likely_time_is_another_showing_unless_it_is_near(later, first, second, times):
+    scores = {("Brass Gala", "19:30"): first, ("Brass Gala", later): second}
+    found = drafted(TWO_ROWS.replace("20:00", later), "title", "time", time=scores)
     assert [time for title, time in found if title == "Brass Gala"] == times
+
+
+def test_a_row_does_not_borrow_the_time_of_another():
+    scores = {("Brass Gala", "19:30"): 3, ("Pub Quiz", "19:30"): -0.5}
+    assert drafted(TWO_ROWS.replace("20:00", "TBA"), "time", time=scores) == [("19:30",), (None,)]
+
+
+def test_rows_may_share_a_time():
+    scores = {("Brass Gala", "19:30"): 3, ("Pub Quiz", "19:30"): 0.5}
+    assert drafted(TWO_ROWS.replace("20:00", "TBA"), "time", time=scores) == [("19:30",), ("19:30",)]
+
+
+def test_every_time_of_a_run_is_offered_and_needs_less():
+    times = ["11:00", "13:15", "15:30", "17:40", "20:20"]
+    html = f"<h1>Brass Gala</h1><p>6 March 2027</p><ul>{''.join(f'<li>{time}</li>' for time in times)}</ul>"
+    scores = {("Brass Gala", time): 0 for time in times} | {("Brass Gala", "11:00"): 2}
+    assert drafted(html, "time", time=scores) == [(time,) for time in times]
+
+
+def test_a_run_ends_where_the_times_stop_rising_or_the_column_changes():
+    page = page_of("<p>6 March 2027</p><ul><li>14:00</li><li>19:00</li><li>11:00</li></ul><p>12:00</p>")
+    spans = [span_of(page, time, mention=True) for time in ("14:00", "19:00", "11:00", "12:00")]
+    assert texts(page, time_runs(page)[spans]) == ["14:00", "14:00", "11:00", "12:00"]
+
+
+@pytest.mark.parametrize(("days", "count"), [((4, 6, 6), 3), ((6, 6), 1)])
+def test_a_table_of_dates_may_hold_a_day_twice(days, count):
+    html = "<h1>Brass Gala</h1>" + "".join(f"<p>{day} March 2027</p>" for day in days)
+    dates = {("Brass Gala", f"{day} March 2027"): 2 for day in days}
+    ranking, _ = ranking_at("time", page_of(html), False, title={"Brass Gala": 3}, date=dates)
+    assert len(ranking.drafts) == count
 
 
 def test_a_date_brings_its_own_time():
@@ -66,10 +105,12 @@ def test_a_date_brings_its_own_time():
     assert drafted(f"<h1>Brass Gala</h1><p>{when}</p>", "time", date={("Brass Gala", when): 4}) == [(when,)]
 
 
-@pytest.mark.parametrize(("score", "address"), [(-1.9, "12 Call Lane"), (-2.1, None)])
-def test_a_draft_gets_a_name_and_an_address_but_not_its_title(score, address):
+@pytest.mark.parametrize(
+    ("name", "score", "address"), [(1, -1.9, "12 Call Lane"), (1, -2.1, None), (4, -1, None), (4, 0.1, "12 Call Lane")]
+)
+def test_a_draft_gets_a_name_and_an_address_but_not_its_title(name, score, address):
     html = "<h1>Brass Gala</h1><p>6 March 2027</p><p>Old Barn</p><p>12 Call Lane</p>"
-    places = {("Brass Gala", "Brass Gala"): 5, ("Brass Gala", "Old Barn"): 1, ("Brass Gala", "12 Call Lane"): score}
+    places = {("Brass Gala", "Brass Gala"): 5, ("Brass Gala", "Old Barn"): name, ("Brass Gala", "12 Call Lane"): score}
     assert drafted(html, "venue", "address", place=places) == [("Old Barn", address)]
 
 

@@ -48,7 +48,7 @@ def test_training_is_seeded_and_its_models_are_used(tmp_path):
         run = eventspider("train", pages, "--out", tmp_path / name, "--folds", tmp_path / "folds", "--epochs", 12)
         assert run.returncode == 0, run.stderr
     written = {path.name: path.read_bytes() for path in (tmp_path / "a").iterdir()}
-    assert {"page.onnx", "title.onnx", "listing.onnx"} <= set(written)
+    assert {"page.onnx", "title.onnx", "wording.npz"} <= set(written)
     assert written == {path.name: path.read_bytes() for path in (tmp_path / "b").iterdir()}
     for folder in (tmp_path / "a", tmp_path / "folds" / "fold-0"):
         assert set(json.loads((folder / "manifest.json").read_text())) == {path.stem for path in folder.glob("*.onnx")}

@@ -20,6 +20,8 @@ def place(venue, address=None, /, nearby="", html="<p>Events", url="https://exam
         ("Room 4, City Hall, 12 Main St, Ambleside", "Room 4, City Hall", "12 Main St", "Ambleside"),
         ("Room 4, 2nd floor, City Hall, North Campus", "Room 4, City Hall", None, None),
         ("Where: The Fillmore", "The Fillmore", None, None),
+        ("📍 The Fillmore", "The Fillmore", None, None),
+        ("➡️ The Barn, 5 Mill Lane", "The Barn", "5 Mill Lane", None),
         ("Zeit: 30.04.2027, 19:00. Ort: Stadthalle", "Stadthalle", None, None),
         ("4:00 pm (Oak Room)", "Oak Room", None, None),
         ("The Fillmore. Doors at 7pm", "The Fillmore", None, None),
@@ -38,6 +40,8 @@ def place(venue, address=None, /, nearby="", html="<p>Events", url="https://exam
         ("The Orchard, 5 Home Gardens, Dartford, Kent DA1 1ED", "The Orchard", "5 Home Gardens", "Dartford"),
         ("https://zoom.example/j/123?pwd=456", None, None, None),
         ("Anaheim, CA", None, None, "Anaheim"),
+        ("12 Elm Street Suite 3100 Austin, TX 78752", None, "12 Elm Street Suite 3100", "Austin"),
+        ("924", "924", None, None),
     ],
 )
 def test_a_text_splits_into_name_address_and_city(text, name, address, city):
@@ -125,17 +129,49 @@ def test_an_online_event_has_no_city_or_zone():
     assert place("Zoom", nearby=", Salem, OR", html=FOOTER) == (Location(name="Zoom", online=True), None)
 
 
-@pytest.mark.parametrize("text", [None, "", "Venue: TBA", " - ", "未定", "© 2026 Leeds Arts"])
+@pytest.mark.parametrize(
+    "text", [None, "", "Venue: TBA", " - ", "未定", "© 2026 Leeds Arts", "+0800", "78752", "10.00 - 15.00"]
+)
 def test_no_place(text):
     assert place(text) == (None, None)
 
 
-def test_hints_stand_in_for_a_missing_place_only():
+def test_hints_stand_in_for_a_missing_place_or_city():
     hints = {"venue": "The Anchor", "address": "7 Wharf Street, Portland, ME"}
     location, zone = place(None, **hints)
     assert (location.name, location.address, zone) == ("The Anchor", "7 Wharf Street", "America/New_York")
     assert place("The Anchor", **hints)[0].address == "7 Wharf Street"
-    assert place("Opera House", **hints)[0] == Location(name="Opera House")
+    other, zone = place("Opera House", **hints)
+    assert (other.name, other.address, other.city, zone) == ("Opera House", None, "Portland", "America/New_York")
+    assert place("Opera House, Salem, OR", **hints)[0].city == "Salem"
+    assert place("Zoom", **hints) == (Location(name="Zoom", online=True), None)
+
+
+@pytest.mark.parametrize("room", ["Room 4b", "Main Auditorium", "2nd Floor", "Großer Saal", "Petite salle", "Sala 2"])
+def test_a_room_gets_the_users_venue(room):
+    location, zone = place(room, venue="The Anchor", address="7 Wharf Street, Portland, ME")
+    assert (location.name, location.address, zone) == (f"{room}, The Anchor", "7 Wharf Street", "America/New_York")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Sala Apolo", "Sala Apolo"),
+        ("Room 4, City Hall", "Room 4, City Hall"),
+        ("Room 4, 9 Oak Street", "Room 4"),
+        ("Room 4, Salem, OR", "Room 4"),
+    ],
+)
+def test_a_room_elsewhere_does_not(text, name):
+    assert place(text, venue="The Anchor", address="7 Wharf Street, Portland, ME")[0].name == name
+
+
+@pytest.mark.parametrize(
+    ("site", "name"),
+    [("Elm Library", "Room 2, Elm Library"), ("Elm Cyclists", "Room 2"), ("Elm Library | Read with us", "Room 2")],
+)
+def test_a_room_gets_the_sites_name_if_that_is_a_venues(site, name):
+    assert place("Room 2", html=f'<meta property="og:site_name" content="{site}"><p>Events')[0].name == name
 
 
 def test_the_users_zone_wins_and_picks_the_city():

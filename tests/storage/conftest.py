@@ -1,5 +1,6 @@
 import pytest
 from support.opensearch import Gateway, elasticsearch_url  # noqa: F401
+from support.two_sites import Nights
 
 from eventspider.storage import open_store
 
@@ -26,6 +27,18 @@ def crawl(store):
         return list(store.events())
 
     return crawl
+
+
+@pytest.fixture
+def nights(store):
+    return Nights(store)
+
+
+@pytest.fixture
+def sqlite_nights(tmp_path):
+    """For the variants of what `nights` tests on both stores."""
+    with open_store(tmp_path / "events.db") as store:
+        yield Nights(store)
 
 
 @pytest.fixture

@@ -66,10 +66,14 @@ def remembered(store):
     return hidden, vanished, store.all_wrappers(), store.forgotten(), store.reports(), browsers, store.sites()
 
 
-def test_it_is_listed_as_it_is_and_the_same_after_its_migration(old, capsys):
+def test_it_is_listed_as_it_is_and_the_same_after_its_migration(old, capsys, tmp_path):
+    files = [str(tmp_path / name) for name in ("events.html", "events.ics")]
     assert listed(old, capsys) == LISTING
     with open_store(old, create=False) as store:
-        assert store.backend.read_format() == 1
+        for command in (["publish", str(tmp_path / "site")], ["changes"], *(["events", "-O", name] for name in files)):
+            assert main([*command, "--store", old]) == 0
+        of_hall = list(store.events(Query(site="hall.example")))
+        assert of_hall and store.backend.read_format() == 1
         before = remembered(store)
         assert before[0] and before[2] and before[3]
         assert before[4:6] == ({"hall.example": [{"pages": 7}]}, ["club.example"])
@@ -78,6 +82,9 @@ def test_it_is_listed_as_it_is_and_the_same_after_its_migration(old, capsys):
     with open_store(old) as store:
         assert (store.backend.read_format(), remembered(store)) == (2, before)
         assert not store.backend.has_table("notes")
+        assert (list(store.events(Query(site="hall.example"))), store.changes()) == (of_hall, [])
+        revisions = store.revisions(event["id"] for event in LISTING)
+        assert {revisions[event["id"]].sequence for event in LISTING} == {0}
         assert [len(list(store.backend.find(table))) for table in ("venues", "dropped_wrappers")] == [3, 1]
 
 

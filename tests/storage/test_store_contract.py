@@ -9,7 +9,7 @@ from support.sightings import FIRST_NIGHT, page, show
 
 from eventspider.errors import EventspiderError
 from eventspider.items import Location, Price
-from eventspider.storage import Query, days, open_store
+from eventspider.storage import Query, days, open_store, rebuilding
 
 LIST = "https://hall.example/shows"
 
@@ -152,14 +152,14 @@ def test_only_one_worker_consolidates_at_a_time(store, target):
 
 def test_a_write_during_consolidation_is_not_missed(store, monkeypatch):
     store.write([page(LIST, show())])
-    cluster = days.cluster
+    cluster = rebuilding.cluster
 
     def write_meanwhile(*arguments):
         store.write([page("https://guide.example/", show())])
         return cluster(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(days, "cluster", write_meanwhile)
+        patch.setattr(rebuilding, "cluster", write_meanwhile)
         assert store.consolidate().sightings == 1
     assert store.consolidate().sightings == 2
 

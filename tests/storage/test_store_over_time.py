@@ -150,7 +150,10 @@ def test_a_forgotten_domain_is_removed_and_kept_out(crawl, store):
     assert (event.sources, event.description, event.location.address) == (["https://townhall.example/"], None, None)
     assert (store.sites(), store.all_wrappers(), store.reports()) == (["townhall.example"], {}, {})
     in_use = [table for table in TABLES if list(store.backend.find(table))]
-    assert in_use == ["pages", "sightings", "events", "identities", "forgotten_domains"]
+    derived = ["identities", "outlines", "revisions", "crawls", "spellings"]
+    assert in_use == ["pages", "sightings", "events", *derived, "forgotten_domains"]
+    assert "Their words" not in str([list(store.backend.find(table)) for table in TABLES])
+    assert store.backend.distinct("spellings", "site") == ["townhall.example"]
     store.unforget("hall.example")
     assert len(crawl(*pages)) == 4
     with pytest.raises(EventspiderError, match="not a domain"):

@@ -16,6 +16,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 FAST = {"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": False, "EVENTSPIDER_BROWSER": "none"}
+_VALIDATORS = ("ETag", "Last-Modified")
+_TRAVEL = "import datetime, time_machine; time_machine.travel(datetime.timedelta(days={})).start()"
 
 
 @dataclass
@@ -41,6 +43,7 @@ class Site:
         self.pages = dict(pages or {})
         self.fallback = fallback
         self.requests = []  # paths, in order of arrival
+        self.not_modified = []  # those that were answered with 304
         self.times = []
         self.headers = []
         self._server = _Server((host, 0), _Handler)
@@ -81,6 +84,10 @@ class _Handler(BaseHTTPRequestHandler):
         site.times.append(time.monotonic())
         site.headers.append(self.headers)
         reply = site.reply(self.path)
+        asked = (self.headers["If-None-Match"], self.headers["If-Modified-Since"])
+        if any(value and value == reply.headers.get(name) for name, value in zip(_VALIDATORS, asked, strict=True)):
+            reply = Reply(status=304, headers=reply.headers)
+            site.not_modified.append(self.path)
         time.sleep(reply.delay)
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         self.send_response(reply.status)
@@ -161,7 +168,7 @@ class Crawl:
 class RunningCrawl:
     """`scrapy crawl events` in `folder`, where the store is events.db. `arguments` become `-a` options."""
 
-    def __init__(self, url, folder, settings=None, output=None, **arguments):
+    def __init__(self, url, folder, settings=None, output=None, days_ahead=0, **arguments):
         handle, log = tempfile.mkstemp(".log", dir=folder)
         self._log = Path(log)
         self._feed = self._log.with_suffix(".jsonl")
@@ -172,6 +179,10 @@ class RunningCrawl:
         for name, value in (FAST | (settings or {})).items():
             command += ["-s", f"{name}={value}"]
         env = environment(SCRAPY_SETTINGS_MODULE="eventspider.settings")
+        if days_ahead:  # for the reading processes too
+            clock = Path(tempfile.mkdtemp(dir=folder))
+            (clock / "sitecustomize.py").write_text(_TRAVEL.format(days_ahead))
+            env["PYTHONPATH"] = os.pathsep.join(filter(None, [str(clock), env.get("PYTHONPATH")]))
         self.process = subprocess.Popen(command, cwd=folder, env=env, stdout=handle, stderr=handle)
         os.close(handle)
 

@@ -4,11 +4,12 @@ import numpy as np
 from support.layouts import FETCHED
 
 from eventspider.model.features import describe
-from eventspider.model.network import FIELDS, MODES, PAGE_LOGITS
+from eventspider.model.network import FIELDS, LISTING, MODES, PAGE_LOGITS
 from eventspider.model.ranking import STEPS, Ranking
+from eventspider.model.wording import load_wording
 from eventspider.model.words import load_words
 from eventspider.page.document import Document
-from eventspider.page.facts import read_facts
+from eventspider.page.facts import Facts
 from eventspider.page.hints import Hints
 
 GALA = {"title": "Brass Gala", "date": "2027-03-06", "time": "19:30", "places": ["Riverside Hall"]}
@@ -20,7 +21,7 @@ TWO_ROWS = """<h1>Diary</h1>
 
 def page_of(html, url="https://arts.example/"):
     document = Document(html, url, FETCHED)
-    return describe(document, read_facts(document, Hints()).mentions, load_words())
+    return describe(document, Facts(document, Hints()).mentions, load_words())
 
 
 def span_of(page, text, mention=False):
@@ -49,7 +50,9 @@ def ranking_at(name, page, is_list=True, **scores):
     The page network gives every span 0.
     """
     logits = np.zeros((page.span_count, len(MODES), len(FIELDS)), np.float32)
-    ranking = Ranking(page, logits, np.zeros(len(PAGE_LOGITS), np.float32))
+    page_logits = np.zeros(len(PAGE_LOGITS), np.float32)
+    page_logits[LISTING] = 1 if is_list else -1
+    ranking = Ranking(page, logits, page_logits, load_wording())
     for step in STEPS:
         rows = step.propose(ranking)
         if step.name == name:
@@ -57,7 +60,7 @@ def ranking_at(name, page, is_list=True, **scores):
         if step.name in FIELDS:
             given = [scores.get(step.name, {}).get(option, -9) for option in options(ranking, step.name)]
         else:
-            given = [1 if is_list else -1] * len(rows.values)
+            given = [1] * len(rows.values)
         step.choose(ranking, np.array(given, np.float32))
     raise KeyError(name)
 

@@ -1,8 +1,10 @@
 """From one example to a whole list, with the bundled rankers. The pages are made up, so this measures no accuracy."""
 
 import json
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import islice
+from unittest.mock import patch
 
 import pytest
 
@@ -10,9 +12,11 @@ from eventspider.extraction.inputs import Context, RawResponse
 from eventspider.extraction.options import Options
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.read import read
+from eventspider.extraction.sources import model
+from eventspider.model import predict
 from eventspider.page.document import Document
 from eventspider.site.examples import Example, ExampleEvent
-from eventspider.site.teaching import NotOnPage, propose_wrappers
+from eventspider.site.teaching import NotOnPage, partial, propose_wrappers
 from eventspider.site.wrappers.wrapper import Wrapper
 
 URL = "https://mill.example/whats-on"
@@ -118,6 +122,65 @@ def test_one_title_serves_many_dates_and_a_place_need_not_be_on_the_page():
     assert [(found.title, found.first_day, found.place_name) for found in events] == [
         ("Planning Board", day, "Town Hall") for day in days
     ]
+
+
+@pytest.mark.parametrize("row", ["<h3>{title}</h3><p>{day}</p>{clock}", "{clock}<h3>{title}</h3><p>{day}</p>"])
+def test_a_row_without_a_time_does_not_get_its_neighbours(row):
+    events = [replace(event(number), place=None) for number in range(6)]
+    events = [replace(one, time=None) if number in (1, 4) else one for number, one in enumerate(events)]
+    rows = (
+        row.format(title=one.title, day=f"{one.day:%d %B %Y}", clock=f"<i>{one.time:%H:%M}</i>" if one.time else "")
+        for one in events
+    )
+    html = page_of("".join(f"<div class=card>{one}</div>" for one in rows))
+    times = [found.start_time[:5] for found in events_of(html, taught(html, events[0]))]
+    assert times == ["19:30", "", "21:30", "19:30", "", "21:30"]
+
+
+def test_a_heading_gives_its_time_to_the_rows_below():
+    slots = {"14:00": range(3), "19:30": range(3, 6)}
+    card = "<div class=card><h3>{0.title}</h3><p>{0.day:%d %B %Y}</p></div>"
+    html = page_of(
+        "".join(
+            f"<section><h2>{clock}</h2>{''.join(card.format(event(number)) for number in numbers)}</section>"
+            for clock, numbers in slots.items()
+        )
+    )
+    events = events_of(html, taught(html, ExampleEvent(TITLES[0], event(0).day, time(14))))
+    assert [found.start_time[:5] for found in events] == ["14:00"] * 3 + ["19:30"] * 3
+
+
+@pytest.mark.parametrize("given", [0, 1])
+def test_only_the_rows_that_name_another_place_are_held_there(given):
+    places = ["Corn Exchange", "Mill Hall", "Mill Hall", "Riverside Studio", "Mill Hall", "Mill Hall"]
+    events = [replace(event(number), place=place) for number, place in enumerate(places)]
+    rows = "".join(
+        f"<div class=card><h3>{one.title}</h3><p class=when>{one.day:%d %B %Y}, {one.time:%H:%M}</p>"
+        + ("" if one.place == "Mill Hall" else f"<p class=venue>Venue: {one.place}</p>")
+        + "</div>"
+        for one in events
+    )
+    html = page_of(f"{rows}<footer><address>Mill Hall, 12 Bridge Street, Leeds</address></footer>")
+    html = html.replace("<title>What's on", "<title>What's on | Mill Hall")
+    assert [found.place_name for found in events_of(html, taught(html, events[given]))] == places
+
+
+@pytest.mark.parametrize(("confidence", "has_rules"), [(0.9, False), (0.4, True)])
+def test_doubtful_rules_yield_only_to_models_that_are_sure(monkeypatch, confidence, has_rules):
+    monkeypatch.setattr(partial, "rank", lambda name, readings, models: [0.1] * len(readings))
+    page = ParsedPage(Document(listing("cards", range(6)), URL, FETCHED), Options())
+    page.prediction.confidences = [confidence] * len(page.prediction.titles)
+    wrapper = next(propose_wrappers(page, Example(url=URL, site="", events=(event(0),))))
+    assert bool(wrapper.rules) == has_rules
+
+
+def test_teaching_runs_the_page_network_and_builds_its_candidates_once():
+    with (
+        patch.object(predict, "describe", wraps=predict.describe) as describe,
+        patch.object(model, "_scopes", wraps=model._scopes) as scopes,
+    ):
+        taught(listing("cards", range(6)), ExampleEvent(TITLES[0], event(0).day))
+    assert (describe.call_count, scopes.call_count) == (1, 1)
 
 
 def test_an_example_may_be_typed_loosely():

@@ -19,7 +19,7 @@ NEWS = "Our treasurer has published the annual accounts, and the committee thank
 
 def page(name, title, act, day="Saturday 6 March 2027, 7:30pm", venue="Corn Exchange", text="Tickets £12"):
     html = (
-        f"<html lang=en-GB><title>{title}: {act}</title><main><h1>{title}</h1><h2 class=act>{act}</h2>"
+        f"<html lang=en-GB><title>{title}</title><main><h1>{title}</h1><p class=act>{act}</p>"
         f"<p class=when>{day}</p><p class=venue>{venue}</p><p>{text}</p></main>"
     )
     return ParsedPage(Document(html, f"https://hall.example/events/{name}", FETCHED), Options())
@@ -59,3 +59,25 @@ def test_a_place_that_the_user_knows_replaces_only_the_place_that_it_corrected(n
 def test_a_news_post_is_no_event_unless_the_models_rejected_the_taught_page_too(mistakes, events):
     post = page("news", "Annual accounts published", "News", "12 November 2026", "By the editor", NEWS)
     assert len(gist(replace(taught("Ida Lune"), mistakes=mistakes, required=()), post)) == events
+
+
+@pytest.mark.parametrize(
+    ("mistakes", "text", "listed"),
+    [
+        ({MISSED: ""}, "Tickets £12", "Mill Hall"),
+        ({MISSED: ""}, "Tickets from the Old Chapel", "Old Chapel"),
+        ({"title": ""}, "Tickets from the Old Chapel", "Mill Hall"),
+    ],
+)
+def test_a_place_that_the_taught_page_named_serves_only_pages_that_name_it_too(mistakes, text, listed):
+    wrapper = taught("Ida Lune")
+    rules = {name: wrapper.rules[name] for name in ("title", "date")}
+    wrapper = replace(wrapper, rules=rules, required=(), loose=(), place="Old Chapel", mistakes=mistakes)
+    assert gist(wrapper, page("two", "Piano Recital", "Tom Reed", venue="Mill Hall", text=text))[0][2] == listed
+
+
+def test_the_midnight_in_a_dates_attribute_is_no_time():
+    own = page("one", "Organ Recital", "Ida Lune", "<time datetime=2027-03-06T00:00:00+01:00>Sat 6</time>")
+    example = Example(url=own.document.url, site="hall.example", events=(ExampleEvent("Ida Lune", date(2027, 3, 6)),))
+    (found,) = next(propose_wrappers(own, example)).find(own)
+    assert (found.start.day, found.start.time) == (date(2027, 3, 6), None)

@@ -192,7 +192,7 @@ def test_an_unchanged_site_keeps_its_wrappers_in_any_order(visitor, seed):
 
 def redesigned(number, marked=False):
     title = show(number)[0]
-    return detail(number, marked).replace(f">{title}</h1>", f'>Events</h1><h2 class="act">{title}</h2>')
+    return detail(number, marked).replace(f">{title}</h1>", f'>Event details</h1><h2 class="act">{title}</h2>')
 
 
 def test_markup_that_disagrees_sends_the_page_to_the_models(wrapped):

@@ -9,17 +9,15 @@ from eventspider.cli.reading_options import add_page_options, add_reading_option
 from eventspider.cli.store_option import add_store_option, store_from
 from eventspider.cli.teach.dialogue import discuss, show
 from eventspider.cli.teach.pages import check_source, find_page
-from eventspider.cli.teach.values import example_event
 from eventspider.errors import EventspiderError
 from eventspider.extraction.options import Options
 from eventspider.formats.wording import counted
 from eventspider.limits import PageSkipped
 from eventspider.records import PageCopy
-from eventspider.rereading import reread_site
+from eventspider.rereading import save_draft, start_draft
 from eventspider.site.drafts import Draft
-from eventspider.site.examples import Example, ExampleEvent
-from eventspider.site.recording import parse_copy
-from eventspider.site.wrappers.wrapper import in_use
+from eventspider.site.examples import ExampleEvent
+from eventspider.site.typed_examples import example_event
 from eventspider.storage import Store
 from eventspider.terminal import harmless
 
@@ -55,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     with store_from(args, create=True) as store:
         copy = find_page(args, store, options)
         try:
-            draft = _draft(store, copy, options)
+            draft = start_draft(store, copy, options)
             _apply_flags(draft, args, events)
             show(draft)
             is_wanted = args.yes or (_has_terminal() and discuss(draft))
@@ -89,12 +87,6 @@ def _check_flags(args: argparse.Namespace, events: list[ExampleEvent]) -> None:
         raise EventspiderError("readings are counted from 1")
 
 
-def _draft(store: Store, copy: PageCopy, options: Options) -> Draft:
-    blank = Example(url=copy.url, site=copy.site)
-    example = next((one for one in store.examples(copy.site) if one.id == blank.id), blank)
-    return Draft(parse_copy(copy, options), example, in_use(list(store.wrappers(copy.site).values()), copy.url))
-
-
 def _apply_flags(draft: Draft, args: argparse.Namespace, events: list[ExampleEvent]) -> None:
     if args.none:
         draft.set_no_events()
@@ -111,12 +103,6 @@ def _has_terminal() -> bool:
 
 
 def _save(store: Store, draft: Draft, copy: PageCopy, options: Options) -> None:
-    example, wrapper, _ = draft.preview
-    assert wrapper
-    replaced = [one for one in in_use(list(store.wrappers(example.site).values())) if one.id == wrapper.id]
-    is_from_this_copy = not replaced or wrapper.confirmed == copy.fetched_at.timestamp()
-    store.put_example(example, wrapper, copy if is_from_this_copy else store.example_copy(example.id))
-    pages = reread_site(store, example.site, options, [wrapper, *replaced], given=copy)
-    store.consolidate()
+    example, pages = draft.preview.example, save_draft(store, draft, copy, options)
     print(harmless(f"Saved example {example.id} in {store.name}, and corrected {counted(pages, 'page')}."))
     print(f"To take it back: eventspider examples undo {example.id}")

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 import sys
 
-from eventspider.cli.teach.values import example_event
 from eventspider.errors import EventspiderError
 from eventspider.formats import standard_output
 from eventspider.formats.table import event_cells, write_rows
 from eventspider.formats.wording import counted
 from eventspider.site.drafts import Draft
+from eventspider.site.typed_examples import example_event
 from eventspider.terminal import harmless
 
 _QUESTION = "[s]ave, another [r]eading, [a]dd an example, [n]ot this row, [q]uit? "

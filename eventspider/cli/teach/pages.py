@@ -5,8 +5,6 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
@@ -15,14 +13,15 @@ from eventspider.crawling.starts import start_from
 from eventspider.errors import EventspiderError
 from eventspider.extraction.options import Options
 from eventspider.limits import MAX_PAGE_BYTES
-from eventspider.page.calendars import is_feed
+from eventspider.page.bodies import format_of
 from eventspider.page.hints import Hints
 from eventspider.records import PageCopy
 from eventspider.saved import Source
 from eventspider.site.recording import with_options
 from eventspider.storage import Store
+from eventspider.storage.sites.example_pages import check_admitted, fetched_copy, new_copy, stored_copy
 from eventspider.terminal import harmless
-from eventspider.text.urls import clean_url, host_of, is_within, site_of
+from eventspider.text.urls import site_of
 
 
 def check_source(args: argparse.Namespace) -> None:
@@ -42,10 +41,10 @@ def check_source(args: argparse.Namespace) -> None:
 def find_page(args: argparse.Namespace, store: Store, options: Options) -> PageCopy:
     """Raises `EventspiderError`."""
     url = args.url or start_from(args.page, Hints()).url
-    _check_admitted(url, store)
-    stored = _stored_copy(url, store)
+    check_admitted(store, url)
+    stored = stored_copy(store, url)
     if args.url:
-        copy = _new_copy(url, site_of(url), _saved_html(args.page), args.fetched_at, stored)
+        copy = new_copy(url, site_of(url), _saved_html(args.page), args.fetched_at, stored)
     elif stored and not args.fetch:
         _note(f"Using the copy of {stored.url} from {stored.fetched_at.astimezone():%Y-%m-%d %H:%M}.")
         copy = stored
@@ -54,22 +53,10 @@ def find_page(args: argparse.Namespace, store: Store, options: Options) -> PageC
     return with_options(copy, options)
 
 
-def _stored_copy(url: str, store: Store) -> PageCopy | None:
-    return store.copy_of(url) or store.copy_of(clean_url(url) or url)
-
-
-def _new_copy(url: str, site: str, html: str, fetched_at: datetime | None, stored: PageCopy | None) -> PageCopy:
-    """A page that the store knows keeps its URL, site and hints."""
-    fetched_at, compressed = fetched_at or datetime.now(UTC), PageCopy.compress(html)
-    if stored:
-        return replace(stored, fetched_at=fetched_at, compressed=compressed)
-    return PageCopy(url=url, site=site, fetched_at=fetched_at, compressed=compressed)
-
-
 def _saved_html(path: str) -> str:
     page = next(Source(Path(path)).pages(), None)
-    if page is None or page.url or is_feed(page.body):
-        raise EventspiderError(f"{path} is a web archive or a calendar feed, and only a web page can be taught")
+    if page is None or page.url or format_of(page.body) != "html":
+        raise EventspiderError(f"{path} is a web archive or a feed, and only a web page can be taught")
     if len(page.body) > MAX_PAGE_BYTES:
         raise EventspiderError(f"{path} is larger than {MAX_PAGE_BYTES:,} bytes")
     return html_to_unicode(None, page.body)[1]
@@ -80,18 +67,10 @@ def _fetched_copy(typed: str, url: str, store: Store) -> PageCopy:
 
     _note(f"Fetching {url}")
     page = fetch_page(typed)
-    _check_admitted(page.url, store)
-    if is_feed(page.html):
-        raise EventspiderError(f"{url} is a calendar feed, and only a web page can be taught")
+    copy = fetched_copy(store, url, page.url, page.html)
     if page.lacked_browser:
         _note("The page seems to need a browser. To render it, install Chromium and eventspider's `render` extra.")
-    return _new_copy(page.url, site_of(url), page.html, None, store.copy_of(page.url))
-
-
-def _check_admitted(url: str, store: Store) -> None:
-    for domain in store.forgotten():
-        if is_within(host_of(url), domain):
-            raise EventspiderError(f"{domain} was forgotten: let it in again with `eventspider forget --undo {domain}`")
+    return copy
 
 
 def _note(text: str) -> None:

@@ -8,24 +8,25 @@ from contextlib import suppress
 from typing import Any
 from uuid import uuid4
 
-from playwright.async_api import Browser, Page
+from playwright.async_api import Browser
 from playwright.async_api import Error as PlaywrightError
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import Response
+from scrapy.http import HtmlResponse, Response
 from scrapy.settings import BaseSettings
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
-from eventspider.crawling.browser.rendering import RENDER, find_browser
+from eventspider.crawling.browser.rendering import CUT_SHORT, RENDER, find_browser
 from eventspider.crawling.browser.tunnel import Tunnel
+from eventspider.crawling.browser.visit import Visit
 from eventspider.crawling.downloader.addresses import AddressRule
 from eventspider.crawling.downloader.tls import VerifyingHandler
+from eventspider.middlewares import FETCHED
 
 _MAX_OPEN_PAGES = 4
 _MAX_BYTES = 50_000_000
-_NETWORK_IDLE_MILLISECONDS = 8_000
 _BLOCKED_RESOURCES = ("image", "font", "media")
 _FLAGS = [
     "--disable-background-networking",
@@ -69,11 +70,21 @@ class BrowserHandler(ScrapyPlaywrightDownloadHandler, VerifyingHandler):
         if not request.meta.get(RENDER):
             return await super().download_request(request)
         async with self._page_slots:
-            tunnel = Tunnel(self._rule, _MAX_BYTES)
+            tunnel, visit = Tunnel(self._rule, _MAX_BYTES), Visit(self._seconds / 2)
             try:
-                meta = self._meta(uuid4().hex, await tunnel.open())
+                meta = self._meta(uuid4().hex, await tunnel.open(), visit)
                 # On Windows, Playwright has an event loop of its own in another thread.
                 response = await self._maybe_future_from_coro(self._render(request.replace(meta=meta)))
+                if visit.snapshot and response.status == 200:
+                    request.meta.update({FETCHED: visit.fetched, CUT_SHORT: visit.is_cut_short})
+                    url, html = visit.snapshot
+                    return HtmlResponse(
+                        url,
+                        body=html.encode(errors="replace"),
+                        encoding="utf-8",
+                        headers=response.headers,
+                        request=request,
+                    )
                 return response.replace(request=request)
             finally:
                 tunnel.close()
@@ -81,17 +92,18 @@ class BrowserHandler(ScrapyPlaywrightDownloadHandler, VerifyingHandler):
 
     async def _render(self, request: Request) -> Response:
         await self._maybe_launch_browser()
+        seconds = 2 * self._seconds  # for the page, and for all that it loads
         try:
-            async with asyncio.timeout(self._seconds):
+            async with asyncio.timeout(seconds):
                 return await self._download_request(request)
         except TimeoutError:  # which Scrapy would retry
-            raise PlaywrightError(f"the page took more than {self._seconds:g} seconds") from None
+            raise PlaywrightError(f"the page took more than {seconds:g} seconds") from None
         finally:
             if wrapper := self.context_wrappers.get(request.meta["playwright_context"]):
                 with suppress(PlaywrightError):
                     await wrapper.context.close()
 
-    def _meta(self, context: str, proxy: str) -> dict[str, Any]:
+    def _meta(self, context: str, proxy: str, visit: Visit) -> dict[str, Any]:
         return {
             "playwright": True,
             "playwright_context": context,
@@ -103,7 +115,8 @@ class BrowserHandler(ScrapyPlaywrightDownloadHandler, VerifyingHandler):
                 "service_workers": "block",
             },
             "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded"},
-            "playwright_page_methods": [PageMethod(_wait_for_network_idle)],
+            "playwright_page_methods": [PageMethod(visit.explore)],
+            "playwright_page_init_callback": visit.listen,
         }
 
 
@@ -113,9 +126,3 @@ def launch_options(settings: BaseSettings) -> dict[str, Any]:
     given = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
     defaults = {"executable_path": find_browser(settings), "chromium_sandbox": not is_root}
     return defaults | given | {"args": [*_FLAGS, *given.get("args", ())]}
-
-
-async def _wait_for_network_idle(page: Page) -> None:
-    """Wait for the page's own requests to end. Some pages poll for ever."""
-    with suppress(PlaywrightError):
-        await page.wait_for_load_state("networkidle", timeout=_NETWORK_IDLE_MILLISECONDS)

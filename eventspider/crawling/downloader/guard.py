@@ -16,7 +16,7 @@ from eventspider.crawling.frontier.link import link_of
 from eventspider.crawling.store import StoreClient
 from eventspider.text.urls import is_within, site_of
 
-_MAY_LEAVE_HOST = ("start", "embed", "feed", "sitemap")
+_MAY_LEAVE_HOST = ("subscription", "start", "data", "embed", "feed", "sitemap")
 
 
 class GuardMiddleware:

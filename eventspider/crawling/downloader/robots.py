@@ -12,6 +12,7 @@ from scrapy.utils.misc import build_from_crawler
 from twisted.internet.defer import DeferredLock
 
 from eventspider.crawling.failures import RobotsUnreachable, is_ruled_out
+from eventspider.crawling.frontier.link import link_of
 from eventspider.text.urls import origin_of
 
 _MAX_BYTES = 512_000
@@ -27,7 +28,9 @@ class RobotsMiddleware(RobotsTxtMiddleware):
         """By origin: its rules, None if it has none, or the error or status that stood in the way."""
 
     async def robot_parser(self, request: Request) -> RobotParser | None:
-        """Raises `RobotsUnreachable`."""
+        """Raises `RobotsUnreachable`. A subscription has no rules to obey."""
+        if (link := link_of(request)) and link.role == "subscription":
+            return None
         origin = origin_of(request.url)
         if origin not in self._rules:
             lock = self._locks.setdefault(origin, DeferredLock())

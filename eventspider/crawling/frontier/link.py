@@ -11,11 +11,15 @@ if TYPE_CHECKING:
 
 META_KEY = "eventspider_link"
 
-Role = Literal["start", "known", "feed", "embed", "paging", "row", "sitemap", "likely", "other", "reread"]
+Role = Literal[
+    "subscription", "start", "known", "data", "feed", "embed", "paging", "row", "sitemap", "likely", "other", "reread"
+]
 
 ROLE_PRIORITY: dict[Role, int] = {
+    "subscription": 1100,  # a feed that is fetched as a calendar app would
     "start": 1000,
     "known": 500,  # had events in the last crawl
+    "data": 0,  # of a source, which is fetched at once and never queued
     "feed": 60,
     "embed": 60,  # a calendar in a frame
     "paging": 58,  # a list's next page, which gives more events than the page of one row

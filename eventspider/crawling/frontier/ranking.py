@@ -64,7 +64,9 @@ def find_outlinks(url: str, parsed: ParsedResponse, scope: CrawlScope) -> Iterat
     events = parsed.result.events
     is_embedded = site_of(url) not in scope.hosts
     hosts = (site_of(url),) if is_embedded else scope.hosts
-    yield from _row_outlinks(events, hosts, scope)
+    yield from row_outlinks(events, hosts, scope)
+    if parsed.next_page:
+        yield Outlink(parsed.next_page, "paging", ROLE_PRIORITY["paging"])
 
     is_list = parsed.result.kind == "multi" or is_embedded
     is_last_page = bool(events) and all(map(scope.is_beyond_horizon, events))
@@ -107,7 +109,8 @@ def word_score(words: str) -> int:
     return score
 
 
-def _row_outlinks(events: list[Event], hosts: tuple[str, ...], scope: CrawlScope) -> Iterator[Outlink]:
+def row_outlinks(events: list[Event], hosts: tuple[str, ...], scope: CrawlScope) -> Iterator[Outlink]:
+    """The own pages of the upcoming events, if they are on these hosts."""
     for event in events:
         target = _target(event.url) if event.url and scope.is_upcoming(event) else None
         if target and target.is_page and target.host in hosts:

@@ -9,7 +9,7 @@ from dataclasses import asdict
 from scrapy import Request
 from scrapy_redis.queue import FifoQueue
 
-from eventspider.crawling.browser.rendering import RENDER
+from eventspider.crawling.browser.rendering import RENDER, SHOWN
 from eventspider.crawling.frontier.link import META_KEY, Link
 from eventspider.errors import EventspiderError
 from eventspider.page.hints import Hints
@@ -18,7 +18,9 @@ logger = logging.getLogger(__name__)
 
 _META_KEYS = (
     RENDER,
+    SHOWN,
     "dont_cache",
+    "dont_retry",
     "retry_times",
     "redirect_reasons",
     "redirect_times",

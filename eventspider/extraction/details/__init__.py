@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from itertools import islice
+
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.details.content import EventContent
 from eventspider.extraction.details.links import first_image, page_url, row_url, shared_image, ticket_url
@@ -13,10 +16,11 @@ from eventspider.extraction.details.status import (
     may_state_status,
     split_status,
     stated_status,
+    status_beside_date,
 )
 from eventspider.items import Status
 from eventspider.page.document import Document
-from eventspider.page.layout import Element
+from eventspider.page.layout import Element, line_of
 from eventspider.text.normalize import clean
 
 __all__ = ["add_details", "clean_title", "is_event_title", "shorten", "split_status"]
@@ -26,6 +30,9 @@ _SHORTEST_PROSE = 50
 _SHORTEST_JAPANESE_PROSE = 20
 _PIECES_BEFORE_TITLE, _PIECES_AFTER_TITLE = 40, 200
 """On a detail page, a status counts only this near the title."""
+_MOST_DATES = 100
+_DATE_ROW = re.compile(r"\D{0,30}\d.{0,90}").fullmatch
+"""A short text with a number near its start."""
 
 
 def add_details(event: EventCandidate, document: Document, scope: Element, title: Element | None, single: bool) -> None:
@@ -33,7 +40,10 @@ def add_details(event: EventCandidate, document: Document, scope: Element, title
     content = EventContent(scope, title, single)
     lines = content.lines(content.title_at if single else 0)
     if event.status == "scheduled":
-        event.status = _status(content, lines, scope, event.title, single)
+        event.status = _status(content, lines, scope, event, single)
+        if event.status != "scheduled" and (others := _other_dates(event, document, scope)):
+            own = EventContent(scope, title, single, others)
+            event.status = _status(own, own.lines(), scope, event, single)
     event.description = event.description or _description(lines, event.title)
     if event.price is None:
         event.price = find_price([line.replace(event.title, "") for line in lines], _country(event, document))
@@ -57,7 +67,7 @@ def shorten(text: str) -> str:
     return text[: space if space > 0 else MAX_DESCRIPTION - 1] + "…"
 
 
-def _status(content: EventContent, lines: list[str], scope: Element, title: str, single: bool) -> Status:
+def _status(content: EventContent, lines: list[str], scope: Element, event: EventCandidate, single: bool) -> Status:
     pieces = content.pieces
     if single:
         start, end = max(content.title_at - _PIECES_BEFORE_TITLE, 0), content.title_at + _PIECES_AFTER_TITLE
@@ -72,7 +82,28 @@ def _status(content: EventContent, lines: list[str], scope: Element, title: str,
     ]
     states = [name.removeprefix("is-").rpartition("status-")[2].rpartition("--")[2] for name in classes.split()]
     noun = WORDS["event_nouns"][0]
-    return stated_status(line.replace(title, f"{noun} ") for line in (*lines, *badges, *states))
+    status = stated_status(line.replace(event.title, f"{noun} ") for line in (*lines, *badges, *states))
+    if status != "scheduled":
+        return status
+    return status_beside_date(
+        (line.replace(event.title, "") for line in lines), event.start.day.day if single else None
+    )
+
+
+def _other_dates(event: EventCandidate, document: Document, scope: Element) -> set[Element]:
+    """The rows in `scope` that are like the row of the event's date, as in a table of performances."""
+    if "date" not in event.spans:
+        return set()
+    row = document.layout.node_at(event.spans["date"].start).element
+    others: set[Element] = set()
+    while row is not scope and (parent := row.getparent()) is not None:
+        if row.tag in ("tr", "li") or row.get("class"):
+            alike = (
+                one for one in islice(parent, _MOST_DATES) if (one.tag, one.get("class")) == (row.tag, row.get("class"))
+            )
+            others.update(one for one in alike if one is not row and _DATE_ROW(line_of(one)))
+        row = parent
+    return others
 
 
 def _description(lines: list[str], title: str) -> str | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 from functools import lru_cache
 
 from eventspider.extraction.details.patterns import WORDS, either
@@ -18,7 +19,9 @@ _ASIDE = re.compile(either(WORDS["aside_names"]))
 class EventContent:
     """The visible text, links and images in an element. On a detail page, menus and related events are left out."""
 
-    def __init__(self, element: Element, title: Element | None, single: bool) -> None:
+    def __init__(
+        self, element: Element, title: Element | None, single: bool, left_out: Container[Element] = ()
+    ) -> None:
         self.pieces: list[str] = []
         """Text nodes as they are, and the gaps between them."""
         self.links: list[Element] = []
@@ -28,6 +31,7 @@ class EventContent:
         self.links_before_title = self.images_before_title = 0
         self._title = title
         self._single = single
+        self._left_out = left_out
         self._skipped = _SKIPPED_ON_DETAIL_PAGES if single else _SKIPPED_TAGS
         self._kept = {title, *title.iterancestors()} if title is not None else set()
         self._left = _MAX_ELEMENTS
@@ -47,7 +51,7 @@ class EventContent:
         self._left -= 1
         tag, style = element.tag, element.get("style", "")
         is_shown = self._left > 0 and tag not in self._skipped and not _is_hidden(element, style, self._single)
-        if not is_shown and element not in self._kept:
+        if (not is_shown or element in self._left_out) and element not in self._kept:
             return None
         if tag == "a":
             self.links.append(element)

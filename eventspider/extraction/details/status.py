@@ -35,6 +35,12 @@ _STATEMENT = Pattern(
     rf"(?:{_AUXILIARIES} ?|[ |*–—:{_OPEN}-]{{1,6}}))"
     rf"{_OFF}(?: ?$| ?[-–—:.,/|!！。{_CLOSE}]| ?{either(WORDS['after_status'])}{WORD_END})"
 )
+_AFTER_DATE = Pattern(
+    rf"(?:[-–—:|,/·•!{_OPEN}]|\d|\d ?[^\W\d]{{1,4}}\.?|\d \w+) ?{_OFF}"  # after a mark, a number, "7 p.m." or "6 March"
+    rf"(?:$|[!.{_CLOSE}]| [-–—|·•]| (?=\D*$){either(WORDS['after_status'])}{WORD_END})"  # a reason, but no new date
+)
+_BEFORE_DATE = Pattern(rf"^\W{{0,5}}{_OFF} (?:\w+[.,]* ){{0,2}}\d")
+_MAX_DATE_LINE = 90
 _CONDITION = Pattern(word(WORDS["conditions"]))
 _NOT_EVENT = Pattern(either(WORDS["not_events"]))
 
@@ -59,7 +65,7 @@ def split_status(title: str) -> tuple[str, Status]:
 
 
 def is_event_title(title: str) -> bool:
-    """False for closures, private bookings, cookie notices and a status that stands alone."""
+    """False for closures, private bookings, cookie notices, a calendar's own heading and a status that stands alone."""
     text = title[:_MAX_NOTICE].lower().strip(_EDGE + "[]()（）【】")
     return any(map(str.isalnum, text)) and not _NOT_EVENT.re.fullmatch(text) and not _NOTICE.re.fullmatch(text)
 
@@ -75,6 +81,17 @@ def stated_status(texts: Iterable[str]) -> Status:
         if may_state_status(lowered) and (found := _STATEMENT.re.search(lowered)):
             before, after = re.split("[.!。]", lowered[: found.start() + 1])[-1], lowered[found.end() - 1 :]
             if not _CONDITION.re.search(before + " " + re.split("[.!。]", after)[0]):
+                return _status(found)
+    return "scheduled"
+
+
+def status_beside_date(lines: Iterable[str], day: int | None) -> Status:
+    """The status in a short line such as "26 January, 12:00 - cancelled". With `day`, only in a line of that day."""
+    has_date = re.compile(r"\d" if day is None else rf"(?<![\d:])0?{day}(?![\d:])").search
+    for line in map(str.lower, lines):
+        if len(line) <= _MAX_DATE_LINE and may_state_status(line) and has_date(line):
+            found = _AFTER_DATE.re.search(line) or _BEFORE_DATE.re.search(line)
+            if found and not _CONDITION.re.search(line):
                 return _status(found)
     return "scheduled"
 

@@ -10,13 +10,17 @@ from eventspider.extraction.details import add_details, clean_title
 from eventspider.extraction.identity import assign_ids
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.resolve.confidence import score
+from eventspider.extraction.resolve.stated import stated_once, without_site_wide
 from eventspider.extraction.resolve.twins import BELIEVED, Twins, merge_twin, pair_up
+from eventspider.extraction.resolve.unmarked import discount
 from eventspider.extraction.showtimes import showtimes
-from eventspider.items import Event
+from eventspider.items import MARKED_METHODS, Event
 from eventspider.limits import check_count
 from eventspider.model.category import categorize
+from eventspider.page.headline import find_headline
 from eventspider.page.places import locate
 from eventspider.text.similarity import alike
+from eventspider.text.urls import is_same_page
 
 
 def resolve(candidates: list[EventCandidate], page: ParsedPage, event_page: float = 1.0) -> list[EventCandidate]:
@@ -25,14 +29,15 @@ def resolve(candidates: list[EventCandidate], page: ParsedPage, event_page: floa
     `event_page` is the probability that the page is about events.
     """
     least = page.options.min_confidence
-    marked = [candidate for candidate in candidates if candidate.method == "markup"]
+    marked = stated_once(candidates)
     found = [
         completed
         for candidate in candidates
-        if candidate.method != "markup" and (marked or candidate.confidence >= least)  # a weak one can back markup
+        if candidate.method not in MARKED_METHODS
+        if marked or candidate.confidence >= least  # a weak one can back markup
         for completed in _complete(candidate, page)
     ]
-    merged = _merge(marked, found, event_page) if marked else found
+    merged = _merge(marked, found, page, event_page) if marked else found
     confident = [candidate for candidate in merged if candidate.confidence >= least]
     check_count(len(confident), "events")
     return confident
@@ -51,12 +56,16 @@ def to_events(
     return events, uids
 
 
-def without_sidebars(marked: list[EventCandidate]) -> list[EventCandidate]:
-    """On a page that is named after one marked event, only that event and its parts."""
+def without_sidebars(marked: list[EventCandidate], url: str | None) -> list[EventCandidate]:
+    """On a page that is named after one marked event, only that event and its parts.
+
+    Where each of its dates has a page of its own, only the date of the page at `url`.
+    """
     main = [candidate for candidate in marked if candidate.support.is_headline]
     if len({candidate.title for candidate in main}) != 1 or main[0].support.has_parts:
         return marked
-    return main
+    own = [candidate for candidate in main if is_same_page(candidate.url, url)]
+    return own if own and all(candidate.url for candidate in main) else main
 
 
 def _complete(candidate: EventCandidate, page: ParsedPage) -> list[EventCandidate]:
@@ -68,7 +77,8 @@ def _complete(candidate: EventCandidate, page: ParsedPage) -> list[EventCandidat
         return []
     title, status = cleaned
     location, zone = locate(excerpt.venue, excerpt.address, excerpt.nearby, page.document, page.hints)
-    zone = zone or (excerpt.time and excerpt.time.zone) or excerpt.date.zone
+    written_zone = (excerpt.time and excerpt.time.zone) or excerpt.date.zone
+    zone = (written_zone or zone) if location and location.online else (zone or written_zone)
     first = replace(
         candidate, title=title, status=status, location=location, timezone=zone, recurrence=excerpt.date.recurrence
     )
@@ -80,10 +90,14 @@ def _complete(candidate: EventCandidate, page: ParsedPage) -> list[EventCandidat
     return copies
 
 
-def _merge(marked: list[EventCandidate], found: list[EventCandidate], event_page: float) -> list[EventCandidate]:
-    """Markup and the text's reading as one list. Neither is trusted alone."""
+def _merge(
+    marked: list[EventCandidate], found: list[EventCandidate], page: ParsedPage, event_page: float
+) -> list[EventCandidate]:
+    """What the page states as data and the text's reading as one list. Neither is trusted alone."""
+    if any(candidate.method == "embedded" for candidate in marked):
+        marked = without_site_wide(marked, found, find_headline(page.document) or "")
     is_list = len({candidate.title for candidate in found if candidate.confidence >= BELIEVED}) > 1
-    marked = marked if is_list else without_sidebars(marked)
+    marked = marked if is_list else without_sidebars(marked, page.document.url)
     twins, unmarked = pair_up(marked, found)
     if any(candidate.method == "wrapper" for candidate in found) and not _all_agree(marked, twins):
         return []  # the wrapper does not fit this page
@@ -91,8 +105,9 @@ def _merge(marked: list[EventCandidate], found: list[EventCandidate], event_page
     if not marked:
         return found
     score(marked, twins, unmarked, event_page)
+    discount(unmarked, marked, twins)
     for candidate, twin in twins.items():
-        merge_twin(candidate, twin)
+        merge_twin(candidate, twin, page.document)
     return _in_page_order(marked, twins, unmarked, found)
 
 
@@ -111,13 +126,20 @@ def _yield_to_taught(
 
 
 def _all_agree(marked: list[EventCandidate], twins: Twins) -> bool:
-    return all(candidate in twins and alike(candidate.title, twins[candidate].title) for candidate in marked)
+    """Embedded data may hold more events than the page shows."""
+    shown = (one for one in marked if one.method != "embedded" or (one.support.title_shown and one.support.is_headline))
+    return all(candidate in twins and alike(candidate.title, twins[candidate].title) for candidate in shown)
 
 
 def _in_page_order(
     marked: list[EventCandidate], twins: Twins, unmarked: list[EventCandidate], found: list[EventCandidate]
 ) -> list[EventCandidate]:
-    """The order of `found`, with each event that it lacks after the marked event before it."""
+    """The order of `found`, with each event that it lacks after the marked event before it.
+
+    One event's dates come in the order of time, as its title stands in no relation to them.
+    """
+    if len({candidate.title for candidate in marked}) == 1 and marked[0].support.is_headline:
+        return sorted(marked + unmarked, key=lambda candidate: candidate.start.wall)
     if all("title" in candidate.spans for candidate in marked):
         marked = sorted(marked, key=lambda candidate: candidate.spans["title"])
     ranks = {candidate: rank for rank, candidate in enumerate(found)}

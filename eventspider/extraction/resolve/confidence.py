@@ -1,49 +1,56 @@
-"""The confidence of a page's candidates once its markup and its text have been compared."""
+"""The confidence of marked events, once they have been compared with the page's text."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from math import exp
 
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.resolve.twins import BELIEVED, Twins
-from eventspider.text.iso import Moment
 from eventspider.text.normalize import letters
 from eventspider.text.similarity import alike
 
 WEIGHTS = {
-    "bias": -4.4,
+    "bias": -4.5,
     "title shown": 1.1,
     "day shown": 2.2,
-    "only other events' days shown": -1.6,
-    "headline": 1.0,
-    "in a sidebar": -2.5,
-    "place": 1.2,
+    "only its other days shown": -1.6,
+    "row of a confirmed list": 1.0,
+    "headline": 0.8,
+    "in a sidebar": -4.2,
+    "place": 1.4,
     "event page": 0.8,
     "page about something else": -2.0,
-    "models agree": 0.5,
-    "same title": 1.2,
+    "models agree": 0.9,
+    "same title": 1.4,
     "models disagree": -2.0,
-    "empty page": 3.0,
+    "models choose another day": -1.3,
+    "empty page": -0.5,
     "recipe": -4.0,
 }
 """Log-odds for a marked event's evidence. Common ones follow a logistic fit over sites; rare ones are set by rule."""
+EMBEDDED_CONFIDENCE = 0.8
+"""Not calibrated: the scripts of the labelled pages are emptied."""
 
 _NO_EVENT_PAGE = 0.2
-_MOST_RIVALS, _MOST_TITLES = 50, 100
-_UNMARKED_ROW = 0.5
-"""What is left of an unmarked row's confidence in a list whose other rows are marked."""
+_MOST_RIVALS = 50
 
 
 def score(marked: list[EventCandidate], twins: Twins, unmarked: list[EventCandidate], event_page: float) -> None:
-    """Set the confidence of the marked candidates, and lower that of the others where markup casts doubt on them."""
-    shows_any_day = any(candidate.support.day_shown for candidate in marked)
+    """Give each marked candidate the chance that its title, day and place are all right."""
+    shown_titles = {letters(candidate.title) for candidate in marked if candidate.support.day_shown}
     rivals = [other for other in unmarked[:_MOST_RIVALS] if other.confidence >= BELIEVED]
     for candidate in marked:
-        evidence = _evidence(candidate, twins.get(candidate), rivals, event_page, shows_any_day)
+        evidence = _evidence(candidate, twins.get(candidate), rivals, event_page, shown_titles)
         log_odds = sum(WEIGHTS[name] * value for name, value in evidence.items())
         candidate.confidence = round(1 / (1 + exp(-log_odds)), 3)
-    _discount(unmarked, marked, twins)
+        if _is_trusted_unseen(candidate, evidence):
+            candidate.confidence = max(candidate.confidence, EMBEDDED_CONFIDENCE)
+
+
+def _is_trusted_unseen(marked: EventCandidate, evidence: dict[str, float]) -> bool:
+    """Whether scripts may yet show it, and the page at worst says nothing of it."""
+    is_contradicted = marked.support.is_headline and evidence.get("models disagree")
+    return marked.support.may_await_scripts and not marked.support.is_aside and not is_contradicted
 
 
 def _evidence(
@@ -51,50 +58,30 @@ def _evidence(
     twin: EventCandidate | None,
     rivals: list[EventCandidate],
     event_page: float,
-    shows_any_day: bool,
+    shown_titles: set[str],
 ) -> dict[str, float]:
+    """`shown_titles`: those of the marked events whose day the page shows, as `letters`."""
     support = marked.support
+    if support.page_is_empty and twin is None:
+        return {"empty page": 1, "place": marked.has_place, "recipe": support.may_be_recipe}
     day_shown = support.day_shown or twin is not None
-    is_on_other_day = not day_shown and any(support.is_headline or alike(marked.title, one.title) for one in rivals)
+    has_shown_days = letters(marked.title) in shown_titles
+    is_listed = support.title_shown and len(shown_titles) > 1
+    own_rivals = [one for one in rivals if twin is None and (support.is_headline or alike(marked.title, one.title))]
     return {
         "bias": 1,
         "title shown": support.title_shown or twin is not None,
         "day shown": day_shown,
-        "only other events' days shown": shows_any_day and not day_shown,
+        "only its other days shown": not day_shown and has_shown_days,
+        "row of a confirmed list": is_listed and not (day_shown or has_shown_days),
         "headline": support.is_headline,
         "in a sidebar": support.is_aside,
-        "place": bool(marked.place or (marked.location and marked.location.online)),
+        "place": marked.has_place,
         "event page": event_page,
-        "page about something else": event_page < _NO_EVENT_PAGE and not (support.is_headline or support.page_is_empty),
+        "page about something else": event_page < _NO_EVENT_PAGE and not support.is_headline,
         "models agree": twin.confidence if twin else 0,
         "same title": twin is not None and letters(twin.title) == letters(marked.title),
-        "models disagree": is_on_other_day,
-        "empty page": support.page_is_empty,
+        "models disagree": bool(own_rivals) and not day_shown,
+        "models choose another day": max((one.confidence for one in own_rivals if one.method == "model"), default=0),
         "recipe": support.may_be_recipe,
     }
-
-
-def _discount(unmarked: list[EventCandidate], marked: list[EventCandidate], twins: Twins) -> None:
-    believed_twins = sum(twin.confidence >= BELIEVED for twin in twins.values())
-    is_mostly_marked = believed_twins >= max(2, sum(other.confidence >= BELIEVED for other in unmarked))
-    main = _own_event(marked)
-    titles: dict[Moment, list[str]] = defaultdict(list)
-    for candidate in twins:
-        titles[candidate.start].append(letters(candidate.title))
-    for candidate in unmarked:
-        if candidate.method == "taught":
-            continue
-        own = letters(candidate.title)
-        is_repeat = any(own in other or other in own for other in titles[candidate.start][:_MOST_TITLES])
-        if is_repeat or (main and not alike(candidate.title, main.title)):
-            candidate.confidence = 0
-        elif is_mostly_marked:
-            candidate.confidence *= _UNMARKED_ROW
-
-
-def _own_event(marked: list[EventCandidate]) -> EventCandidate | None:
-    """The one-day event whose own page this is. A longer one's page may list its parts."""
-    if not all(candidate.support.is_headline and candidate.support.day_shown for candidate in marked):
-        return None
-    main = marked[0]
-    return None if main.end and main.end.day > main.start.day else main

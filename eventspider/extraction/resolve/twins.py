@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from eventspider.extraction.candidate import EventCandidate
+from eventspider.page.document import Document
 from eventspider.text.normalize import letters
 from eventspider.text.similarity import alike
 
@@ -19,7 +20,8 @@ BELIEVED = 0.3
 _SURE = 0.5
 """The confidence from which a twin's title replaces one that the page does not show."""
 _MOST_TRIED = 100
-_ADDITION = re.compile(r" ?[-–—|•·@:(]")
+_LONGEST_MONTH = 12
+_SUBTITLE = re.compile(r" ?[-–—|•·@:(]")
 
 
 def pair_up(marked: list[EventCandidate], found: list[EventCandidate]) -> tuple[Twins, list[EventCandidate]]:
@@ -54,14 +56,18 @@ def _year_fits(marked: EventCandidate, other: EventCandidate) -> bool:
     return marked.support.day_shown or marked.start.day.year == other.start.day.year
 
 
-def merge_twin(marked: EventCandidate, twin: EventCandidate) -> None:
+def merge_twin(marked: EventCandidate, twin: EventCandidate, document: Document) -> None:
     """Fill the markup's gaps from the page, and let the page win where it does not show what the markup says."""
-    support, is_believed = marked.support, twin.confidence >= BELIEVED
-    if not support.title_shown and (twin.confidence >= _SURE or _is_main_part(twin.title, marked.title)):
+    is_believed = twin.confidence >= BELIEVED
+    if _has_better_title(twin, marked):
         marked.title = twin.title
-    if twin.place and (not marked.place or (is_believed and not support.place_shown)):
+    is_better = is_believed and bool(twin.place) and _has_better_place(twin, marked, document)
+    if is_believed and marked.method == "link" and marked.has_place:
+        _complete_link(marked, twin, is_better)
+    elif is_better or (twin.place and not marked.has_place):
         _take_place(marked, twin)
-    if is_believed and not support.time_shown and twin.start.time is not None and twin.start.day == marked.start.day:
+    has_time = twin.start.time is not None and twin.start.day == marked.start.day
+    if is_believed and has_time and not (marked.support.time_is_marked or marked.support.time_is_exact):
         _take_time(marked, twin)
     if twin.start == marked.start:
         marked.end = marked.end or twin.end
@@ -71,9 +77,38 @@ def merge_twin(marked: EventCandidate, twin: EventCandidate) -> None:
     marked.spans = twin.spans | marked.spans
 
 
-def _is_main_part(part: str, title: str) -> bool:
-    """Whether `title` is `part` with a subtitle or a line-up added."""
-    return title.casefold().startswith(part.casefold()) and bool(_ADDITION.match(title, len(part)))
+def _has_better_title(twin: EventCandidate, marked: EventCandidate) -> bool:
+    """Whether the marked title only adds the day to the twin's, or is not the one that the page shows."""
+    support = marked.support
+    is_start = marked.title.casefold().startswith(twin.title.casefold())
+    addition = marked.title[len(twin.title) :] if is_start else ""
+    if re.match(rf"\W\D{{0,{_LONGEST_MONTH}}}0?{marked.start.day.day}(?!\d)", addition) and twin.confidence >= BELIEVED:
+        return True
+    if support.title_shown or (support.is_headline and not alike(marked.title, twin.title)):
+        return False
+    return twin.confidence >= _SURE or bool(_SUBTITLE.match(addition))
+
+
+def _has_better_place(twin: EventCandidate, marked: EventCandidate, document: Document) -> bool:
+    """Whether the event's own text names a place, while the marked one is not shown or is only the site's seat."""
+    support = marked.support
+    if support.place_is_exact and not alike(twin.place or "", marked.place or ""):
+        return False
+    if support.place_shown and not (support.place_is_sites and _has_other_street(twin, marked)):
+        return False
+    span = twin.spans.get("venue") or twin.spans.get("address")
+    if span is None or twin.excerpt is None:
+        return letters(twin.place or "") != letters(document.meta.get("og:site_name", ""))
+    element = document.layout.node_at(span.start).element
+    return span.start >= document.layout.body_start and twin.excerpt.scope in (element, *element.iterancestors())
+
+
+def _has_other_street(twin: EventCandidate, marked: EventCandidate) -> bool:
+    """Without a street of its own, the twin's place may be a room of the marked one."""
+    if not (twin.excerpt and twin.excerpt.address and twin.location and marked.location):
+        return False
+    ours, theirs = marked.location.address, twin.location.address
+    return bool(ours and theirs and not alike(ours, theirs))
 
 
 def _take_place(marked: EventCandidate, twin: EventCandidate) -> None:
@@ -84,6 +119,18 @@ def _take_place(marked: EventCandidate, twin: EventCandidate) -> None:
         theirs.online |= bool(ours and ours.online)
         marked.location = theirs
         marked.timezone = twin.timezone or marked.timezone
+
+
+def _complete_link(linked: EventCandidate, twin: EventCandidate, is_better: bool) -> None:
+    """A link gives its place as one line, often the address alone. The page's text is better at names."""
+    ours, theirs = linked.location, twin.location
+    if not (ours and theirs and twin.place):
+        return
+    is_elsewhere = bool(ours.address and theirs.address and not alike(ours.address, theirs.address))
+    if not ours.address or (is_elsewhere and is_better):
+        _take_place(linked, twin)
+    elif not is_elsewhere and (theirs.address or is_better or linked.support.place_is_sites):
+        ours.name = (theirs.name if is_better else None) or ours.name or theirs.name
 
 
 def _take_time(marked: EventCandidate, twin: EventCandidate) -> None:

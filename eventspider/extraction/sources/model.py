@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from eventspider.extraction.candidate import NEARBY_CHARACTERS, EventCandidate, Excerpt
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.model.predict import Prediction
+from eventspider.page.document import Document
 from eventspider.page.layout import Layout, Node
 
 _CREDIBLE = 0.1
@@ -16,8 +17,12 @@ _PROSE_CHARACTERS = 600
 
 
 def model_candidates(page: ParsedPage) -> list[EventCandidate]:
-    """In page order, and at any confidence."""
-    layout, prediction = page.document.layout, page.prediction
+    """In page order, and at any confidence. They are built once for a page, so callers copy those that they change."""
+    return list(page.document.shared(_candidates, page.prediction))
+
+
+def _candidates(document: Document, prediction: Prediction) -> list[EventCandidate]:
+    layout = document.layout
     return [_candidate(layout, prediction, index, scope) for index, scope in enumerate(_scopes(layout, prediction))]
 
 

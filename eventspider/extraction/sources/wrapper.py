@@ -10,7 +10,7 @@ from eventspider.extraction.candidate import NEARBY_CHARACTERS, EventCandidate, 
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.sources.model import model_candidates
 from eventspider.items import Kind
-from eventspider.page.layout import Element, Layout
+from eventspider.page.layout import Element, Layout, Span
 
 REPEATED_TITLE = "repeated title"
 """The sign of change that `WrapperChecks` looks for."""
@@ -52,8 +52,12 @@ def fill_gaps(candidates: list[EventCandidate], page: ParsedPage, loose: tuple[s
     if any(lacks(excerpt, name) for excerpt in excerpts for name in loose):
         asks_place = "venue" in loose or "address" in loose
         titles = {candidate.title for candidate in candidates}
+        timed: dict[Span | None, str] = {
+            one.excerpt.time.span: one.title for one in candidates if one.excerpt and one.excerpt.time
+        }
         for candidate, twin in modelled_twins(candidates, model_candidates(page)).items():
-            _fill_time(candidate, twin)
+            if timed.get(twin.spans.get("time"), candidate.title) == candidate.title:  # not another row's time
+                _fill_time(candidate, twin)
             is_title = twin.excerpt is not None and twin.excerpt.venue in titles
             if asks_place and not is_title and (place is None or is_in_row(twin, candidate, page.document.layout)):
                 _fill_place(candidate, twin)

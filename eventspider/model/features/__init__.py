@@ -15,6 +15,7 @@ from eventspider.model.tree import Tree
 from eventspider.model.words import WordVectors
 from eventspider.page.dates import Mention
 from eventspider.page.document import Document
+from eventspider.page.layout import Layout
 
 BLOCK_GROUPS = {"element": blocks.element, "layout": blocks.layout}
 """The groups of features with a row for each block."""
@@ -81,9 +82,11 @@ class PageFeatures:
         return self.mentions[span - self.block_count]
 
 
-def describe(document: Document, mentions: list[Mention], words: WordVectors) -> PageFeatures:
-    """The features of a page that has some text."""
-    page = TokenizedPage(document, mentions, words)
+def describe(
+    document: Document, mentions: list[Mention], words: WordVectors, layout: Layout | None = None
+) -> PageFeatures:
+    """The features of a page that has some text, or of the part of it that `layout` holds."""
+    page = TokenizedPage(document, mentions, words, layout or document.layout)
     groups = BLOCK_GROUPS | SPAN_GROUPS | {"words": text.vectors}
     in_address = prefix_sums(page.in_address)
     return PageFeatures(

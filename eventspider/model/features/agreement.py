@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import re
+from functools import lru_cache
 from urllib.parse import unquote
 
 import numpy as np
 
-from eventspider.model.arrays import Array, group_ids, group_rank, group_size, look_up
+from eventspider.model.arrays import Array, distinct, group_ids, group_rank, group_size, look_up
 from eventspider.model.features.tokenized import TokenizedPage
+from eventspider.model.spans import Cut
 from eventspider.model.table import Table, log_table, table
 from eventspider.model.tokens import Tokens, tokenize_all
 
 _MAX_REFERENCE = 300
 _MAX_HOST = 40
 _STEM = 4
+_TITLE_SEPARATOR = re.compile(r" (?:[-–—/•·»«>~]|::) |[|｜]")
 
 
 def agreement(page: TokenizedPage) -> Table:
@@ -22,7 +26,7 @@ def agreement(page: TokenizedPage) -> Table:
     references = _reference_words(page)
     host_share = _host_share(page)
     by_word = {
-        **{name: look_up(words, hashes) >= 0 for name, words in references.items()},
+        **dict(zip(references, _are_among(hashes, list(references.values())), strict=True)),
         "own_link": _in_own_link(page),
         "rarity": 1 / group_size(group_ids(hashes)),
         "host": host_share > 0,
@@ -42,11 +46,26 @@ def agreement(page: TokenizedPage) -> Table:
     return table(page.span_count, features)
 
 
+def _are_among(hashes: Array, references: list[Array]) -> Array:
+    """[references, hashes]: whether the reference has the word."""
+    words = distinct(np.concatenate(references))
+    has_word = np.zeros((len(references), len(words) + 1), bool)  # column -1: any other word
+    for row, reference in zip(has_word, references, strict=True):
+        row[words.searchsorted(reference)] = True
+    return has_word.take(look_up(words, hashes), axis=1)
+
+
 def _reference_words(page: TokenizedPage) -> dict[str, Array]:
-    """The sorted word hashes of each text in which the page describes itself."""
+    """The word hashes of each text in which the page describes itself."""
     meta = page.document.meta
+    head_title = page.document.head_title[:_MAX_REFERENCE]
+    parts = _TITLE_SEPARATOR.split(head_title)
     texts = {
-        "head_title": page.document.head_title,
+        "head_title": head_title,
+        "head_title_start": parts[0],
+        "head_title_end": parts[-1] if len(parts) > 1 else "",
+        "owner": _text_of_last(page, (page.cuts & Cut.OWNER.value) > 0),
+        "home_link": _home_link_text(page),
         "og_title": meta.get("og:title", ""),
         "url": unquote(page.own_path).rpartition("/")[2],
         "headline": page.layout.blocks[page.headline].text,
@@ -55,7 +74,19 @@ def _reference_words(page: TokenizedPage) -> dict[str, Array]:
     }
     tokens, starts, ends = tokenize_all([text[:_MAX_REFERENCE] for text in texts.values()])
     ranges = zip(texts, *tokens.within(starts, ends), strict=True)
-    return {name: np.sort(tokens.hashes[first:last]) for name, first, last in ranges}
+    return {name: tokens.hashes[first:last] for name, first, last in ranges}
+
+
+def _text_of_last(page: TokenizedPage, spans: Array) -> str:
+    return page.layout.text[page.starts[spans][-1] : page.ends[spans][-1]] if spans.any() else ""
+
+
+def _home_link_text(page: TokenizedPage) -> str:
+    """The first text that links to the site's home page, which is usually the site's name."""
+    host = page.document.host.removeprefix("www.")
+    leads_home = np.array([not target or target.endswith(host) for target in page.targets])
+    blocks = np.flatnonzero(leads_home[page.tree.link] & (page.tree.link > 0))
+    return page.layout.blocks[blocks[0]].text if len(blocks) else ""
 
 
 def _host_share(page: TokenizedPage) -> Array:
@@ -63,12 +94,18 @@ def _host_share(page: TokenizedPage) -> Array:
     tokens = page.tokens
     labels = page.document.host.removeprefix("www.").replace("-", "").split(".")
     name = max(labels[:-1] or labels, key=len)[:_MAX_HOST]
-    substrings = np.sort(Tokens(name).hash(*np.triu_indices(len(name) + 1, 2)))
+    substrings = _substrings(name)
     sizes = tokens.ends - tokens.starts
     stems = tokens.hash(tokens.starts, tokens.starts + np.minimum(sizes, _STEM))
     has_word = look_up(substrings, tokens.hashes) >= 0
     has_stem = look_up(substrings, stems) >= 0
     return np.where(has_word, sizes, _STEM * has_stem) / max(len(name), 1)
+
+
+@lru_cache(maxsize=256)
+def _substrings(name: str) -> Array:
+    """The sorted hashes of those of two or more characters."""
+    return np.sort(Tokens(name).hash(*np.triu_indices(len(name) + 1, 2)))
 
 
 def _in_own_link(page: TokenizedPage) -> Array:

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from eventspider.model.arrays import prefix_sums
+from eventspider.model.arrays import distinct, prefix_sums
 from eventspider.model.cues import ELEMENT_CUES, WORD_CUES, link_cues, unpack_bits, word_cues
 from eventspider.model.features.tokenized import TokenizedPage
 from eventspider.model.table import Table, log_table, table, vector_table
@@ -30,7 +30,7 @@ def page_features(page: TokenizedPage) -> Table:
         "blocks": page.block_count,
         "characters": len(page.layout.text),
         "dates": len(days),
-        "distinct_days": len(np.unique(days)),
+        "distinct_days": len(distinct(days)),
         "times": (page.minutes >= 0).sum(),
         "addresses": page.is_address.sum(),
         "links": len(page.tree.targets),

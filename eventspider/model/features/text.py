@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from eventspider.model.arrays import Array, group_ids, group_size, log_scale
+from eventspider.model.arrays import Array, group_ids, group_size, log_scale, prefix_sums
 from eventspider.model.cues import WORD_CUES, unpack_bits
 from eventspider.model.features.tokenized import TokenizedPage
 from eventspider.model.spans import Cut
 from eventspider.model.table import Table, join_tables, log_table, table, vector_table
-from eventspider.model.tokens import DIGIT, OTHER, UNSPACED, UPPER
+from eventspider.model.tokens import DIGIT, LOWER, OTHER, UNSPACED, UPPER
 from eventspider.model.words import TRAITS
 
 MINUTES_A_DAY = 24 * 60
@@ -18,9 +18,9 @@ _ROLES = ("event", "end", "doors", "deadline", "sale", "published", "hours")
 _FIRST_WORDS = 24
 """Only so many of a span's words count for its cues and its vector."""
 _CUE_WORDS_BEFORE = 3
-_VECTOR_WORDS_BEFORE = 2
+_VECTOR_WORDS_BESIDE = 2
 _BEFORE_DIMENSIONS = 24
-_EDGE_DIMENSIONS = 12
+_EDGE_DIMENSIONS = 16
 _MARKS = {
     "colon": ":：",
     "stop": ".。…",
@@ -28,6 +28,9 @@ _MARKS = {
     "comma": ",、",
     "separator": "|–—-·•/",
     "currency": "$€£¥円",
+    "opening": "([（【「『«“„",
+    "closing": ")]）】」』»”",
+    "copyright": "©®™",
 }
 
 
@@ -68,6 +71,13 @@ def shape(page: TokenizedPage) -> Table:
         "characters": _character_shares(page, by_character),
         "words": page.per_word(page.word_sums(by_word)),
         "starts_upper": kinds[starts] == UPPER,
+        "starts_lower": kinds[starts] == LOWER,
+        "starts_digit": kinds[starts] == DIGIT,
+        "ends_digit": kinds[ends - 1] == DIGIT,
+        "capital_before": _is_capital_beside(page, page.first - 1, page.tokens.ends, starts - 1),
+        "capital_after": _is_capital_beside(page, page.last, page.tokens.starts - 1, ends),
+        "holds": _marks_inside(page),
+        "first_mark": _MARK_TABLE.take(codes[starts]),
         "last_mark": _MARK_TABLE.take(codes[ends - 1]),
         "mark_before": _MARK_TABLE.take(codes[np.maximum(starts - 2, 0)]),
         "mark_after": _MARK_TABLE.take(codes[ends]),
@@ -78,11 +88,26 @@ def shape(page: TokenizedPage) -> Table:
     return table(page.span_count, features)
 
 
+def _is_capital_beside(page: TokenizedPage, words: Array, word_edges: Array, gaps: Array) -> Array:
+    """Whether only the space at `gaps` parts each span from a capitalised word, so that it may cut a name short."""
+    if not len(word_edges):
+        return np.zeros(page.span_count, bool)
+    touches = (word_edges.take(words, mode="clip") == gaps) & (page.tokens.codes[gaps] == ord(" "))
+    return touches & page.is_capitalised.take(words, mode="clip")
+
+
+def _marks_inside(page: TokenizedPage) -> Table:
+    """How many marks of each kind a span holds, up to two."""
+    offsets = np.flatnonzero(page.tokens.kinds == OTHER)
+    totals = prefix_sums(_MARK_TABLE.values[page.tokens.codes[offsets]])
+    counts = totals[offsets.searchsorted(page.ends)] - totals[offsets.searchsorted(page.starts)]
+    return Table(np.minimum(counts, 2) / 2, _MARK_TABLE.schema)
+
+
 def _character_shares(page: TokenizedPage, by_character: dict[str, Array]) -> Table:
     """Per span, the share of its characters that have each property."""
-    totals = np.zeros((len(by_character), len(page.tokens.kinds) + 1), np.int32)
-    np.cumsum(list(by_character.values()), axis=1, out=totals[:, 1:])
-    counts = totals.take(page.ends, axis=1) - totals.take(page.starts, axis=1)
+    offsets = [has_property.nonzero()[0] for has_property in by_character.values()]
+    counts = np.array([found.searchsorted(page.ends) - found.searchsorted(page.starts) for found in offsets])
     return Table((counts / np.maximum(page.sizes, 1)).T, tuple(by_character))
 
 
@@ -128,6 +153,7 @@ def mention(page: TokenizedPage) -> Table:
         "has_time": minutes >= 0,
         "has_end_day": [m.end_day not in (None, m.day) for m in mentions],
         "has_end_time": [m.end_time is not None for m in mentions],
+        "running_on": [m.running_on is not None for m in mentions],
         "has_doors": [m.doors is not None for m in mentions],
         "only_doors": [m.doors is not None and m.doors == m.time for m in mentions],
         "has_more_times": [bool(m.more_times) for m in mentions],
@@ -154,15 +180,17 @@ def mention(page: TokenizedPage) -> Table:
 
 
 def vectors(page: TokenizedPage) -> Table:
-    """The mean vector of the span's words and of those just before it, and the vectors of its first and last word."""
+    """The mean vector of the span's words and of those on either side, and the vectors of its first and last word."""
     first, last = page.first, np.minimum(page.last, page.first + _FIRST_WORDS)
     totals = page.vector_sums
     counts = np.maximum(last - first, 1)[:, None].astype(np.float32)
     for_before, for_edges = totals[:, :_BEFORE_DIMENSIONS], totals[:, :_EDGE_DIMENSIONS]
-    before = np.maximum(first - _VECTOR_WORDS_BEFORE, 0)
+    before = np.maximum(first - _VECTOR_WORDS_BESIDE, 0)
+    after = np.minimum(page.last + _VECTOR_WORDS_BESIDE, len(totals) - 1)
     features = {
         "mean": vector_table((totals.take(last, axis=0) - totals.take(first, axis=0)) / counts),
-        "before": vector_table((for_before[first] - for_before[before]) / _VECTOR_WORDS_BEFORE),
+        "before": vector_table((for_before[first] - for_before[before]) / _VECTOR_WORDS_BESIDE),
+        "after": vector_table((for_edges[after] - for_edges[page.last]) / _VECTOR_WORDS_BESIDE),
         "first": vector_table(for_edges[np.minimum(first + 1, last)] - for_edges[first]),
         "last": vector_table(for_edges[last] - for_edges[np.maximum(last - 1, first)]),
     }

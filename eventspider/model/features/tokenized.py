@@ -13,6 +13,7 @@ from eventspider.model.tree import HEADINGS, build_tree
 from eventspider.model.words import VECTOR_SCALE, WordVectors
 from eventspider.page.dates import Mention
 from eventspider.page.document import Document
+from eventspider.page.layout import Layout
 from eventspider.page.places import find_addresses
 
 _H1 = cues.element_bits("<h1>")
@@ -21,9 +22,9 @@ _MAX_PATH = 300
 
 
 class TokenizedPage:
-    def __init__(self, document: Document, mentions: list[Mention], words: WordVectors) -> None:
+    def __init__(self, document: Document, mentions: list[Mention], words: WordVectors, layout: Layout) -> None:
         self.document = document
-        self.layout = layout = document.layout
+        self.layout = layout
         self.mentions = mentions
         self.words = words
         self.tree = build_tree(layout)
@@ -82,7 +83,7 @@ class TokenizedPage:
         edges = np.zeros(len(self.tokens.kinds), np.int8)
         edges[self.starts[spans]] = 1
         edges[self.ends[spans]] -= 1
-        return edges.cumsum() > 0
+        return edges.cumsum(dtype=np.int32) > 0
 
     def word_sums(self, by_word: Table) -> Table:
         """Per span, each feature's sum over its words."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from eventspider.model.arrays import Array
-from eventspider.model.ranking import confidence, dates, kind, listing, places, times, titles
+from eventspider.model.ranking import confidence, dates, kind, places, times, titles
 from eventspider.model.ranking.state import Drafts, Ranking
 from eventspider.model.table import Table
 
@@ -22,7 +22,6 @@ class Step(NamedTuple):
 
 
 STEPS = (
-    Step("listing", listing.propose_mode, listing.choose_mode),
     Step("title", titles.propose_titles, titles.choose_titles),
     Step("date", dates.propose_dates, dates.choose_dates),
     Step("time", times.propose_times, times.choose_times),

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
-from eventspider.model.arrays import Array, best_rival, group_ids, group_max, group_min, group_rank, group_size
+from eventspider.model.arrays import (
+    Array,
+    best_rival,
+    group_ids,
+    group_max,
+    group_min,
+    group_rank,
+    group_size,
+    group_sum,
+)
 from eventspider.model.features import PageFeatures
 from eventspider.model.features.text import MINUTES_A_DAY
 from eventspider.model.network import DATE, LOGIT_SCALE, TITLE
@@ -17,6 +26,7 @@ _SEEKS_TITLE = 0.08
 """The probability from which a date is proposed even if it is not among a title's nearest."""
 _WEAK_DATE, _FURTHER_DATE = -3.0, -1.3
 """The logits below which a title's best date is dropped, and its further ones."""
+_MIN_TABLE_ROWS = 3
 _WEAK_DRAFT = 0.08
 """The strength below which a draft is dropped."""
 
@@ -88,6 +98,7 @@ def choose_dates(ranking: Ranking, scores: Array) -> None:
     best_of_showing = group_rank(showing, -scores) == 0
     is_first = best_of_title & ((scores > _WEAK_DATE) | (owners == 0))  # the best title always gets a date
     is_further = (scores > _FURTHER_DATE) & best_of_showing & (best_of_day | (page.minutes[dates] >= 0))
+    is_further |= _is_second_row_of_day(ranking, scores, day, best_of_day)
     rivals = np.zeros(len(dates), np.float32)
     rivals[best_of_day] = best_rival(owners[best_of_day], scores[best_of_day], RULED_OUT)
 
@@ -98,3 +109,14 @@ def choose_dates(ranking: Ranking, scores: Array) -> None:
     drafts.date_rival = rivals[kept]
     strength = drafts.strength()
     ranking.drafts = drafts.take((strength > _WEAK_DRAFT) | (strength == strength.max()))
+
+
+def _is_second_row_of_day(ranking: Ranking, scores: Array, day: Array, best_of_day: Array) -> Array:
+    """Which dates repeat a day in a title's column of dates, as a matinee and an evening show do."""
+    page, dates = ranking.page, ranking.options
+    blocks = page.block[dates]
+    column = group_ids(ranking.owners * page.span_count + page.tree.column[blocks])
+    is_likely = scores > 0
+    is_in_table = group_sum(column, is_likely) >= _MIN_TABLE_ROWS
+    is_like_best = column == group_max(day, np.where(best_of_day, column, -1))
+    return is_likely & is_in_table & is_like_best & (page.minutes[dates] < 0)

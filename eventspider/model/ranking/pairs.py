@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from eventspider.model.arrays import Array, group_ids, group_max, group_min, group_rank, group_size, group_sum
+from eventspider.model.arrays import Array, distinct, group_ids, group_max, group_min, group_rank, group_size, group_sum
 from eventspider.model.features import PageFeatures
 from eventspider.model.network import FIELDS
 from eventspider.model.ranking.scores import SpanScores
@@ -23,17 +23,17 @@ def nearby_options(
         return shortlist, shortlist
     drafts = np.arange(len(anchors[0]))
     in_page_order = shortlist[page.starts[shortlist].argsort(kind="stable")]
-    options = [np.tile(shortlist[:best], (len(drafts), 1))]
+    options = [shortlist[None, :best].repeat(len(drafts), 0)]
     for anchor in anchors:
         following = page.starts[in_page_order].searchsorted(page.starts[anchor])
         options.append(in_page_order.take(following[:, None] + np.arange(-each_side, each_side), mode="clip"))
-    return distinct_pairs(page, (drafts[:, None], np.hstack(options)))
+    return distinct_pairs(page, (drafts[:, None], np.concatenate(options, 1)))
 
 
 def distinct_pairs(page: PageFeatures, *pairs: tuple[Array, Array]) -> tuple[Array, Array]:
     """Several sets of (drafts, spans) as one, sorted and without repeats. Each set's arrays are broadcast together."""
     keys = np.concatenate([(drafts * page.span_count + spans).ravel() for drafts, spans in pairs])
-    return np.divmod(np.unique(keys), page.span_count)
+    return np.divmod(distinct(keys), page.span_count)
 
 
 class _Pairs:
@@ -73,7 +73,7 @@ def _distance_features(scores: SpanScores, pairs: _Pairs) -> Table:
     }
     features = {
         "in_common": Table(np.log1p(sums[pairs.last] - sums[pairs.first]), FIELDS),
-        "between": Table(np.log1p((sums[pairs.high] - sums[pairs.low]).clip(0)), FIELDS),
+        "between": Table(np.log1p(np.maximum(sums[pairs.high] - sums[pairs.low], 0)), FIELDS),
         "log": log_table(counts),
     }
     return table(len(pairs.here), features)
@@ -128,7 +128,7 @@ def _patterns(page: PageFeatures, pairs: _Pairs, cells_passed: Array) -> Array:
     key = page.tree.path[pairs.here] * 4099 + page.tree.column[pairs.there]
     key = key * 3 + np.sign(pairs.offset)
     key = key * 64 + pairs.levels_up
-    return group_ids(key * 4 + cells_passed.clip(0, 3))
+    return group_ids(key * 4 + np.minimum(np.maximum(cells_passed, 0), 3))
 
 
 def _order_like_end_rows(page: PageFeatures, pairs: _Pairs, credible: Array) -> tuple[Array, Array]:

@@ -18,6 +18,8 @@ _LONG_LIST = 60
 _PLACE_CLASSES = element_bits("place", "address")
 _WEAK_PLACE, _FURTHER_PLACE = -2.5, -2.0
 """The logits below which the better of name and address is dropped, and the other."""
+_MAX_LAG = 3.5
+"""An unlikely name or address that is this far behind the other, in logits, belongs to another place."""
 
 
 def propose_places(ranking: Ranking) -> Table:
@@ -25,6 +27,7 @@ def propose_places(ranking: Ranking) -> Table:
     owners, places = ranking.set_options(*_pairs(ranking), PLACE)
     features = {
         "score": scores.features(places, PLACE),
+        "wording": ranking.wording_features(places),
         "shape": page.features("shape", places),
         "agreement": page.features("agreement", places),
         "cues": page.features("cues", places),
@@ -60,7 +63,8 @@ def choose_places(ranking: Ranking, scores: Array) -> None:
     is_the_title = page.value_id[places] == page.value_id[drafts.title[owners]]
     scores = np.where(is_the_title, _WEAK_PLACE, scores)
     is_address = page.is_address[places]
-    threshold = np.where(scores == group_max(owners, scores), _WEAK_PLACE, _FURTHER_PLACE)
+    best = group_max(owners, scores)
+    threshold = np.where(scores == best, _WEAK_PLACE, np.clip(best - _MAX_LAG, _FURTHER_PLACE, 0))
     chosen = (group_rank(2 * owners + is_address, -scores) == 0) & (scores > threshold)
     venues, addresses = chosen & ~is_address, chosen & is_address
     drafts.venue[owners[venues]] = places[venues]

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from eventspider.model.arrays import Array, group_ids, group_max, group_min, sigmoid
+from eventspider.model.arrays import Array, distinct, group_ids, group_max, group_min, sigmoid
 from eventspider.model.features import PageFeatures
-from eventspider.model.network import DATE, LOGIT_SCALE, PLACE, TIME, TITLE
+from eventspider.model.network import DATE, DETAIL, LIST, LISTING, LOGIT_SCALE, PAGE_LOGITS, PLACE, TIME, TITLE
 from eventspider.model.ranking.pairs import distance_features, pair_features
 from eventspider.model.ranking.scores import SpanScores
 from eventspider.model.table import Table, table
+from eventspider.model.wording import WORDING_FIELDS, WordingModel
 
 RULED_OUT = -12.0
 """The logit given to a ruled-out option. All others are clipped to its size."""
@@ -69,7 +71,6 @@ class Drafts:
 class Ranking:
     """One page on its way through `STEPS`. Each attribute below is set by a step."""
 
-    scores: SpanScores
     drafts: Drafts
     options: Array
     """The spans that the current step is scoring."""
@@ -80,7 +81,7 @@ class Ranking:
     multiple: float
     """The logits that the page is about events, and about several."""
 
-    def __init__(self, page: PageFeatures, logits: Array, page_logits: Array) -> None:
+    def __init__(self, page: PageFeatures, logits: Array, page_logits: Array, wording: WordingModel) -> None:
         self.page = page
         self.page_logits = page_logits
         self.logits = logits.clip(RULED_OUT, -RULED_OUT)
@@ -88,6 +89,21 @@ class Ranking:
         self.logits[page.minutes < 0, :, TIME] = RULED_OUT
         self.logits[~page.is_text, :, TITLE] = RULED_OUT
         self.logits[~page.is_text, :, PLACE] = RULED_OUT
+        self._wording = wording
+        self._wording_logits = np.full((page.span_count, len(WORDING_FIELDS)), np.nan, np.float32)
+
+    @cached_property
+    def scores(self) -> SpanScores:
+        """In the mode that the page network finds likelier."""
+        mode = LIST if self.page_logits[LISTING] > 0 else DETAIL
+        return SpanScores(self.page, self.logits, Table(self.page_logits[None], PAGE_LOGITS), mode)
+
+    def wording_features(self, spans: Array) -> Table:
+        """The text scorer's logits. Each span is scored once, when it is first asked for."""
+        new = distinct(spans[np.isnan(self._wording_logits[spans, 0])])
+        if len(new):
+            self._wording_logits[new] = self._wording.score([self.page.text_of(span) for span in new.tolist()])
+        return Table(self._wording_logits[spans] / LOGIT_SCALE, WORDING_FIELDS)
 
     def set_options(self, owners: Array, options: Array, field: int) -> tuple[Array, Array]:
         """Set the pairs of draft and span to score, and return them. In a list, other rows' cells are left out."""

@@ -16,6 +16,7 @@ _WEAK_TITLE = -2.5
 """The logit below which a list's further titles are dropped."""
 _NEIGHBOURS = {"second_before": -2, "before": -1, "after": 1, "second_after": 2}
 _MAX_LEAD = 4
+_WORDING_SHARE = 0.2
 
 
 def propose_titles(ranking: Ranking) -> Table:
@@ -27,8 +28,11 @@ def propose_titles(ranking: Ranking) -> Table:
         page.tree.common(blocks, page.block[date_before]), page.tree.common(blocks, page.block[date_after])
     )
     column = group_ids(page.tree.column[blocks] * (1 << len(Cut)) + page.cuts[titles])
-    scopes = {"block": blocks, "line": page.lines[blocks], "row": row}
-    leads = {name: logits - best_rival(scope, logits, RULED_OUT) for name, scope in scopes.items()}
+    wording = ranking.wording_features(titles)
+    column_wording = group_mean(column, wording.column("title"))
+    worded_logits = logits + _WORDING_SHARE * LOGIT_SCALE * (wording.column("title") + column_wording)
+    scopes = {"block": blocks, "line": page.lines[blocks], "row": row, "page": np.zeros_like(row)}
+    leads = {name: worded_logits - best_rival(scope, worded_logits, RULED_OUT) for name, scope in scopes.items()}
     counts = {
         "column_titles": group_size(column),
         "rank_in_row": group_rank(row, blocks),
@@ -36,6 +40,9 @@ def propose_titles(ranking: Ranking) -> Table:
     }
     features = {
         "score": scores.features(titles, TITLE),
+        "wording": wording,
+        "column_wording": column_wording,
+        "worded_logit": worded_logits / LOGIT_SCALE,
         "shape": page.features("shape", titles),
         "agreement": page.features("agreement", titles),
         "cues": page.features("cues", titles),

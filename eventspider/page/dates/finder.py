@@ -8,17 +8,25 @@ from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from eventspider.page.dates.context.attributes import add_attribute_days, fill_from_attributes
-from eventspider.page.dates.context.evidence import Evidence
+from eventspider.page.dates.context.evidence import evidence_of
 from eventspider.page.dates.context.headings import empty_cells, inherit_months, months_from_weekdays
+from eventspider.page.dates.context.neighbours import (
+    join_ends,
+    mark_running,
+    without_former_dates,
+    without_whole_day_times,
+)
 from eventspider.page.dates.context.order import settle_order
 from eventspider.page.dates.context.years import settle_years
 from eventspider.page.dates.grammar.days import find_days
 from eventspider.page.dates.grammar.fallback import read_leftovers
+from eventspider.page.dates.grammar.numeric import without_measurements
 from eventspider.page.dates.grammar.phrases import Phrase, find_phrases, masked
 from eventspider.page.dates.grammar.recurrence import find_recurrences
-from eventspider.page.dates.grammar.roles import role_of
+from eventspider.page.dates.grammar.roles import former_role, role_of
 from eventspider.page.dates.lexer.languages import needs_fallback
 from eventspider.page.dates.lexer.stacks import join_stacks
+from eventspider.page.dates.lexer.struck import skip_replaced
 from eventspider.page.dates.lexer.tokens import DateTokens
 from eventspider.page.dates.mention import Mention
 from eventspider.page.dates.written_day import WrittenDay
@@ -28,8 +36,6 @@ from eventspider.page.layout import Layout
 from eventspider.text.iso import ONE_DAY
 
 _LINKED = re.compile(r"[.,]?~?[-a&,]~?f{0,2}").fullmatch
-_LONGEST_LABEL = 20
-"""Characters in a label such as "End date:"."""
 _PROSE_TOKENS = 25
 """Tokens in a line that is a sentence rather than a row's label."""
 
@@ -39,7 +45,9 @@ def find_mentions(
 ) -> list[Mention]:
     """The mentions in `text`, which is `layout`'s text if there is a layout."""
     language = document.locale[0]
-    tokens = DateTokens(text, language)
+    tokens = DateTokens(text, language, layout)
+    if layout:
+        tokens.symbols = skip_replaced(tokens, layout, document.html)
     tokens.symbols = join_stacks(tokens, layout)
     fetched_at = document.fetched_at.astimezone(ZoneInfo(hints.timezone)) if hints.timezone else document.fetched_at
     fetched = fetched_at.date()
@@ -50,9 +58,10 @@ def find_mentions(
         days += read_leftovers(tokens, masked(tokens.symbols, days, "_"), language)
         days.sort(key=lambda written: written.first)
 
-    evidence = Evidence(document)
+    evidence = evidence_of(document)
     attributes = list(evidence.attribute_days(layout)) if layout else []
     settle_order(days, document, evidence, tokens.lexicon.languages, hints.date_order)
+    days = without_measurements(days, tokens, fetched.year)
     fill_from_attributes(days, attributes, tokens)
     inherit_months(days, tokens, layout)
     _share_years(days, tokens)
@@ -63,7 +72,8 @@ def find_mentions(
 
     phrases = find_phrases(tokens, days, recurrences)
     mentions = [mention for phrase in phrases if (mention := _mention(phrase, tokens, created, fetched))]
-    _add_ends(mentions)
+    mentions = without_whole_day_times(join_ends(without_former_dates(mentions, text), text))
+    mark_running(mentions, fetched)
     return add_attribute_days(mentions, attributes, layout) if layout and attributes else mentions
 
 
@@ -76,17 +86,6 @@ def _share_years(days: list[WrittenDay], tokens: DateTokens) -> None:
                 start.year, start.has_year = end.year - wraps, end.has_year
             elif start.year and not end.year:
                 end.year = start.year + wraps
-
-
-def _add_ends(mentions: list[Mention]) -> None:
-    """Give a start the end that is labelled below it."""
-    for start, end in pairwise(mentions):
-        if end.role != "end" or start.role not in (None, "event") or end.span.start - start.span.end > _LONGEST_LABEL:
-            continue
-        if start.day and end.day and end.day > start.day and not (start.end_day or start.recurrence):
-            start.end_day = end.day
-        if start.time is not None and start.end_time is None and end.day in (None, start.day, start.end_day):
-            start.end_time = end.time
 
 
 def _day(written: WrittenDay, today: date) -> date | None:
@@ -136,8 +135,11 @@ def _mention(phrase: Phrase, tokens: DateTokens, created: date | None, fetched: 
 def _role(tokens: DateTokens, phrase: Phrase) -> str | None:
     if phrase.clock and not phrase.start and phrase.clock.doors == phrase.clock.start:
         return "doors"
+    if phrase.start and (former := former_role(tokens, phrase.start.first)):
+        return former
     role = role_of(tokens, phrase.first, phrase.last)
-    return None if role == "hours" and phrase.start else role
+    is_misnamed = (role == "hours" and phrase.start) or (role == "end" and phrase.end)
+    return None if is_misnamed else role
 
 
 def _is_aside(tokens: DateTokens, phrase: Phrase) -> bool:

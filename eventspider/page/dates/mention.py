@@ -10,6 +10,8 @@ from eventspider.page.layout import Span
 OTHER_ROLES = frozenset({"published", "deadline", "sale", "hours"})
 """The roles of a date or time that is not an event's own."""
 NO_START_ROLES = OTHER_ROLES | {"end"}
+FORMER_ROLES = frozenset({"former", "moved"})
+"""The roles of a date that no longer holds. No finished mention has them."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -29,6 +31,8 @@ class Mention:
     """Further showtimes."""
     after_midnight: bool = False
     """The time was written as 24:00 or later, so it falls on the morning after `day`."""
+    running_on: dt.date | None = None
+    """The day of the fetch, if `day` is the last day of something that has begun: "until 14 March"."""
     recurrence: str | None = None
     """An RRULE value; `day` is then the next occurrence."""
     zone: str | None = None

@@ -23,7 +23,7 @@ _ZERO_LED_NUMBER = re.compile(r'(?<=":)\s{0,9}(0\d{1,9})(?=\s{0,99}[,}])')
 
 def read_jsonld(document: Document) -> list[Any]:
     """The objects of all blocks if one of them declares an event, since it may refer to the others."""
-    blocks = [tag.text for tag in document.root.iter("script") if tag.text and "ld+json" in tag.get("type", "").lower()]
+    blocks = [tag.text for tag in document.tags["script"] if tag.text and "ld+json" in tag.get("type", "").lower()]
     if not any(map(_EVENT_TYPE.search, blocks)):
         return []
     items: list[Any] = []

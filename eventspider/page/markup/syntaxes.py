@@ -94,7 +94,7 @@ def _modernise(element: Element, root: str | None) -> None:
 
 
 def _typed_events(document: Document, attribute: str) -> list[Element]:
-    typed = cast(list[Element], document.root.xpath(f"//*[@{attribute}]"))
+    typed = cast(list[Element], document.root.xpath(f"descendant-or-self::*/@{attribute}/.."))
     return [tag for tag in typed if any(is_event_type(term(name)) for name in tag.get(attribute, "").split())]
 
 

@@ -38,6 +38,11 @@ def plain(text: str) -> str:
     return clean(text)
 
 
+def is_placeholder(text: str) -> bool:
+    """Whether `text` only says that there is no value, as "N/A" does."""
+    return text.lower() in _PLACEHOLDERS
+
+
 def term(iri: str) -> str:
     """`Event` for `https://schema.org/Event` or `schema:Event`."""
     return iri.strip().rstrip("/").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2]
@@ -79,7 +84,7 @@ class Graph:
                     value = next(iter(listed(value.get("@value") or value.get(inner) or value.get("@id"))), None)
                     if isinstance(value, str) and inner == "name" and value.startswith(("_:", "#", "http")):
                         continue
-                if type(value) in (str, int, float) and (text := plain(str(value))).lower() not in _PLACEHOLDERS:
+                if type(value) in (str, int, float) and not is_placeholder(text := plain(str(value))):
                     return text
         return None
 

@@ -81,12 +81,15 @@ class _PagePlaces:
             place = Locality()
         elif location.name == place.city:
             location.name = None
+        may_be_here = not place.city or (own.address is not None and own.address.locality.city == place.city)
         if not place.city and not remote:
             place = own.fill_in(location, place)
         city = (given and _nearest(place, given)) or self._city(place)
         zone = resolve(location, place, city)
         if not (place or remote) and own.includes(location):
             zone = self._own_zone()
+        if may_be_here:
+            own.add_to_room(location)
         return (None if location == Location() else location), own.zone or zone
 
     def _city(self, place: Locality) -> City | None:

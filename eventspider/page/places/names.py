@@ -10,6 +10,7 @@ from eventspider.page.places.vocabulary import ROOM_WORDS, VENUE_WORDS, WORDS, a
 EDGES = " ,;:|·•/–—-@>»\n、：／"
 _NO_PLACE = frozenset(WORDS["no_place"])
 _ONLINE_FILLERS = frozenset(WORDS["online_fillers"])
+_ROOM_PARTS = ROOM_WORDS.union(WORDS["room_qualifiers"])
 _NOT_A_NAME = ("http://", "https://", "©", *(f"{word} " for word in WORDS["copyright_words"]))
 
 _LABELS = any_word(WORDS["labels"])
@@ -36,6 +37,10 @@ _NAME_ENDS = re.compile(
 )
 _PART_BREAK = re.compile(rf"(, (?!{any_word(WORDS['name_suffixes'])})|\n| [-–—|·•/@] |; )")
 _DANGLING = re.compile(rf"(?:^|[ ,]){any_word(WORDS['dangling_words'])}$")
+_FIGURES = re.compile(r"\+[\d:]+|(?:[\W_]*\d){5,}[\W_]*")
+"""A zone's offset, a postal code or opening hours. A venue may be named by a shorter number."""
+_ICONS = re.compile(r"^[\u2190-\u2bff\ue000-\uf8ff\U0001f300-\U0001faff\ufe0f\u200d ]+")
+"""Arrows, symbols, an icon font's characters and emoji."""
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -55,9 +60,20 @@ def is_room(name: str) -> bool:
     return not ROOM_WORDS.isdisjoint(_WORD.findall(name.lower()))
 
 
+def is_only_room(name: str) -> bool:
+    """Whether `name` names a room but no building: `Room 4b` or `Main Auditorium`, but not `Sala Apolo`."""
+    return is_room(name) and all(len(word) == 1 or word in _ROOM_PARTS for word in _WORD.findall(name.lower()))
+
+
 def is_venue(name: str) -> bool:
     """Whether `name` holds a word for a kind of venue."""
     return not VENUE_WORDS.isdisjoint(_WORD.findall(name.lower()))
+
+
+def has_label(text: str) -> bool:
+    """Whether `text` starts with a label such as `Where:`."""
+    label = _LABEL.match(text)
+    return label is not None and label[0].rstrip().endswith((":", "："))
 
 
 def without_label(text: str) -> str:
@@ -71,13 +87,14 @@ def without_label(text: str) -> str:
 
 def tidy_name(text: str) -> str | None:
     """What is left of a venue's text as a name, or None if that names nothing."""
+    text = _ICONS.sub("", text)
     if text.startswith(_NOT_A_NAME):
         return None
     if ending := _NAME_ENDS.search(text, 2):
         text = text[: ending.start()]
     name = _DANGLING.sub("", text.strip(EDGES).rstrip("(（").strip(EDGES)).strip(EDGES)
     name = _balanced(_main_parts(name[1:-1] if name.startswith("(") and name.endswith(")") else name))
-    if name.lower().strip(".") in _NO_PLACE or not any(map(str.isalnum, name)):
+    if name.lower().strip(".") in _NO_PLACE or not any(map(str.isalnum, name)) or _FIGURES.fullmatch(name):
         return None
     return name[:-1] if name.endswith(".") and name[-6:-1].isalpha() and name[-5:-1].islower() else name
 

@@ -14,7 +14,7 @@ from eventspider.page.hints import Hints
 from eventspider.page.layout import LINE_END, Element, iter_text
 from eventspider.page.places import gazetteer
 from eventspider.page.places.locality import Locality
-from eventspider.page.places.names import is_room
+from eventspider.page.places.names import is_only_room, is_room, is_venue
 from eventspider.page.places.regions import COUNTRIES_BY_LANGUAGE, COUNTRY_BY_ENDING, GENERIC_ENDINGS
 from eventspider.page.places.streets import read_addresses
 from eventspider.page.places.vocabulary import VENUE_WORDS
@@ -23,6 +23,7 @@ from eventspider.text.normalize import clean, letters
 FOOTER_PIECES = 120
 _LONGEST_PIECE = 300
 _LONGEST_ROOM_NAME = 25
+_LONGEST_VENUE_NAME = 40
 _STREET_START = 8
 """Two streets are the same if this many first letters and digits are."""
 _HEADING_LENGTH = 80
@@ -30,6 +31,7 @@ _SUMMARY_LENGTH = 400
 _CITY_IN_TITLE_POPULATION = 200_000
 _CITY_IN_NAME_POPULATION = 100_000
 _CAPITALISED = re.compile(r"\b[A-Z][^\W\d_]{3,}")
+_TAGLINE = re.compile(r"[|:·•]| [-–—] ")
 _PHONE = re.compile(r"(?<![\w+])\+ ?\(?([2-9][\d ()./-]{8,})")
 
 
@@ -63,13 +65,14 @@ class OwnVenue:
         return bool(own_city) and own_city != city and self._name.startswith(_bare(city))
 
     def fill_in(self, location: Location, place: Locality) -> Locality:
-        """The locality of a place that gives no city: the site's if the place is its own, or the one in its name.
+        """The locality of a place that gives no city.
 
+        That is the site's if the place is its own, or the one in its name, or else that of the user's address.
         A `location` that is named above the site's address also gets that street.
         """
         name, street, own = _bare(location.name), _bare(location.address), self.address
         if own and not (place.country or place.regions) and place.postal_code in (None, own.locality.postal_code):
-            if street and street[:_STREET_START] == _bare(own.street)[:_STREET_START]:
+            if street and _is_same_street(street, own.street):
                 return own.locality
             if not street and _is_within(name, own.heading):
                 location.address = " ".join(own.street.split())
@@ -81,12 +84,34 @@ class OwnVenue:
         if _is_within(name, self._name) and self._city:
             return Locality(city=self._city)
         before, _, last_word = (location.name or "").rpartition(" ")
-        return Locality(city=last_word) if before and self._is_near(last_word) else place
+        if before and self._is_near(last_word):
+            return Locality(city=last_word)
+        return replace(self._given_address.locality, postal_code=None) if self._given_address else place
+
+    def add_to_room(self, location: Location) -> None:
+        """Give a room in no named building the site's venue, if that is known by name."""
+        venue, own = self._venue, self.address
+        is_here = not location.address or (own is not None and _is_same_street(location.address, own.street))
+        if venue and location.name and is_here and is_only_room(location.name) and not is_only_room(venue):
+            location.name = f"{location.name}, {venue}"
+            if own and _is_within(_bare(venue), own.heading):
+                location.address = location.address or " ".join(own.street.split())
 
     @cached_property
     def address(self) -> OwnAddress | None:
         """The address that the user gave, or else the one at the foot of the page."""
-        return _last_address(f"{self._hints.venue or ''}\n{self._hints.address or ''}") or _last_address(self._footer)
+        return self._given_address or _last_address(self._footer)
+
+    @cached_property
+    def _given_address(self) -> OwnAddress | None:
+        return _last_address(f"{self._hints.venue or ''}\n{self._hints.address or ''}")
+
+    @cached_property
+    def _venue(self) -> str | None:
+        """The name that the user gave, or else the site's name if that is a venue's."""
+        site_name = clean(self._document.meta.get("og:site_name", ""))
+        is_plain = len(site_name) <= _LONGEST_VENUE_NAME and not _TAGLINE.search(site_name)
+        return self._hints.venue or (site_name if is_plain and is_venue(site_name) else None)
 
     @cached_property
     def countries(self) -> tuple[str, ...]:
@@ -154,6 +179,10 @@ class OwnVenue:
 def _bare(text: str | None) -> str:
     """Only the letters and digits, with `Saint` the same as `St`."""
     return letters(gazetteer.fold(text or ""))
+
+
+def _is_same_street(one: str, other: str) -> bool:
+    return _bare(one)[:_STREET_START] == _bare(other)[:_STREET_START]
 
 
 def _is_within(name: str, text: str) -> bool:

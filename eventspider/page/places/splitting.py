@@ -37,7 +37,7 @@ def split_place(text: str) -> PlaceParts:
     """The name, street and locality in a text."""
     text = without_label(text)
     address = next(iter(read_addresses(text)), None)
-    if not (address and address.locality.postal_code):
+    if not (address and address.locality.postal_code) or _has_code_before_state(address.locality):
         american = american_address(text)
         if american and not (address and american.start != address.start):
             address = american
@@ -62,6 +62,11 @@ def locality_after(text: str, after_street: bool) -> Locality:
         if later.city and (later.regions or later.postal_code or later.country):
             return later
     return place if place.postal_code else Locality()
+
+
+def _has_code_before_state(place: Locality) -> bool:
+    """US postal codes come last, so a number before such a city is a suite's."""
+    return place.code_first and bool(place.regions) and all(region.country == "US" for region in place.regions)
 
 
 def _round_address(text: str, address: StreetAddress) -> PlaceParts:

@@ -59,6 +59,9 @@ _REVERSED_LABEL = any_word(label[::-1] for label in WORDS["number_labels"])
 _BACKWARDS = re.compile(rf"(?:#| ?\.?(?i:{_REVERSED_LABEL})(?=[ ,]))?[ ,]{{0,3}}(?P<name>(?:[^\W\d]|[ .'’/·-])+)")
 """Matches the reversed text before a house number."""
 _PLACE_NEXT = re.compile(r"(?: [a-zA-Z])?[ ,|·•/\n–—-]{1,3}(?:[A-Z]{1,2}-|[A-Z][\w ]{2,20}, )?\d\d[\d -]\d")
+_FIGURES = re.compile(r"[\W\d]{100,}")
+"""A stretch without letters. Only a number in its last `_NUMBER_REACH` characters can be a house's."""
+_NUMBER_REACH = 40
 _LETTER = re.compile(r" [a-hA-H](?=[,\n]| \d|$)")
 
 
@@ -86,12 +89,16 @@ def is_street_name(name: str) -> bool:
 
 
 def _western_addresses(text: str) -> Iterator[StreetAddress]:
-    done = 0
-    for number in _NUMBER.finditer(text):
-        start, end = number.span()
-        if start >= done and (address := _number_first(text, start, end) or _number_last(text, start, end, done)):
+    done = position = 0
+    while number := _NUMBER.search(text, position):
+        start, position = number.span()
+        if start < done:
+            continue
+        if address := _number_first(text, start, position) or _number_last(text, start, position, done):
             done = address.locality.end
             yield address
+        elif figures := _FIGURES.match(text, position):
+            position = figures.end() - _NUMBER_REACH
 
 
 def _is_year(number: str) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from eventspider.extraction.options import Options
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.resolve import resolve
-from eventspider.items import Event
+from eventspider.items import MARKED_METHODS, Event
 from eventspider.records import PageCopy
 from eventspider.site.examples import Example, ExampleEvent
 from eventspider.site.recording import parse_copy
@@ -76,7 +76,7 @@ def _omits_too_much(events: Sequence[ExampleEvent], listed: Sequence[Event]) -> 
     """Small models stop after a few rows. Nor may an empty answer overrule the site's own markup."""
     sure = [event for event in listed if event.confidence >= _SURE]
     if not events:
-        return any(event.method == "markup" for event in sure)
+        return any(event.method in MARKED_METHODS for event in sure)
     days = {event.day for event in events}
     return sum(event.first_day not in days for event in sure) > max(_MOST_OMITTED, len(events))
 

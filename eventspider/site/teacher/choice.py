@@ -21,8 +21,8 @@ LEAST_DOUBT = 0.02
 REST_SECONDS = 7 * 24 * 3600
 """How long a page that has changed since its answer waits for the next question."""
 
-_LEAST_ERROR = {"markup": 0.0, "model": 0.15, "pattern": 0.25, "wrapper": 0.25, "taught": 0.15}
-"""By method, how often even a confident event is wrong."""
+_LEAST_ERROR = {"model": 0.15, "pattern": 0.25, "wrapper": 0.25, "taught": 0.15}
+"""By method, how often even a confident event is wrong. What a site states as data is taken to be right."""
 _ODD_ERROR = 0.25
 _EARLIEST_USUAL_TIME = "06:00"
 """How often an event is wrong that has no place, or that starts before this time."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from functools import cache
 
@@ -11,9 +12,8 @@ import numpy as np
 from eventspider.extraction.details import clean_title
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.sources.model import model_candidates
-from eventspider.model.arrays import Array, prefix_sums
-from eventspider.model.network import DATE, DETAIL, LIST, TITLE
-from eventspider.model.predict import span_chances
+from eventspider.model.arrays import Array, prefix_sums, sigmoid
+from eventspider.model.network import DATE, DETAIL, LIST, PLACE, TITLE
 from eventspider.page.layout import Node, Span
 from eventspider.site.wrappers.columns import PageColumns
 from eventspider.text.normalize import letters
@@ -53,6 +53,7 @@ DATE_FEATURES = (
 _KEY_LETTERS = 12
 """Titles that start with this many equal letters are taken for one, however they were cut."""
 _UNLIKELY = 0.05
+_MOST_PLACES = 30
 _LONG, _SHORT = 110, 3
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _FURNITURE = frozenset({"nav", "footer", "aside", "header"})
@@ -68,41 +69,43 @@ class CellScores:
         self.modelled = model_candidates(page)
         self.is_list = page.prediction.kind == "multi"
         self.event_page = page.prediction.event_page
-        self._block_starts = np.array(self.layout.starts)
-        spans, chances = span_chances(page.document, columns.mentions, page.options.models)
+        starts, ends, logits = page.prediction.spans
+        spans, chances = list(map(Span, starts.tolist(), ends.tolist())), sigmoid(logits)
         self._chances: dict[Span, Array] = {}
         """As [modes, FIELDS]. A date can have the same span as its block."""
         self._by_block = np.zeros((len(self.layout.blocks), *chances.shape[1:]), np.float32)
         for span, own in zip(spans, chances, strict=True):
             self._chances[span] = np.maximum(own, self._chances[span]) if span in self._chances else own
-        starts = np.array([span.start for span in spans], np.int64)
-        np.maximum.at(self._by_block, self.blocks_at(starts), chances)
+        np.maximum.at(self._by_block, self.columns.blocks_at(starts), chances)
         self._totals = prefix_sums(self._by_block.max(1))
         self._title_mass = [
             (spans[at], float(chances[at, :, TITLE].max()))
             for at in np.flatnonzero(chances[:, :, TITLE].max(1) > 2 * _UNLIKELY)
         ]
+        self._places = sorted({spans[at] for at in np.flatnonzero(chances[:, :, PLACE].max(1) > _UNLIKELY)})
         self._is_dated = np.zeros(len(self.layout.text) + 1, bool)
         for mention in columns.mentions:
             self._is_dated[mention.span.start : mention.span.end] = True
         self._keys: dict[str, int] = {}
+        self.chance = cache(self._chance)
         self.text = cache(self._text)
         self.title_key = cache(self._title_key)
         self.dates = np.array([self._date(index) for index in range(len(columns.mentions))], np.float32)
 
-    def chance(self, field: int, span: Span) -> float:
+    def _chance(self, field: int, span: Span) -> float:
         """The page network's chance that exactly this span is a title, date, time or place."""
         return float(self._chances[span][:, field].max()) if span in self._chances else 0.0
 
-    def blocks_at(self, offsets: Array) -> Array:
-        return (self._block_starts.searchsorted(offsets, "right") - 1).clip(0)
+    def places_in(self, stretch: Span) -> list[tuple[float, Span]]:
+        """The spans there that may be places, each with its chance."""
+        first, last = (bisect_left(self._places, (offset,)) for offset in stretch)
+        return [(self.chance(PLACE, span), span) for span in self._places[first : min(last, first + _MOST_PLACES)]]
 
     def sum_between(self, field: int, starts: Array, ends: Array) -> Array:
         """The chances of the blocks that lie wholly between each two offsets, added up."""
         totals = self._totals[:, field]
-        return (
-            totals[self.blocks_at(np.maximum(starts, ends))] - totals[self.blocks_at(np.minimum(starts, ends)) + 1]
-        ).clip(0)
+        first, last = self.columns.blocks_at(np.minimum(starts, ends)), self.columns.blocks_at(np.maximum(starts, ends))
+        return np.maximum(totals[last] - totals[first + 1], 0)
 
     def key_of(self, title: str) -> int:
         return self._keys.setdefault(letters(title)[:_KEY_LETTERS], len(self._keys))

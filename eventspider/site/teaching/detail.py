@@ -25,7 +25,9 @@ def for_detail_page(taught: TaughtPage, wrapper: Wrapper, event: EventCandidate)
         return None
     if headings:
         event = replace(event, title=layout.read(headings[0]), spans=event.spans | {"title": headings[0]})
-    working = RuleTester(taught.page, "single").page_rules(row_targets(event), None)
+    tester, targets = RuleTester(taught.page), row_targets(event)
+    working = tester.page_rules(targets, None)
+    working["date"] = [rule for rule in working["date"] if not tester.mistimes(rule, targets.get("time"))]
     working["venue"] = [rule for rule in working.get("venue", []) if not _cuts_prose(rule)]
     rules = {name: found[0] for name, found in working.items() if found}
     if not {"title", "date"} <= rules.keys():

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cache
 
 from eventspider.errors import EventspiderError
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.parsed import ParsedPage
+from eventspider.items import Location
 from eventspider.page.layout import Span
+from eventspider.page.places import locate
 from eventspider.site.examples import ExampleEvent
 from eventspider.site.teaching.search import PageSearch
 from eventspider.site.wrappers.columns import Column, PageColumns
@@ -43,6 +46,7 @@ class TaughtPage:
         for event in events:
             check_shown(event, self.search)
         self.columns = PageColumns(page.document.layout, page.facts.mentions)
+        self.location = cache(self._location)
 
     def locate(self, event: ExampleEvent) -> EventCandidate:
         """The event where its title and day stand nearest to each other."""
@@ -72,6 +76,10 @@ class TaughtPage:
                 found.spans["venue"] = min(places, key=apart)
                 found.excerpt.venue = page.layout.read(found.spans["venue"])
         return found
+
+    def _location(self, venue: str | None, address: str | None) -> Location:
+        """What these texts would become as an event's place."""
+        return locate(venue, address, "", self.page.document, self.page.hints)[0] or Location()
 
     def pins(self, located: list[EventCandidate]) -> tuple[Pin, ...]:
         """`located` has a candidate for each of the events."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
 
@@ -13,9 +14,10 @@ from eventspider.site.teaching.cells import CellScores
 from eventspider.site.teaching.detail import for_detail_page
 from eventspider.site.teaching.locate import TaughtPage
 from eventspider.site.teaching.places import PlaceReading, PlaceReadings
-from eventspider.site.teaching.ranker import PLACES_MODEL, ROWS_MODEL, rank
+from eventspider.site.teaching.ranker import ROWS_MODEL, rank
 from eventspider.site.teaching.row_features import row_features
-from eventspider.site.wrappers.induce.fitting import events_by_row, fit_times
+from eventspider.site.wrappers.induce.closest import KnownEvents
+from eventspider.site.wrappers.induce.fitting import fit_times
 from eventspider.site.wrappers.induce.readings import RowReading, row_readings
 from eventspider.site.wrappers.rules import Rule
 from eventspider.site.wrappers.wrapper import MOST_ROW_KINDS, Wrapper
@@ -24,6 +26,8 @@ from eventspider.text.similarity import alike
 
 _DOUBTFUL = 0.5
 """The ranker's score below which the models' own reading goes first, if it has the example."""
+_SURE = 0.6
+"""The mean confidence that the models' own reading needs for that."""
 _CREDIBLE = 0.1
 """The confidence from which the models' time for a row is a hint."""
 _WHOLE_LISTS = 3
@@ -47,7 +51,7 @@ class Generaliser:
         first = self._events[0]
         ranked = self._ranked_rows(first)
         by_models = replace(self._blank, pins=self._taught.pins(list(map(self._taught.locate, self._events))))
-        if not ranked or (ranked[0][0] < _DOUBTFUL and self._models_have(first)):
+        if not ranked or (ranked[0][0] < _DOUBTFUL and self._models_are_sure_of(first)):
             yield by_models
         for number, (_, reading) in enumerate(ranked):
             for places in self._ranked_places(reading, first)[: 1 if number else _PLACE_READINGS]:
@@ -76,12 +80,14 @@ class Generaliser:
         """First those that give the most of the examples their places."""
         if not event.place:
             return [_BY_MODELS]
-        options, features = PlaceReadings(self._scores, reading, event.place).propose(self._search.find(event.place))
-        scores = rank(PLACES_MODEL, features, self._options.models)
-        others = (other for other in self._events if other is not event and other.place)
-        known = {row: other.place for other in others if (row := self._row_of(reading, other)) is not None}
-        faults = [sum(not alike(one.places[row] or "", place or "") for row, place in known.items()) for one in options]
-        return [options[at] for at in sorted(range(len(options)), key=lambda at: (faults[at], -scores[at]))]
+        options = PlaceReadings(self._taught, self._scores, reading).ranked(reading.own_row, event.place)
+        others = (other for other in self._events if other is not event)
+        known = {row: one.place for one in others if one.place and (row := self._row_of(reading, one)) is not None}
+
+        def faults(option: PlaceReading) -> int:
+            return sum(not alike(option.places[row].written.text or "", place) for row, place in known.items())
+
+        return sorted(options, key=faults)
 
     def _row_of(self, reading: RowReading, event: ExampleEvent) -> int | None:
         on_day = np.flatnonzero(np.isin(reading.dates.mentions, self._search.days(event.day))).tolist()
@@ -129,7 +135,7 @@ class Generaliser:
     def _rules(self, reading: RowReading, example: EventCandidate, places: PlaceReading) -> dict[str, Rule]:
         rules = {"title": reading.title.rule, "date": reading.date.rule}
         credible = [one for one in self._scores.modelled if one.confidence > _CREDIBLE]
-        known = events_by_row(self._columns, reading, credible)
+        known = KnownEvents(self._columns, credible).by_row(reading)
         if "time" in example.spans and all(one.start.time != example.start.time for one in known[reading.own_row]):
             known = [[] for _ in known]  # the models err alike on all rows
             known[reading.own_row] = [example]
@@ -139,6 +145,7 @@ class Generaliser:
             rules["venue"] = places.column.rule
         return rules
 
-    def _models_have(self, event: ExampleEvent) -> bool:
-        listed = (one for one in self._scores.modelled if one.confidence >= self._options.min_confidence)
-        return any(one.start.day == event.day and alike(one.title, event.title) for one in listed)
+    def _models_are_sure_of(self, event: ExampleEvent) -> bool:
+        listed = [one for one in self._scores.modelled if one.confidence >= self._options.min_confidence]
+        has_event = any(one.start.day == event.day and alike(one.title, event.title) for one in listed)
+        return has_event and fmean(one.confidence for one in listed) >= _SURE

@@ -1,33 +1,34 @@
-"""The ways to give each row its place, from the example's, and the features by which they are ranked."""
+"""The ways to give each row its place, from the example's."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import log1p
-
-import numpy as np
+from statistics import fmean
 
 from eventspider.extraction.sources.wrapper import is_in_row, modelled_twins
 from eventspider.model.network import PLACE
 from eventspider.page.layout import Span
-from eventspider.page.places import is_online
-from eventspider.site.teaching.cells import TEXT_FEATURES, CellScores
-from eventspider.site.teaching.ranker import Features
-from eventspider.site.teaching.row_features import named, with_differences
+from eventspider.site.teaching.cells import CellScores
+from eventspider.site.teaching.locate import TaughtPage
+from eventspider.site.teaching.place_features import PlaceDescriber, PlaceSource, RowPlace, Written
+from eventspider.site.teaching.ranker import PLACES_MODEL, Features, rank
 from eventspider.site.wrappers.columns import PageColumns
-from eventspider.site.wrappers.induce.lists import Pairs, pairings, text_columns
+from eventspider.site.wrappers.induce.lists import Pairs, row_pairings, text_columns
 from eventspider.site.wrappers.induce.readings import RowReading, distance
 from eventspider.site.wrappers.rows import titled_rows
-from eventspider.site.wrappers.rules import ANYWHERE
-from eventspider.text.normalize import letters
-from eventspider.text.similarity import alike
 
 _MOST_OCCURRENCES = 3
+_MOST_COLUMNS = 16
+_MOST_ROWS = 40
+"""How many rows round the example are judged."""
 _LONGEST_LEAD = 10
 """How many characters may be left before the place in its cell."""
-_RELATIVE = ("place: chance", "place: exact chance", "rows with a cell", "agrees with the models", "cells' worth")
+_OWN_PLACE_BONUS = 0.05
+"""Where the example's place and the one that a row names are about as likely, the row's own says more."""
+_CHOICES = ((False, True), (True, True), (True, False))
+"""Of `asks_models` and `has_default`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,146 +39,111 @@ class PlaceReading:
     asks_models: bool
     has_default: bool
     """With a default, the models' place counts only where it stands in the row."""
-    places: tuple[str | None, ...]
+    places: tuple[RowPlace, ...]
     """What each row then gets."""
 
 
 class PlaceReadings:
-    def __init__(self, scores: CellScores, reading: RowReading, place: str) -> None:
-        """`place` is the example's."""
-        self._scores, self._place, self._own = scores, place, reading.own_row
-        self._anchors = reading.anchors
+    """For one reading of a list's rows."""
+
+    def __init__(self, taught: TaughtPage, scores: CellScores, reading: RowReading) -> None:
+        self._taught, self._scores, self._anchors = taught, scores, reading.anchors
         self._rows = rows = titled_rows(scores.columns, reading.titles, reading.dates)
         twins = modelled_twins(rows, scores.modelled)
-        self._modelled = [twins[row].written_place if row in twins else None for row in rows]
-        self._in_row = [
-            found if found and is_in_row(twins[row], row, scores.layout) else None
-            for row, found in zip(rows, self._modelled, strict=True)
-        ]
+        self._in_row = [row in twins and is_in_row(twins[row], row, scores.layout) for row in rows]
+        self._modelled = PlaceSource("models", {at: Written.of(twins.get(row)) for at, row in enumerate(rows)})
 
-    def propose(self, occurrences: list[Span]) -> tuple[list[PlaceReading], list[Features]]:
-        """The distinct readings, and their features. `occurrences` are those of the example's place."""
-        found: dict[tuple[str | None, ...], list[PlaceReading]] = defaultdict(list)
-        for column in (None, *self._columns(occurrences)):
-            for asks_models, has_default in ((False, True), (True, True), (True, False)):
-                reading = self._reading(column, asks_models, has_default)
-                found[reading.places].append(reading)
-        common = self._describe_example(occurrences)
-        features = [self._describe(simplest) | common for simplest, *_ in found.values()]
-        return [max(equals, key=_generality) for equals in found.values()], with_differences(features, _RELATIVE)
+    def ranked(self, own: int, place: str) -> list[PlaceReading]:
+        """The distinct readings, by how many rows they are expected to get right. The row `own` is at `place`."""
+        sources = self._sources(own, place)
+        judged = self._judged(own)
+        features = self._describe(sources, own, place, judged)
+        chances = dict(
+            zip(features, rank(PLACES_MODEL, list(features.values()), self._taught.page.options.models), strict=True)
+        )
+        default, _, *columns = sources
+        equals: dict[tuple[str | None, ...], list[tuple[float, PlaceReading]]] = defaultdict(list)
+        for column in (None, *columns):
+            for asks_models, has_default in _CHOICES:
+                reading = self._reading(column, asks_models, default if has_default else None)
+                score = fmean(chances[reading.places[row]] + self._bonus(reading.places[row]) for row in judged)
+                equals[tuple(one.written.text for one in reading.places)].append((score, reading))
+        groups = sorted(equals.values(), key=lambda group: -max(score for score, _ in group))
+        return [max((reading for _, reading in group), key=_generality) for group in groups]
 
-    def _columns(self, occurrences: list[Span]) -> Iterator[Pairs]:
-        page, anchor = self._scores.columns, int(self._anchors.starts[self._own])
+    def features(self, own: int, place: str, rows: set[int]) -> dict[RowPlace, Features]:
+        """Of each place that a reading could give to one of `rows`, for training."""
+        return self._describe(self._sources(own, place), own, place, [row for row in self._judged(own) if row in rows])
+
+    def _bonus(self, place: RowPlace) -> float:
+        return _OWN_PLACE_BONUS if place.source is self._modelled and self._in_row[place.row] else 0
+
+    def _judged(self, own: int) -> list[int]:
+        first = max(min(own - _MOST_ROWS // 2, len(self._rows) - _MOST_ROWS), 0)
+        return list(range(len(self._rows))[first : first + _MOST_ROWS])
+
+    def _describe(self, sources: list[PlaceSource], own: int, place: str, rows: list[int]) -> dict[RowPlace, Features]:
+        near = {row: self._rows[row] for row in self._judged(own)}
+        in_row = {row for row in near if self._in_row[row]}
+        describer = PlaceDescriber(self._taught, self._scores, self._anchors, near, in_row, sources, own, place)
+        return {
+            RowPlace(source, row): describer.describe(source, row)
+            for source in sources
+            for row in rows
+            if row in source.places
+        }
+
+    def _sources(self, own: int, place: str) -> list[PlaceSource]:
+        """The example's place, the models' places, and the likeliest of the distinct columns."""
+        scores, occurrences = self._scores, self._taught.search.find(place)
+        likeliest = max(occurrences, key=lambda span: scores.chance(PLACE, span), default=None)
+        default = PlaceSource("example", dict.fromkeys(range(len(self._rows)), Written(place, None, likeliest)))
+        columns: dict[tuple[object, ...], PlaceSource] = {}
+        for pairs in self._columns(own, occurrences):
+            cells = zip(pairs.anchors.tolist(), pairs.proposal.column.take(pairs.cells).spans(), strict=True)
+            places = {row: Written(scores.layout.read(span), None, span) for row, span in cells}
+            key = (pairs.cells_used, *((row, written.venue) for row, written in places.items()))
+            columns.setdefault(key, PlaceSource("column", places, pairs))
+
+        def worth(column: PlaceSource) -> float:
+            spans = (column.places[row].span for row in self._judged(own) if row in column.places)
+            return sum(scores.text(PLACE, span)[0] + scores.chance(PLACE, span) for span in spans if span)
+
+        return [default, self._modelled, *sorted(columns.values(), key=worth, reverse=True)[:_MOST_COLUMNS]]
+
+    def _columns(self, own: int, occurrences: list[Span]) -> Iterator[Pairs]:
+        """In a list, a column with one cell would only repeat the example's place."""
+        page, anchor = self._scores.columns, int(self._anchors.starts[own])
         for span in sorted(occurrences, key=lambda span: distance(page, anchor, span.start))[:_MOST_OCCURRENCES]:
             options = [
                 pairs
                 for proposal in text_columns(page, span)
-                if (cell := proposal.column.spans()[proposal.own]) != self._rows[self._own].spans["title"]
-                and span.start - cell.start <= _LONGEST_LEAD
-                for pairs in pairings(page, self._anchors, self._own, proposal, several=False)
+                if proposal.own_span != self._rows[own].spans["title"]
+                and span.start - proposal.own_span.start <= _LONGEST_LEAD
+                for pairs in row_pairings(page, self._anchors, own, proposal, several=False)
             ]
-            yield from _without_loose_cuts(options, span, page)
+            exact = _without_loose_cuts(options, span, page)
+            yield from (pairs for pairs in exact if pairs.cells_used > 1 or len(self._rows) == 1)
 
-    def _reading(self, column: Pairs | None, asks_models: bool, has_default: bool) -> PlaceReading:
-        default = self._place if has_default else None
-        modelled = self._in_row if has_default else self._modelled
-        places = [(found if asks_models else None) or default for found in modelled]
-        if column:
-            for row, span in zip(column.anchors.tolist(), _cells(column), strict=True):
-                places[row] = self._scores.layout.read(span)
-        return PlaceReading(column, asks_models, has_default, tuple(places))
+    def _reading(self, column: PlaceSource | None, asks_models: bool, default: PlaceSource | None) -> PlaceReading:
+        def source_of(row: int) -> PlaceSource:
+            if column and row in column.places:
+                return column
+            return self._modelled if default is None or (asks_models and self._in_row[row]) else default
 
-    def _describe_example(self, occurrences: list[Span]) -> Features:
-        page, anchor = self._scores.columns, int(self._anchors.starts[self._own])
-        starts = np.array([span.start for span in occurrences], np.int64)
-        near = np.unique(self._anchors.starts.searchsorted(starts))
-        elsewhere = [found for found in self._in_row if found and not alike(found, self._place)]
-        own = self._modelled[self._own]
-        usual, count = Counter(filter(None, self._modelled)).most_common(1)[0] if any(self._modelled) else ("", 0)
-        excerpt = self._rows[self._own].excerpt
-        scope = excerpt.scope if excerpt else None
-        holders = (page.layout.node_at(span.start).element for span in occurrences)
-        described = [self._scores.text(PLACE, span) for span in occurrences] or [(0.0,) * len(TEXT_FEATURES)]
-        return {
-            **named("example", TEXT_FEATURES, np.max(described, 0)),
-            "example is online": is_online(self._place),
-            "example is in its row": any(scope in (holder, *holder.iterancestors()) for holder in holders),
-            "models: share of the usual place": count / len(self._rows),
-            "models: the example's is usual": alike(usual, self._place),
-            "models: the usual is in the page's title": bool(usual)
-            and usual in page.layout.text[: page.layout.body_start],
-            "rows": log1p(len(self._rows)),
-            "occurrences": log1p(len(occurrences)),
-            "rows near an occurrence": len(near) / len(self._rows),
-            "nearest occurrence": min((distance(page, anchor, span.start) for span in occurrences), default=20),
-            "in the page's title": bool((starts < page.layout.body_start).any()),
-            "models: example's place": bool(own and alike(own, self._place)),
-            "models: place in the row": _mean(self._in_row),
-            "models: another place in the row": len(elsewhere) / len(self._rows),
-        }
-
-    def _describe(self, reading: PlaceReading) -> Features:
-        column, places = reading.column, reading.places
-        spans = _cells(column) if column else []
-        cells = np.array(
-            [self._scores.text(PLACE, span) for span in spans] or [(0.0,) * len(TEXT_FEATURES)], np.float32
-        )
-        pairs = list(zip(places, self._modelled, self._in_row, self._rows, strict=True))
-        own = places[self._own] or ""
-        return {
-            "has a column": column is not None,
-            "asks the models": reading.asks_models,
-            "has a default": reading.has_default,
-            "rows with a cell": len(spans) / len(places),
-            "rows with a place": _mean(places),
-            "cells used": len(set(spans)) / len(column.proposal.column) if column else 0,
-            "cells for a row": len(set(spans)) / max(len(spans), 1),
-            "least cell chance": float(cells[:, 0].min()),
-            "distance from the row": float(
-                np.log1p(
-                    np.abs(column.proposal.column.starts[column.cells] - self._anchors.starts[column.anchors])
-                ).mean()
-            )
-            if column
-            else 0,
-            "cells' worth": float(cells[:, 0].sum() / len(places)),
-            "distinct places": len(set(places)) / len(places),
-            "like the example's": _mean([alike(place or "", self._place) for place in places]),
-            "the example's own": len(letters(own)) / max(len(letters(self._place)), 1) * alike(own, self._place),
-            "agrees with the models": _mean([bool(one and other and alike(one, other)) for one, other, _, _ in pairs]),
-            "against the models' in the row": _mean(
-                [bool(mine and not alike(one or "", mine)) for one, _, mine, _ in pairs]
-            ),
-            "repeats the title": _mean([alike(place or "", row.title) for place, _, _, row in pairs]),
-            **named("place", TEXT_FEATURES, cells.mean(0)),
-            "level": column.proposal.level if column else -1,
-            "by position": bool(column and "position" in column.proposal.form),
-            "shared": bool(column and column.rule.pairing.startswith("shared")),
-            "anywhere": bool(column and column.rule.reach == ANYWHERE),
-            "cut before": bool(column and column.rule.before),
-            "cut after": bool(column and column.rule.after not in ("", "\n")),
-        }
+        places = tuple(RowPlace(source_of(row), row) for row in range(len(self._rows)))
+        return PlaceReading(column.pairs if column else None, asks_models, default is not None, places)
 
 
 def _without_loose_cuts(options: list[Pairs], place: Span, page: PageColumns) -> list[Pairs]:
     """Where the place has an element to itself, a column that adds other text must serve more rows than that one's."""
     if page.layout.span_of(page.layout.node_at(place.start)) != place:
         return options
-    is_exact = [pairs.proposal.column.spans()[pairs.proposal.own] == place for pairs in options]
-    rows = max((len(pairs.anchors) for pairs, exact in zip(options, is_exact, strict=True) if exact), default=0)
-    return [pairs for pairs, exact in zip(options, is_exact, strict=True) if exact or len(pairs.anchors) > rows]
+    rows = max((len(pairs.anchors) for pairs in options if pairs.proposal.own_span == place), default=0)
+    return [pairs for pairs in options if pairs.proposal.own_span == place or len(pairs.anchors) > rows]
 
 
 def _generality(reading: PlaceReading) -> tuple[bool, bool, bool]:
     """Of readings that agree tonight, the one to keep is the one that will notice a later row held elsewhere."""
-    column = reading.column
-    has_own_cells = column is not None and len(set(column.cells.tolist())) == len(reading.places)
+    has_own_cells = reading.column is not None and reading.column.cells_used == len(reading.places)
     return has_own_cells, reading.has_default, reading.asks_models != has_own_cells
-
-
-def _cells(column: Pairs) -> list[Span]:
-    return column.proposal.column.take(column.cells).spans()
-
-
-def _mean(values: list[bool] | list[str | None] | tuple[str | None, ...]) -> float:
-    return sum(map(bool, values)) / len(values)

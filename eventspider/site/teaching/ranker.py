@@ -1,4 +1,4 @@
-"""The two models that rank the readings of an example: one for its rows, one for their places."""
+"""The two models that rank the readings of an example: one judges all its rows, the other one row's place."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ Features = dict[str, float]
 
 
 def rank(model: str, readings: list[Features], models: str | None) -> list[float]:
-    """For each reading, a score from 0 to 1 for how right it is."""
+    """For each reading or place, a score from 0 to 1 for how right it is."""
     (logits,) = run_model(model, {"x": as_table(readings)}, models)
     return sigmoid(logits[:, 0]).tolist()
 

@@ -132,7 +132,7 @@ class _Describer:
 
     def _items_left_out(self, reading: RowReading) -> float:
         """In the <ul>s and <table>s that stand under a date of the reading, the share of items that give no title."""
-        columns, items = self._scores.columns, self._items[self._scores.blocks_at(reading.titles.starts)]
+        columns, items = self._scores.columns, self._items[self._scores.columns.blocks_at(reading.titles.starts)]
         is_under_date = (items > 0) & (reading.dates.starts < columns.node_starts[columns.parents[items]])
         used = np.unique(items[is_under_date])
         return 1 - len(used) / self._item_counts[np.unique(columns.parents[used])].sum() if len(used) else 0.0

@@ -18,7 +18,7 @@ def detail_candidates(page: ParsedPage, rules: dict[str, Rule], required: tuple[
     title, venue, address = values.get("title"), values.get("venue"), values.get("address")
     if title is None or "date" not in values or not any(map(str.isalpha, title.text)):
         return []
-    dates = DateReader(page, "single")
+    dates = DateReader(page)
     dates.read(values[name].text for name in ("date", "time") if name in values)
     if (date := dates.date_in(values["date"].text)) is None:
         return []

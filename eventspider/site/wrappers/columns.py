@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from eventspider.page.dates import Mention
 from eventspider.page.dates.mention import NO_START_ROLES
-from eventspider.page.layout import Layout, Node, Span
+from eventspider.page.layout import Element, Layout, Node, Span
 from eventspider.site.wrappers.rules import Rule, Unit, select
 
 Indexes = NDArray[Any]
@@ -60,25 +60,41 @@ class PageColumns:
         spans = np.array([layout.span_of(node) for node in layout.nodes], np.int64)
         self.node_starts, self.node_ends = spans.T
         self.parents = np.array([node.parent.index if node.parent else 0 for node in layout.nodes])
-        self._node_of = {node.element: node for node in layout.nodes}
+        self._block_starts = np.array(layout.starts, np.int64)
+        self._block_nodes = np.array([block.node.index for block in layout.blocks], np.int64)
+        self._node_of = layout.by_element
         self._mention_starts = [mention.span.start for mention in mentions]
         self.nodes = cache(self._nodes)
         self.units = cache(self._units)
         self._cells = cache(self._cut_cells)
+        self._stretches = cache(self._undated)
+        self.texts = cache(self._texts)
+        self._mentioned = cache(self._find_mentioned)
 
     def mention_at(self, span: Span) -> int:
         return bisect_left(self._mention_starts, span.start)
 
-    def texts(self, rule: Rule) -> Column:
+    def blocks_at(self, offsets: Indexes) -> Indexes:
+        return np.maximum(self._block_starts.searchsorted(offsets, "right") - 1, 0)
+
+    def nodes_at(self, offsets: Indexes) -> Indexes:
+        """The innermost element that holds each offset."""
+        return self._block_nodes[self.blocks_at(offsets)]
+
+    def span_of(self, element: Element) -> Span:
+        """The text of an element that has some."""
+        return self.layout.span_of(self._node_of[element])
+
+    def _texts(self, rule: Rule) -> Column:
         """The titles or places that `rule` finds."""
         cut = rule._replace(xpath="")
         return Column.of(cell for node in self.nodes(rule.xpath) for cell in self._cells(node, cut))
 
     def dates(self, rule: Rule) -> Column:
-        return self._mentioned(rule, [mention.day is not None for mention in self.mentions])
+        return self._mentioned(self.nodes(rule.xpath), rule.unit, of_times=False)
 
     def times(self, rule: Rule) -> Column:
-        return self._mentioned(rule, [mention.time is not None for mention in self.mentions])
+        return self._mentioned(self.nodes(rule.xpath), rule.unit, of_times=True)
 
     def _nodes(self, xpath: str) -> tuple[Node, ...]:
         """The matches that hold text. Of nested ones, the outermost."""
@@ -90,18 +106,20 @@ class PageColumns:
         return tuple(kept)
 
     def _cut_cells(self, node: Node, rule: Rule) -> list[tuple[int, int, int, int]]:
-        long_enough = (
-            units for units in self.units(node, rule.unit, rule.each_line) if -len(units) <= rule.line < len(units)
-        )
-        return [(*span, node.index, -1) for units in long_enough if (span := self._cut(rule, units))]
+        return [
+            (*span, node.index, -1)
+            for units in self.units(node, rule.unit, rule.each_line)
+            if -len(units) <= rule.line < len(units) and (span := self._cut(rule, units))
+        ]
 
-    def _mentioned(self, rule: Rule, is_wanted: list[bool]) -> Column:
+    def _find_mentioned(self, nodes: tuple[Node, ...], unit: Unit, of_times: bool) -> Column:
+        is_wanted = [(mention.time if of_times else mention.day) is not None for mention in self.mentions]
         cells = []
-        for node in self.nodes(rule.xpath):
+        for node in nodes:
             found = [index for index in self._mentions_in(self.layout.span_of(node)) if is_wanted[index]]
             if len(found) > 1:
                 found = [index for index in found if self.mentions[index].role not in NO_START_ROLES] or found
-            for index in found[:1] if rule.unit == "first" else found:
+            for index in found[:1] if unit == "first" else found:
                 cells.append((*self.mentions[index].span, node.index, index))
         return Column.of(cells)
 
@@ -115,7 +133,7 @@ class PageColumns:
             own = [Span(block.start, block.end) for block in blocks if block.node is node and _has_letters(block.text)]
             return [[span] for span in own] if each_line else [own]
         lines = [Span(*line.span()) for line in _LINE.finditer(self.layout.text, *self.layout.span_of(node))]
-        by_line = [self._undated(line) if unit == "undated" else [line] for line in lines]
+        by_line = [self._stretches(line) if unit == "undated" else [line] for line in lines]
         return by_line if each_line else [[span for spans in by_line for span in spans]]
 
     def _undated(self, line: Span) -> list[Span]:

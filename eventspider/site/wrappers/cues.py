@@ -18,7 +18,7 @@ GAPS = ("time", "venue")
 """The fields that have cues."""
 
 _WORD = re.compile(r"[^\W\d]+")
-_LABELLED = re.compile(rf"\b{any_word(WORDS['labels'])} ?[:：\n]\s*[^\n]{{1,40}}", re.I)
+_LABELLED = re.compile(rf"(?=[^\W\d])\b{any_word(WORDS['labels'])} ?[:：\n]\s*[^\n]{{1,40}}", re.I)
 
 
 class PageCues:
@@ -26,7 +26,7 @@ class PageCues:
 
     def __init__(self, page: ParsedPage) -> None:
         self._page, self._layout = page, page.document.layout
-        self._nodes = {node.element: node for node in self._layout.nodes}
+        self._nodes = self._layout.by_element
 
     def span_of(self, excerpt: Excerpt) -> Span:
         """The event's own text."""

@@ -6,23 +6,20 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from eventspider.extraction.parsed import ParsedPage
-from eventspider.items import Kind
 from eventspider.page.dates import Mention, read_dates
 from eventspider.page.dates.mention import NO_START_ROLES
+from eventspider.page.facts import RECENT_DAYS
 from eventspider.text.iso import parse_iso
-
-_RECENT_DAYS = 60
-"""A page older than this takes the year of its dates from its creation."""
 
 
 class DateReader:
-    """Reads each text once, and those given together in one pass, so that years run on along a list."""
+    """For a detail page. Reads each text once, and those given together in one pass."""
 
-    def __init__(self, page: ParsedPage, kind: Kind) -> None:
+    def __init__(self, page: ParsedPage) -> None:
         self._document, self._hints = page.document, page.hints
-        created = parse_iso(page.declared_creation or "") if kind == "single" else None  # lists are kept up to date
+        created = parse_iso(page.declared_creation or "")
         age = self._document.fetched_at.date() - created.day if created else timedelta(0)
-        self._created = created.day if created and age.days > _RECENT_DAYS else None
+        self._created = created.day if created and age.days > RECENT_DAYS else None
         self._mentions: dict[str, list[Mention]] = {}
 
     def read(self, texts: Iterable[str]) -> None:

@@ -16,7 +16,7 @@ def pair(page: PageColumns, anchors: Column, cells: Column, pairing: Pairing, re
         chosen = np.arange(len(cells))
         owners = anchors.starts.searchsorted(cells.starts, "right") - (pairing == "all after")
         is_paired = (owners >= 0) & (owners < len(anchors))
-        owners = owners.clip(0, len(anchors) - 1)
+        owners = _within(owners, anchors)
     else:
         owners = np.arange(len(anchors))
         chosen, is_paired = _neighbours(page, anchors, cells, pairing)
@@ -42,14 +42,18 @@ def _neighbours(page: PageColumns, anchors: Column, cells: Column, pairing: Pair
     """For each anchor, its neighbouring cell, and whether it has one."""
     following = cells.starts.searchsorted(anchors.starts)
     if not pairing:
-        before, after = (following - 1).clip(0), following.clip(0, len(cells) - 1)
+        before, after = _within(following - 1, cells), _within(following, cells)
         levels = [levels_apart(page, anchors.nodes, cells.starts[side]) for side in (before, after)]
         return np.where(levels[0] <= levels[1], before, after), np.ones(len(anchors), bool)
     is_after = pairing.endswith("after")
     chosen = following if is_after else following - 1
     exists = (chosen >= 0) & (chosen < len(cells))
-    chosen = chosen.clip(0, len(cells) - 1)
+    chosen = _within(chosen, cells)
     if not pairing.startswith("shared"):
         nearest = anchors.starts.searchsorted(cells.starts[chosen], "right") - is_after
         exists &= anchors.starts.take(nearest, mode="clip") == anchors.starts
     return chosen, exists
+
+
+def _within(indexes: Indexes, column: Column) -> Indexes:
+    return np.minimum(np.maximum(indexes, 0), len(column) - 1)  # `clip` takes several times as long

@@ -24,6 +24,8 @@ MISSED = "missed"
 """They did not find the example."""
 SURPLUS = "surplus"
 """They were sure of events that are none."""
+UNNAMED = "unnamed"
+"""The page does not name the example's place."""
 
 _NO_EVENT_PAGE = 0.15
 _SURE = 0.6
@@ -33,6 +35,13 @@ _KEPT = 0.8
 
 def models_mistakes(example: EventCandidate, taught: list[EventCandidate], page: ParsedPage) -> Mistakes:
     """On the taught page, whose events are now `taught`."""
+    mistakes = _wrong_fields(example, taught, page)
+    if not _shows(page, _place(example)):
+        mistakes[UNNAMED] = ""
+    return mistakes
+
+
+def _wrong_fields(example: EventCandidate, taught: list[EventCandidate], page: ParsedPage) -> Mistakes:
     modelled = _modelled(page)
     twin = max(modelled, key=lambda one: _likeness(one, example), default=None)
     if twin is None or (len(taught) > 1 and _likeness(twin, example)[0] < 2):
@@ -47,6 +56,14 @@ def models_mistakes(example: EventCandidate, taught: list[EventCandidate], page:
     if (place := _place(example)) and letters(place) != letters(_place(twin)):
         mistakes["venue"] = _place(twin)
     return mistakes
+
+
+def keeps_place(place: str, mistakes: Mistakes, page: ParsedPage) -> bool:
+    """Whether the example's place serves this page's events that name none.
+
+    Not if the models found it by themselves, nor if the taught page named it and this one does not.
+    """
+    return not mistakes.keys().isdisjoint(("venue", MISSED)) and (UNNAMED in mistakes or _shows(page, place))
 
 
 def list_on_sibling(found: list[EventCandidate], mistakes: Mistakes, page: ParsedPage) -> list[EventCandidate]:
@@ -88,6 +105,10 @@ def _corrected(twin: EventCandidate, found: EventCandidate, mistakes: Mistakes, 
         excerpt.venue, excerpt.address = place, None
     title = found.title if "title" in mistakes else twin.title
     return replace(found, title=title, start=excerpt.start, excerpt=excerpt)
+
+
+def _shows(page: ParsedPage, text: str) -> bool:
+    return letters(text) in letters(page.document.layout.text)
 
 
 def _has_no_events(page: ParsedPage, mistakes: Mistakes) -> bool:

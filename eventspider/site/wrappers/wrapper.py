@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from hashlib import blake2b
 from typing import Literal
@@ -22,7 +22,7 @@ from eventspider.site.wrappers.cues import PageCues
 from eventspider.site.wrappers.pins import Pin, text_checksum, with_pins
 from eventspider.site.wrappers.rows import list_candidates
 from eventspider.site.wrappers.rules import Rule
-from eventspider.site.wrappers.siblings import Mistakes, detail_on_sibling, list_on_sibling
+from eventspider.site.wrappers.siblings import Mistakes, detail_on_sibling, keeps_place, list_on_sibling
 from eventspider.text.normalize import letters
 from eventspider.text.urls import has_shape, plain_url, url_shape
 
@@ -130,12 +130,18 @@ class Wrapper:
             return None
         if self.kind == "none":
             return []
+        if self.author and not is_own:
+            return self._for_sibling(page)._on_sibling(page) or None
         found = self._by_rules(page) if self.rules else model_candidates(page)
-        if self.author:
-            found = self._corrected(found, page) if is_own else self._on_sibling(found, page)
-        return found or None
+        return (self._corrected(found, page) if self.author else found) or None
 
-    def _on_sibling(self, found: list[EventCandidate], page: ParsedPage) -> list[EventCandidate]:
+    def _for_sibling(self, page: ParsedPage) -> Wrapper:
+        if self.place and not keeps_place(self.place, self.mistakes, page):
+            return replace(self, place=None, loose=(*self.loose, "venue"))
+        return self
+
+    def _on_sibling(self, page: ParsedPage) -> list[EventCandidate]:
+        found = self._by_rules(page)
         if found and self.kind == "single":
             return detail_on_sibling(found[0], self.mistakes, self.place, page)
         return found and list_on_sibling(found, self.mistakes, page)

@@ -41,6 +41,9 @@ class Backend(Protocol):
     def distinct(self, table: Table, field: str, *where: Condition) -> list[str]:
         """The field's values, sorted, among the rows that meet every condition."""
 
+    def counts(self, table: Table, field: str, *where: Condition) -> dict[str, int]:
+        """For each of the field's values, the number of rows that have it and meet every condition."""
+
     def transaction(self) -> AbstractContextManager[None]:
         """Make the changes inside all or nothing, if the database can. Callers order them so that it need not."""
 

@@ -57,14 +57,17 @@ class ElasticsearchBackend:
             body["search_after"] = hits[-1]["sort"]
 
     def distinct(self, table: Table, field: str, *where: Condition) -> list[str]:
+        return sorted(self.counts(table, field, *where))
+
+    def counts(self, table: Table, field: str, *where: Condition) -> dict[str, int]:
         composite: Json = {"size": _PAGE_SIZE, "sources": [{"value": {"terms": {"field": field}}}]}
         body = {"query": _query(table, where), "size": 0, "aggs": {"values": {"composite": composite}}}
-        values: list[str] = []
+        counts: dict[str, int] = {}
         while True:
             found = self._search(table, body)["aggregations"]["values"]
-            values += [bucket["key"]["value"] for bucket in found["buckets"]]
+            counts |= {bucket["key"]["value"]: bucket["doc_count"] for bucket in found["buckets"]}
             if len(found["buckets"]) < _PAGE_SIZE:
-                return sorted(values)
+                return counts
             composite["after"] = found["after_key"]
 
     def transaction(self) -> AbstractContextManager[None]:

@@ -81,14 +81,14 @@ class SqliteBackend:
 
     def find(self, table: Table, *where: Condition, order: str | None = None) -> Iterator[Json]:
         tests, values = _sql(where)
-        columns = ("key", *SCHEMAS[table].fields)
         ordering = f"ORDER BY {order}, key" if order else ""
         with self._database() as database:
-            for found in database.execute(
-                f"SELECT {', '.join(columns)}, data FROM {table} WHERE {tests} {ordering}", values
-            ):
-                row = json.loads(found[-1])
-                row.update(zip(columns, found, strict=False))
+            cursor = database.execute(f"SELECT * FROM {table} WHERE {tests} {ordering}", values)
+            columns = [column[0] for column in cursor.description]  # an older format has fewer
+            for found in cursor:
+                fields = dict(zip(columns, found, strict=True))
+                row = json.loads(fields.pop("data"))
+                row.update(fields)
                 yield row
 
     def distinct(self, table: Table, field: str, *where: Condition) -> list[str]:
@@ -96,6 +96,12 @@ class SqliteBackend:
         with self._database() as database:
             found = database.execute(f"SELECT DISTINCT {field} FROM {table} WHERE {tests}", values)
             return sorted(value for (value,) in found if value is not None)
+
+    def counts(self, table: Table, field: str, *where: Condition) -> dict[str, int]:
+        tests, values = _sql(where)
+        with self._database() as database:
+            found = database.execute(f"SELECT {field}, count(*) FROM {table} WHERE {tests} GROUP BY {field}", values)
+            return {value: number for value, number in found if value is not None}
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

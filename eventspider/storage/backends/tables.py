@@ -14,11 +14,20 @@ Table = Literal[
     "events",
     "copies",
     "example_copies",
+    "readings",
     "identities",
     "marks",
+    "outlines",
+    "pairs",
+    "joins",
+    "revisions",
+    "changes",
+    "crawls",
     "venues",
+    "spellings",
     "wrappers",
     "browser_sites",
+    "data_urls",
     "reports",
     "held_crawls",
     "losses",
@@ -27,6 +36,12 @@ Table = Literal[
     "examples",
     "dropped_wrappers",
     "forgotten_domains",
+    "rules",
+    "added_sites",
+    "added_events",
+    "splits",
+    "venue_names",
+    "actions",
     "notes",
 ]
 
@@ -65,7 +80,7 @@ SCHEMAS: dict[Table, TableSchema] = {
         lookups=("cluster_day", "start, key"),
         first_format=1,
     ),
-    # The pages' HTML, apart from all else because of its size
+    # The pages' HTML and what was made of it, apart from all else because of their size
     "copies": TableSchema(
         ("site", "host", "plain_url", "kept_on"),
         lookups=("site", "host", "plain_url", "kept_on"),
@@ -73,13 +88,39 @@ SCHEMAS: dict[Table, TableSchema] = {
         opaque=("copy",),
     ),
     "example_copies": TableSchema(("site", "host"), shared_index="copies", opaque=("copy",)),
+    "readings": TableSchema(
+        ("site", "host", "expires"),
+        lookups=("site, key", "host", "expires"),
+        shared_index="copies",
+        opaque=("reading",),
+    ),
     # What consolidation keeps from one run to the next
     "identities": TableSchema(("event",), lookups=("event",), shared_index="consolidation"),
     "marks": TableSchema(("kind",), shared_index="consolidation"),
+    "outlines": TableSchema(
+        ("day", "last_day", "title_key", "listing", "sites", "venue", "concern", "state"),
+        lookups=("day, state", "title_key", "concern, last_day", "listing, last_day, sites, venue"),
+        shared_index="consolidation",
+        opaque=("outline", "overtaken"),
+    ),
+    "pairs": TableSchema(
+        ("block", "day", "other_day", "winner", "concern", "last_day"),
+        lookups=("block", "day", "other_day", "winner", "concern, last_day"),
+        shared_index="consolidation",
+    ),
+    "joins": TableSchema(shared_index="consolidation", opaque=("join",)),
+    # What was listed, and how it has changed
+    "revisions": TableSchema(
+        ("day", "state", "version"), lookups=("day, state",), shared_index="consolidation", opaque=("snapshot",)
+    ),
+    "changes": TableSchema(("event", "at"), lookups=("event", "at"), shared_index="consolidation", opaque=("before",)),
+    "crawls": TableSchema(("at",), shared_index="consolidation"),
     # What crawls have learned about each site
     "venues": _by_site("sites"),
+    "spellings": _by_site("sites"),
     "wrappers": _by_site("sites", opaque=("wrapper",)),
     "browser_sites": _by_site("sites"),
+    "data_urls": _by_site("sites", opaque=("notes",)),
     "reports": _by_site("sites", opaque=("report",)),
     "held_crawls": _by_site("sites"),
     "losses": _by_site("sites"),
@@ -91,6 +132,12 @@ SCHEMAS: dict[Table, TableSchema] = {
     ),
     "dropped_wrappers": _by_site("corrections", opaque=("wrapper",)),
     "forgotten_domains": TableSchema(shared_index="corrections"),
+    "rules": _by_site("corrections", opaque=("rules", "in_file")),
+    "added_sites": _by_site("corrections", opaque=("columns",)),
+    "added_events": TableSchema(("day",), lookups=("day",), shared_index="corrections", opaque=("event",)),
+    "splits": TableSchema(shared_index="corrections", opaque=("groups",)),
+    "venue_names": TableSchema(shared_index="corrections"),
+    "actions": TableSchema(("state",), shared_index="corrections", opaque=("steps",)),
     # Read only by the migration
     "notes": TableSchema(("kind", "site"), first_format=1, last_format=1),
 }

@@ -11,8 +11,9 @@ from difflib import get_close_matches
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from eventspider.consolidation.own_pages import starts_agree
 from eventspider.errors import EventspiderError
-from eventspider.items import CATEGORIES, Event, Location, date_of, day_of, event_from_dict, time_of
+from eventspider.items import CATEGORIES, Event, Location, date_of, day_of, event_from_dict, minute_of, time_of
 from eventspider.records import Json
 
 
@@ -32,6 +33,14 @@ def parse_fields(texts: Mapping[str, str]) -> Json:
         except (ValueError, KeyError, OSError, TypeError):
             raise EventspiderError(f"{name} cannot be {text!r}: give {expected}") from None
     return values
+
+
+def as_text(value: Any) -> str:
+    """One of the values that `parse_fields` gives, as it takes them."""
+    if isinstance(value, dict):
+        amounts = (f"{amount:.2f}".removesuffix(".00") for amount in sorted({value["min"], value["max"]}))
+        return f"{'-'.join(amounts)} {value['currency'] or ''}".strip()
+    return "" if value is None else str(value)
 
 
 def apply_fix(event: Event, fields: Json) -> Event:
@@ -56,6 +65,13 @@ def apply_fix(event: Event, fields: Json) -> Event:
     return fixed
 
 
+def checked(event: Event) -> Event:
+    """Raises `EventspiderError` if a user's values contradict each other."""
+    if event.end and minute_of(event.end) < event.start_minute and not starts_agree(event.start, event.end):
+        raise EventspiderError(f"the event would end ({event.end}) before it starts ({event.start})")
+    return event
+
+
 def moved_with_start(moment: str | None, old_start: str, new_start: str) -> str | None:
     """An end or doors time goes with the start to its new day, and is dropped if the start's time changes."""
     if not moment or (time_of(moment) and time_of(old_start) != time_of(new_start)):
@@ -76,6 +92,7 @@ def _moment(text: str) -> str:
     """Wall-clock time at the venue, so without an offset of its own."""
     if len(text) <= len("2027-03-06"):
         return date.fromisoformat(text).isoformat()
+    text = re.sub(r"[ T]+(\d:)", r"T0\1", text)  # 9:00
     return datetime.fromisoformat(text).replace(tzinfo=None).isoformat(timespec="seconds")
 
 

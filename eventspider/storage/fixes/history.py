@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from functools import reduce
 from typing import Any
 
+from eventspider.consolidation.running import starts_when_seen
 from eventspider.consolidation.sighting import Sighting
 from eventspider.items import Event, minute_of, time_of
 from eventspider.records import Json
@@ -26,13 +27,16 @@ def observed(history: Json | None, field: str, sightings: list[Sighting]) -> Jso
     """
     history = history or {"now": {}, "ever": {}, "changes": []}
     sites: dict[str, list[str]] = defaultdict(list)
+    unstated = {""}
     for sighting in sightings:
         if not sighting.is_missed:
             sites[key_of(sighting.site)].append(_digest(sighting.event, field))
+            if field == "start" and starts_when_seen(sighting.event, sighting.event.first_seen):
+                unstated.add(_digest(sighting.event, field))
     changes = set(history["changes"])
     for site, values in sites.items():
         if Counter(history["now"].get(site, ())) - Counter(values):
-            changes.update(value for value in values if value and value not in history["ever"][site])
+            changes.update(value for value in values if value not in unstated and value not in history["ever"][site])
     ever = {site: sorted({*values, *history["ever"].get(site, ())}) for site, values in sites.items()}
     return {
         "now": history["now"] | {site: sorted(values) for site, values in sites.items()},

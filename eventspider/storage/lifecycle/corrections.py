@@ -8,7 +8,14 @@ from __future__ import annotations
 from eventspider.consolidation.succession import Succession, Version
 from eventspider.records import Json, PageRecord
 from eventspider.site.examples import example_id
-from eventspider.storage.lifecycle.revision import Revision, free_key, is_expected, stored_versions, versions_of
+from eventspider.storage.lifecycle.revision import (
+    Revision,
+    free_key,
+    is_expected,
+    stored_versions,
+    versions_of,
+    with_known_start,
+)
 from eventspider.storage.lifecycle.sightings import RETRACTED, sighting_row
 from eventspider.storage.rows import stamp
 
@@ -31,7 +38,8 @@ def correct(record: PageRecord, stored: dict[str, Json], is_held: bool) -> Revis
         rows += [row | {"missed_again": True} for row in lost]
     for version in new:
         earlier = stored[found.key] if (found := succession.predecessors.get(version)) else None
-        row = sighting_row(record, earlier["key"] if earlier else free_key(version, stored), version.event, earlier)
+        event = with_known_start(version, found, record) if found else version.event
+        row = sighting_row(record, earlier["key"] if earlier else free_key(version, stored), event, earlier)
         if row["first_crawl"] == record.crawl:
             if is_approved and is_held:
                 row["first_crawl"] = ""  # it does not wait for a second crawl

@@ -26,17 +26,21 @@ class Identified:
     first_seen: str
     former_ids: set[str]
     """The events that its sightings were part of, whose fixes it takes over."""
+    parted_from: str | None
+    """The event that it was part of until another source moved that."""
 
     def identities(self) -> list[Json]:
-        return [identity_row(member.event.id, self.id, self.order, self.first_seen) for member in self.sightings]
+        keys = (member.event.id for member in self.sightings)
+        return [identity_row(key, self.id, self.order, self.first_seen, self.parted_from) for key in keys]
 
 
-def identity_row(key: str, event: str, order: int, first_seen: str) -> Json:
+def identity_row(key: str, event: str, order: int, first_seen: str, parted_from: str | None = None) -> Json:
     return {
         "key": key,
         "event": event,
         "order": order,
         "first_seen": first_seen,
+        "parted_from": parted_from,
         "is_detached": False,
         "outdated_in": None,  # the crawl in which its own site moved the event
         "merged": None,  # of a successor, the id that it had by itself, until its day is rebuilt
@@ -86,7 +90,9 @@ def _identified(cluster: list[Sighting], event_id: str, order: int, identities: 
     own = _identities_of(cluster, identities)
     seen = [identity["first_seen"] for identity in own] + [sighting.event.first_seen for sighting in cluster]
     former = {identity[name] for identity in own for name in ("event", "merged") if identity[name]}
-    return Identified(cluster, event_id, order, min(seen), former)
+    left = (identity["event"] if identity["is_detached"] else identity["parted_from"] for identity in own)
+    parted_from = next((other for other in left if other and other != event_id), None)
+    return Identified(cluster, event_id, order, min(seen), former, parted_from)
 
 
 def _new_id(key: str, order: int, in_use: Container[str]) -> str:

@@ -9,6 +9,8 @@ from eventspider.consolidation.own_pages import starts_agree
 from eventspider.consolidation.succession import Succession, Version
 from eventspider.records import Json
 from eventspider.storage.backends.base import Backend, batches
+from eventspider.storage.edits.added import sightings_by_key
+from eventspider.storage.edits.splits import pass_on_parts
 from eventspider.storage.lifecycle.sightings import is_unconfirmed, start_of, to_version
 from eventspider.storage.marks import DAYS, MOVES, marked
 
@@ -48,6 +50,7 @@ def find_successors(backend: Backend, rows: list[Json], held: set[str], today: d
     keys = [successor.key for successor in succession.predecessors]
     marks = MOVES.on(keys) + DAYS.on({by_key[key]["day"] for key in keys})
     with backend.transaction(), marked(backend, marks):
+        pass_on_parts(backend, {old.key: new.key for new, old in succession.predecessors.items()})
         backend.put("identities", passed_on)
 
 
@@ -56,7 +59,7 @@ def follow_moves(backend: Backend, keys: Iterable[str]) -> None:
     for some in batches(sorted(keys), _MOVES_AT_ONCE):
         moved = {one["event"]: key for key, one in backend.get("identities", some).items() if not one["is_detached"]}
         members = [one for one in backend.find("identities", ("event", "in", list(moved))) if not one["is_detached"]]
-        rows = backend.get("sightings", [member["key"] for member in members])
+        rows = sightings_by_key(backend, [member["key"] for member in members])
         behind = []
         for member in members:
             row, mover = rows.get(member["key"]), rows.get(moved[member["event"]])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
+from eventspider.consolidation.running import is_still_running, starts_when_seen
 from eventspider.consolidation.succession import Succession, Version
 from eventspider.extraction.identity import assign_ids
 from eventspider.items import Event, day_of
@@ -55,8 +56,16 @@ def revise(record: PageRecord, stored: dict[str, Json], page: Json) -> Revision:
         elif is_doubted:  # a page that was cut off may have a row cut off too
             rows.append(earlier[version] | {"last_crawl": record.crawl, "missed_in": None, "missed_again": False})
         else:
-            rows.append(sighting_row(record, earlier[version]["key"], version.event, earlier[version]))
+            event = with_known_start(version, succession.predecessors[version], record)
+            rows.append(sighting_row(record, earlier[version]["key"], event, earlier[version]))
     return Revision(rows, is_doubted)
+
+
+def with_known_start(new: Version, old: Version, record: PageRecord) -> Event:
+    """An event that is on "until 14 March" keeps the start that it had."""
+    if starts_when_seen(new.event, record.fetched_at.isoformat()) and is_still_running(old.event, new.event):
+        return replace(new.event, start=old.event.start)
+    return new.event
 
 
 def stored_versions(stored: dict[str, Json]) -> list[Version]:

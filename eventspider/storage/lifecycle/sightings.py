@@ -7,7 +7,7 @@ crawls are in doubt: `doubted` names them for its page, and the site's held craw
 from __future__ import annotations
 
 import time
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from typing import get_args
 
@@ -42,6 +42,7 @@ def sighting_row(record: PageRecord, key: str, event: Event, earlier: Json | Non
         "own_page": link and key_of(record.site, link),
         "is_row": not own_page,
         "has_example": event.method == "taught" and _was_taught_itself(record),
+        "place_origin": record.place_origins.get(event.id, "stated"),
         "former_starts": _former_starts(record, event, earlier) if earlier else [],
         "order": earlier["order"] if earlier else time.time_ns() // 1000,
         "first_crawl": earlier["first_crawl"] if earlier else record.crawl,
@@ -96,7 +97,7 @@ def was_listed_before(row: Json, crawl: str, held: Container[str]) -> bool:
     return row["first_crawl"] != crawl and row["missed_in"] in (None, crawl) and not is_unconfirmed(row, held)
 
 
-def to_sighting(row: Json, held: Container[str]) -> Sighting:
+def to_sighting(row: Json, held: Container[str], parts: Mapping[str, int]) -> Sighting:
     event = event_from_dict(row["event"])
     return Sighting(
         event=replace(event, **row["adopted"]) if row["adopted"] else event,
@@ -106,6 +107,9 @@ def to_sighting(row: Json, held: Container[str]) -> Sighting:
         is_withdrawn=is_withdrawn(row, held),
         translations=row["translations"],
         has_example=row["has_example"],
+        is_row=row["is_row"],
+        place_origin=row["place_origin"],
+        parts=parts,
     )
 
 

@@ -9,7 +9,10 @@ from eventspider.errors import EventspiderError
 from eventspider.records import Json
 from eventspider.storage.backends.base import Backend, batches
 from eventspider.storage.backends.tables import SCHEMAS, TABLES, Table
+from eventspider.storage.edits.actions import erase_actions
+from eventspider.storage.ids import listed_rows
 from eventspider.storage.marks import DAYS, marked
+from eventspider.storage.revisions.log import erase_history
 from eventspider.storage.rows import key_of
 from eventspider.storage.sites.venues import days_naming
 from eventspider.text.urls import host_of, is_within
@@ -39,9 +42,11 @@ def remove_domain(backend: Backend, domain: str) -> int:
     for keys in batches(pages, _PAGES_AT_ONCE):
         days = {row["key"]: row["day"] for row in backend.find("sightings", ("page", "in", keys))}
         with backend.transaction(), marked(backend, DAYS.on(set(days.values()))):
+            _erase_traces(backend, set(days))
             _remove_identities(backend, set(days))
             backend.delete("sightings", days)
             backend.delete("pages", keys)
+    erase_actions(backend, domain=domain)
     venues = backend.get("venues", _keys_within(backend, "venues", "site", domain))
     with marked(backend, DAYS.on(days_naming(backend, venues.values()))):
         for table in TABLES:
@@ -55,6 +60,17 @@ def _keys_within(backend: Backend, table: Table, field: str, domain: str) -> set
     """The keys of the rows whose field names the domain or a subdomain."""
     names = [name for name in backend.distinct(table, field) if is_within(name, domain)]
     return set(backend.distinct(table, "key", (field, "in", names)))
+
+
+def _erase_traces(backend: Backend, keys: set[str]) -> None:
+    """The log of changes and the user's actions quote the events that these sightings are or were part of."""
+    for some in batches(keys, _SIGHTINGS_AT_ONCE):
+        events = {identity["event"] for identity in backend.get("identities", some).values()}
+        rows = listed_rows(backend, events).values()
+        events.update(some, (row["key"] for row in rows))
+        with marked(backend, DAYS.on({row["cluster_day"] for row in rows})):
+            erase_history(backend, events)
+        erase_actions(backend, event_ids=events)
 
 
 def _remove_identities(backend: Backend, keys: set[str]) -> None:

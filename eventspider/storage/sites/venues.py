@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from eventspider.consolidation.venues import Venue, Venues, venue_of
 from eventspider.records import Json, PageRecord
 from eventspider.storage.backends.base import Backend
+from eventspider.storage.edits.venue_names import load_venue_names
 from eventspider.storage.rows import key_of
 
 
@@ -15,7 +16,8 @@ def venue_row(venue: Venue) -> Json:
 
 
 def load_venues(backend: Backend) -> Venues:
-    return Venues(Venue(row["name"], row["address"], row["city"], row["site"]) for row in backend.find("venues"))
+    known = (Venue(row["name"], row["address"], row["city"], row["site"]) for row in backend.find("venues"))
+    return Venues(known, load_venue_names(backend))
 
 
 def new_venues(backend: Backend, records: Iterable[PageRecord]) -> list[Json]:

@@ -38,7 +38,7 @@ def label_crawl(paths: Iterable[str]) -> Iterator[Record]:
 def labels_from_markup(page: ParsedPage) -> list[Record]:
     """The marked events whose title and day the page shows. They may be only part of a list."""
     visible = VisiblePage(page.document, page.facts.mentions)
-    marked = without_sidebars(markup_candidates(page, visible))
+    marked = without_sidebars(markup_candidates(page, visible), page.document.url)
     shown = [candidate for candidate in marked if candidate.support.title_shown and candidate.support.day_shown]
     shown.sort(key=lambda candidate: candidate.spans["title"])
     return [_label(candidate, page, visible) for candidate in shown]

@@ -2,217 +2,216 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable
-from datetime import date, time, timedelta
 from html import escape
+from itertools import groupby
 from random import Random
 
-from eventspider.model.cues import ELEMENT_CUES, element_bits
-from eventspider.model.network import DATE, PLACE, TIME, TITLE
-from eventspider.text.vocabulary import vocabulary
-from eventspider.training.data.fragments import FillerColumn, Fragments
-from eventspider.training.data.records import Record, with_defaults
+from eventspider.model.cues import element_bits
+from eventspider.model.network import DATE, PLACE, TITLE
+from eventspider.page.dates.grammar.recurrence import WrittenRecurrence
+from eventspider.training.data.fragments import Fragments
+from eventspider.training.data.made_up_rows import Cell, aside_cell, cells, rows, showtimes_cell, title_cell
+from eventspider.training.data.made_up_site import TODAY, MadeUpSite, slug
+from eventspider.training.data.records import Record
+from eventspider.training.data.wording import Wording
 
-_TODAY = date(2026, 3, 2)
-_WORDING = vocabulary("generated")
-_HOURS = (10, 14, 18, 19, 19, 20, 20, 21)
-_PLACE_FORMS = ["{name}"] * 6 + _WORDING["places"]
-_TAGS = ("h1", "h2", "h3", "h4", "p", "button", "a", "span", "time", "b", "i")
-_PLAIN = (0, element_bits("<p>"), element_bits("<span>"), element_bits("<b>"), element_bits("<a>"))
-_IMAGE = element_bits("<img>")
-
-Cell = Callable[[Record], str]
+_SHOWTIME_HOURS = range(11, 23)
+_LINE_FORMS = (
+    "{when} {title}",
+    "{when} {title}",
+    "{when} - {title}",
+    "{when}: {title}",
+    "{title}, {when}",
+    "<b>{when}</b> {title}",
+)
+_LINE_WRAPPERS = (("<p>{}</p>", "{}<br>"), ("<div>{}</div>", "<p>{}</p>"), ("<ul>{}</ul>", "<li>{}</li>"))
+_LONGEST_TEAM = 30
 
 
 def generate(fragments: Fragments, seed: int) -> Record:
-    return _MadeUpSite(fragments, Random(seed)).page()
+    """A labelled page of one of the `KINDS`."""
+    random = Random(seed)
+    (kind,) = random.choices(list(KINDS), list(KINDS.values()))
+    return kind(MadeUpSite(fragments, random))
 
 
-def _slug(text: str) -> str:
-    return re.sub(r"\W+", "-", text.lower()).strip("-")
+def event_list(site: MadeUpSite) -> Record:
+    events = site.events(site.titles(site.pick([2, 3, 3, 4, 4, 5, 6, 8, 12, 24])))
+    return _list_page(site, _titled_rows(site, events), events)
 
 
-class _MadeUpSite:
-    """Random choices of layout and wording, and the page that they give."""
+def plain_lines(site: MadeUpSite) -> Record:
+    """Each event is one line of text, in full or under its month's heading."""
+    site.places = "stated" if site.places == "each" and site.chance(0.5) else site.places
+    site.timed_share = site.pick([0, site.timed_share])
+    events = site.events(site.titles(site.pick([3, 5, 8, 12])), least_step=1)
+    form, (outer, inner) = site.pick(_LINE_FORMS), site.pick(_LINE_WRAPPERS)
+    by_month = site.wording.language != "ja" and form.startswith("{when}") and site.chance(0.5)
+    place_form = site.pick([", {name}", " @ {name}", " ({name})", " | {name}"])
+    short_day = site.pick(["{wd} {d:02}", "{weekday} {d}"])
 
-    def __init__(self, fragments: Fragments, random: Random) -> None:
-        self.fragments = fragments
-        self.random = random
-        self.pick = random.choice
-        self.has_classes = self.chance(0.7)
-        self.places = self.pick(["each", "each", "each", "own", "own", "own", "stated", "none"])
-        """Whether each event names its place, the site is the venue, one sentence states it, or nothing does."""
-        self.home = self.place()
-        self.name = self.home["name"] if self.places == "own" else self.pick(fragments.owners)
-        self.day_form = self.pick(_WORDING["days"])
-        self.clock_form = self.pick(_WORDING["times"]) if self.chance(0.8) else None
-        self.place_form = self.pick(_PLACE_FORMS)
-        self.link = self.pick(["/event/{slug}", "/events/{slug}/", "/e/{number}", "/?id={number}", "/{slug}"])
+    def line(event: Record) -> str:
+        when = f"{site.day(event, short_day)} {site.clock(event)}".strip() if by_month else site.when(event, ", ")
+        place = site.where(event, place_form) * (site.places == "each")
+        return inner.format(form.format(when=when, title=escape(event["title"])) + place)
 
-    def chance(self, probability: float) -> bool:
-        return self.random.random() < probability
+    body = ""
+    for _, same_month in groupby(events, lambda event: by_month and event["date"][:7]):
+        group = list(same_month)
+        body += f"<h2>{site.day(group[0], '{month} {y}')}</h2>" * by_month + outer.format("".join(map(line, group)))
+    return _list_page(site, body, events)
 
-    def place(self) -> Record:
-        return {"name": self.pick(self.fragments.venues), "street": self.pick(self.fragments.streets)}
 
-    def events(self, count: int, title: str | None = None) -> list[Record]:
-        titles: list[str] = []
-        while len(titles) < count:
-            titles += [title] if title else self.pick(self.fragments.titles)
-        day = _TODAY + timedelta(self.random.randrange(60))
-        places = [self.place() for _ in range(self.pick([2, 4, 20]))]
-        steps = self.pick([[0, 0, 1], [0, 1, 2, 3], [3, 7, 14, 30]])
-        events = []
-        for name in titles[:count]:
-            day += timedelta(self.pick(steps) + bool(title))
-            place = self.pick(places) if self.places == "each" else self.home
-            events.append(
-                {
-                    "title": name,
-                    "date": day.isoformat(),
-                    "place": place,
-                    "time": self.clock_form and f"{self.pick(_HOURS)}:{self.pick(['00', '30'])}",
-                    "places": [] if self.places == "none" else [place["name"], place["street"].partition(",")[0]],
-                    "href": self.link.format(slug=_slug(name), number=self.random.randrange(9999)),
-                }
-            )
-        return events
+def fixtures(site: MadeUpSite) -> Record:
+    """One team against others, each name in its own cell."""
+    names = [name for name in site.fragments.owners if len(name) <= _LONGEST_TEAM] or site.fragments.owners
+    site.places, site.name = site.pick(["none", "none", "each"]), site.pick(names)
+    versus, style = site.wording.pick("versus"), site.style(TITLE)
+    teams = [[site.name, site.pick(names)][:: site.pick([1, -1])] for _ in range(site.pick([3, 4, 6, 10]))]
+    events = site.events([f"{home} {versus} {away}" for home, away in teams], least_step=2)
+    for event, (home, away) in zip(events, teams, strict=True):
+        event["parts"] = [escape(home), versus, escape(away)]
+    is_table = versus == "-" or site.chance(0.5)
 
-    def styled(self, style: int, html: str, href: str = "#") -> str:
-        """`html` in the elements that a site's cue bits stand for."""
-        cues = [cue for number, cue in enumerate(ELEMENT_CUES) if style >> number & 1]
-        if style & _IMAGE:
-            html = f'<img alt="{html}">'
-        for tag in reversed([tag for tag in _TAGS if f"<{tag}>" in cues]):
-            html = f'<a href="{href}">{html}</a>' if tag == "a" else f"<{tag}>{html}</{tag}>"
-        names = "-".join(cue for cue in cues if self.has_classes and cue.isalpha())
-        return f'<div class="{names}">{html}</div>'
-
-    def style(self, name: int) -> int:
-        return self.pick(_PLAIN) if self.chance(0.25) else self.pick(self.fragments.styles[name]) & ~_IMAGE
-
-    def day(self, event: Record) -> str:
-        return date.fromisoformat(event["date"]).strftime(self.day_form)
-
-    def clock(self, event: Record) -> str:
-        if not self.clock_form:
-            return ""
-        return time.fromisoformat(event["time"]).strftime(self.clock_form).replace(" 0", " ").lstrip("0")
-
-    def where(self, event: Record, form: str | None = None) -> str:
-        return (form or self.place_form).format(**{key: escape(text) for key, text in event["place"].items()})
-
-    def filler(self, column: FillerColumn) -> Cell:
-        always, own_link = self.chance(0.7), self.chance(0.6)
-
-        def cell(event: Record) -> str:
-            href = event["href"] if own_link else "https://tickets.example/buy"
-            return self.styled(column.style, escape(self.pick(column.texts)), href) * (always or self.chance(0.5))
-
-        return cell
-
-    def cells(self, title_style: int | None, dated: bool) -> list[Cell]:
-        """A row's fields in this site's order, among other sites' fillers."""
-        spot, cells = self.random.uniform, []
-        day_style, time_style, place_style = self.style(DATE), self.style(TIME), self.style(PLACE)
-        day_at = self.pick([spot(-4, 0), spot(0, 4)])
-        joiner = self.pick([" ", " | ", " @ ", ", ", None, None, None])
-        if title_style is not None:
-            cells.append((0.0, lambda event: self.styled(title_style, escape(event["title"]), event["href"])))
-            if self.chance(0.2):
-                cells.append((spot(-5, -1), lambda event: self.styled(_IMAGE, escape(event["title"]))))
-        if dated and joiner and self.clock_form:
-            cells.append((day_at, lambda event: self.styled(day_style, self.day(event) + joiner + self.clock(event))))
-        else:
-            cells += [(day_at, lambda event: self.styled(day_style, self.day(event)))] * dated
-            time_at = self.pick([day_at + 0.01, spot(0, 5)])
-            cells.append((time_at, lambda event: self.styled(time_style, self.clock(event))))
-        if self.places == "each" or (self.places == "own" and self.chance(0.15)):
-            cells.append((spot(-1, 6), lambda event: self.styled(place_style, self.where(event), "/venue/1")))
-        for column in self.random.choices(self.fragments.columns, k=self.pick([0, 1, 1, 2, 2, 3, 4, 5])):
-            cells.append((column.offset + spot(-0.4, 0.4), self.filler(column)))
-        return [cell for _, cell in sorted(cells, key=lambda placed: placed[0])]
-
-    def rows(self, events: list[Record], titled: bool = True) -> str:
-        grouped = titled and self.chance(0.2)
-        cells = self.cells(self.style(TITLE) if titled else None, dated=not grouped)
-        if not titled and self.chance(0.6):
-            cells = [lambda event: f"{self.day(event)} {self.clock(event)}"]
-        cut = self.random.randrange(len(cells))
-        shape = self.pick(["card", "card", "card", "item", "table", "flat"])
-        heading = self.pick(["h2", "h3", "div"])
-        row_class = self.pick(["event", "item", "card", "row", ""]) * self.has_classes
-        rows, day = [], None
-        for event in events:
-            fields = [cell(event) for cell in cells]
-            if grouped and event["date"] != day:
-                day, line = event["date"], f"<{heading}>{self.day(event)}</{heading}>"
-                rows.append(f"<tr><td>{line}</td></tr>" if shape == "table" else line)
-            halves = f"<div>{''.join(fields[:cut])}</div><div>{''.join(fields[cut:])}</div>"
-            rows.append(
-                {
-                    "card": f'<div class="{row_class}">{halves}</div>',
-                    "item": f"<li>{''.join(fields)}</li>",
-                    "table": f"<tr><td>{'</td><td>'.join(fields)}</td></tr>",
-                    "flat": "".join(fields),
-                }[shape]
-            )
-        outer = {"item": "ul", "table": "table"}.get(shape, "div")
-        return f"<{outer}>{''.join(rows)}</{outer}>"
-
-    def prose(self, most: int) -> str:
-        texts = self.random.choices(self.fragments.prose, k=self.random.randint(0, most))
-        return "".join(f"<p>{escape(text)}</p>" for text in texts)
-
-    def page(self) -> Record:
-        """A list, one event's detail page, or that of a run of one title on several days."""
-        kind = self.pick(["list"] * 6 + ["single"] * 3 + ["run"])
-        held = f"<p>{self.where({'place': self.home}, self.pick(_WORDING['held_at']))}</p>" * (self.places == "stated")
-        if kind == "list":
-            events = self.events(self.pick([2, 3, 4, 5, 6, 8, 12, 24]))
-            name = self.pick(_WORDING["list_headings"])
-            heading = self.pick(["<h1>{}</h1>", "<h1>{}</h1>", "<h2>{}</h2>", ""]).format(name)
-            return self.framed(heading + self.prose(1) + held + self.rows(events), name, f"/{_slug(name)}", events)
-        name = self.pick(self.pick(self.fragments.titles))
-        events = self.events(1 if kind == "single" else self.pick([2, 4, 6, 11]), name)
-        style = element_bits(self.pick(["<h1>", "<h1>", "<h2>", "<h3>"]))
-        if kind == "single":
-            body = "".join(cell(events[0]) for cell in self.cells(style, dated=True)) + held + self.prose(4)
-        else:
-            held = held or f"<p>{self.where(events[0])}</p>" * (self.places == "each")
-            self.places = "stated" if self.places == "each" else self.places
-            events = [event | {"places": events[0]["places"]} for event in events]
-            body = self.styled(style, escape(name)) + self.prose(2) + held + self.rows(events, titled=False)
-        if self.chance(0.4):
-            others = [event for event in self.events(self.pick([3, 4, 8])) if event["title"] != name]
-            body = f"<div>{body}</div><div><h3>{self.pick(_WORDING['related_headings'])}</h3>{self.rows(others)}</div>"
-        return self.framed(body, name if self.chance(0.8) else "", events[0]["href"], events)
-
-    def framed(self, body: str, title: str, path: str, events: list[Record]) -> Record:
-        """The whole page: the site's name in some of the spots where sites put it, a menu and a footer."""
-        name, own = escape(self.name), self.places == "own"
-        menu, footer = (
-            "".join(f'<li><a href="/{_slug(text)}">{escape(text)}</a></li>' for text in self.pick(pool))
-            for pool in (self.fragments.menus, self.fragments.footers)
+    def title(event: Record) -> str:
+        return (
+            "</td><td>".join(event["parts"])
+            if is_table
+            else "".join(site.styled(style, part) for part in event["parts"])
         )
-        logo = self.pick(['<img class="logo" alt="{}">', '<img alt="{} logo">', "{}", "<h1>{}</h1>", ""]).format(name)
-        street = escape((self.home if own else self.place())["street"])
-        contact = self.pick(
-            [f"<p>{name}<br>{street}</p>", f"<p>{street}</p>", f"<h4>Contact</h4><p>{name}, {street}</p>", ""]
-        )
-        owner = self.pick([f"<p>© 2026 {name}. All rights reserved.</p>", f"<p>Copyright © {name}</p>", ""])
-        top, bottom = self.pick([("header", "footer"), ("header", "footer"), ("div", "div")])
-        separator = self.pick([" | ", " - ", " – ", " :: "])
-        head = separator.join(filter(None, [escape(title), name][:: self.pick([1, 1, 1, -1])]))
-        site_name = f'<meta property="og:site_name" content="{name}">' * self.chance(0.4)
-        html = (
-            f"<html><head><title>{head}</title>{site_name}</head><body>"
-            f'<{top}><a href="/">{logo}</a><nav><ul>{menu}</ul></nav></{top}>'
-            f"<div>{body}</div><{bottom}><ul>{footer}</ul>{contact}{owner}</{bottom}></body></html>"
-        )
-        host = re.sub("[^a-z]", "", self.name.lower())[:20] if self.chance(0.7) else ""
-        url = f"https://{host or 'site'}.example{path * self.chance(0.8)}"
-        return with_defaults(
-            {"html": html, "url": url, "fetched_at": _TODAY.isoformat(), "labelled_by": "generator", "events": events}
-        )
+
+    shape = "table" if is_table else site.pick(["card", "item", "inline"])
+    return _list_page(site, rows(site, events, cells(site, title, fillers=False), shape=shape), events)
+
+
+def cinema(site: MadeUpSite) -> Record:
+    """Films under a day's heading, each with its showtimes."""
+    site.places = "own" if site.places == "each" else site.places
+    site.name = site.home["name"] if site.places == "own" else site.name
+    titles = list(dict.fromkeys(site.titles(site.pick([2, 3, 5]))))
+    days = site.events(titles[:1] * site.pick([1, 1, 2, 3]), least_step=1)
+    films = [
+        _with_showings(site, day | {"title": title, "href": f"/film/{slug(title)}"}) for day in days for title in titles
+    ]
+    row = [title_cell(site), *[aside_cell(site, "film_notes")] * site.chance(0.7), showtimes_cell(site)]
+    body = rows(site, films, row, by_day=True, shape=site.pick(["card", "card", "item", "flat"]))
+    return _list_page(site, body, [showing for film in films for showing in film["showings"]])
+
+
+def tour(site: MadeUpSite) -> Record:
+    """An act's own site: it is named once, and each row has a day, a venue and a town."""
+    site.places, site.name = "each", min(site.titles(3), key=len)
+    site.timed_share = site.pick([0, 0, 1])
+    title = site.wording.pick("tour_headings").format(name=site.name)
+    events = site.events([title] * site.pick([3, 4, 6, 12]), least_step=1)
+    for event in events:
+        event["place"] = site.place()
+        event["places"], event["town"] = [event["place"]["name"]], site.wording.pick("towns")
+    day_style, venue_style, town_style = site.style(DATE), site.style(PLACE), site.style(PLACE)
+    where: list[Cell] = [
+        lambda event: site.styled(venue_style, site.where(event, "{name}")),
+        lambda event: site.styled(town_style, escape(event["town"])),
+    ]
+    row: list[Cell] = [lambda event: site.styled(day_style, site.when(event, " ")), *where[:: site.pick([1, 1, -1])]]
+    row += [aside_cell(site, "links")] * site.chance(0.7)
+    body = f"<h1>{escape(title)}</h1>{site.prose(1)}{rows(site, events, row)}"
+    return site.framed(body, site.pick(["Tour", "Live", ""]), "/tour", events)
+
+
+def single(site: MadeUpSite) -> Record:
+    """One event's own page."""
+    events = site.events([site.pick(site.pick(site.fragments.titles))])
+    fields = "".join(cell(events[0]) for cell in cells(site, _headline(site)))
+    return _detail_page(site, fields + site.stated_place() + site.prose(4), events)
+
+
+def performances(site: MadeUpSite) -> Record:
+    """One title's page with a row for each performance. Some days have two."""
+    days, top = _run(site)
+    if site.timed_share and site.chance(0.6):
+        days = [showing for day in days for showing in _with_showings(site, day, [1, 1, 2])["showings"]]
+    row = (
+        cells(site, None, fillers=site.chance(0.3))
+        if site.chance(0.7)
+        else [lambda event: f"<div>{site.when(event, ' ')}</div>"]
+    )
+    return _detail_page(site, top + rows(site, days, row), days)
+
+
+def film(site: MadeUpSite) -> Record:
+    """One title's page with several times under each day."""
+    days, top = _run(site)
+    days = [_with_showings(site, day) for day in days[:7]]
+    by_day, style = site.chance(0.6), site.style(DATE)
+    row: list[Cell] = [] if by_day else [lambda event: site.styled(style, site.day(event))]
+    body = rows(site, days, [*row, showtimes_cell(site)], by_day, site.pick(["card", "flat", "item"]))
+    return _detail_page(site, top + body, [showing for day in days for showing in day["showings"]])
+
+
+def series(site: MadeUpSite) -> Record:
+    """One title's page with one or two monthly rules, each with its own time."""
+    site.wording, site.timed_share = Wording(site.random, "en"), 1
+    days, top = _run(site)
+    events, texts = days[: site.pick([1, 2, 2])], []
+    for event, weekday in zip(events, site.random.sample(range(7), 2), strict=False):
+        rank, word = site.pick(list(enumerate(site.wording.choices("ranks"), 1)))
+        event["date"] = WrittenRecurrence(0, 0, (weekday,), (rank,), fortnightly=False).next_from(TODAY).isoformat()
+        texts.append((word, site.day(event, "{weekday}"), site.clock(event)))
+    form, joiner = site.wording.pick("rules"), site.pick([" & ", " and ", "; ", "<br>"])
+    rules = joiner.join(form.format(rank=rank, weekday=weekday, time=clock) for rank, weekday, clock in texts)
+    return _detail_page(site, top + site.styled(site.style(DATE), rules) + site.prose(2), events)
+
+
+KINDS = {
+    series: 2,
+    event_list: 42,
+    single: 22,
+    performances: 9,
+    plain_lines: 7,
+    film: 5,
+    cinema: 5,
+    tour: 4,
+    fixtures: 4,
+}
+"""The kinds of page, and how many of a hundred are of each."""
+
+
+def _titled_rows(site: MadeUpSite, events: list[Record]) -> str:
+    by_day = site.chance(0.2)
+    return rows(site, events, cells(site, title_cell(site), dated=not by_day), by_day)
+
+
+def _headline(site: MadeUpSite) -> Cell:
+    return title_cell(site, element_bits(site.pick(["<h1>", "<h1>", "<h2>", "<h3>"])))
+
+
+def _with_showings(site: MadeUpSite, event: Record, counts: list[int] | None = None) -> Record:
+    """`event` with its `showings`: copies of it at several times of its day."""
+    hours = sorted(site.random.sample(_SHOWTIME_HOURS, site.pick(counts or [1, 2, 2, 3, 4])))
+    times = [f"{hour}:{site.pick(['00', '15', '20', '30', '45'])}" for hour in hours]
+    return event | {"showings": [event | {"time": time} for time in times]}
+
+
+def _run(site: MadeUpSite) -> tuple[list[Record], str]:
+    """The days of one title at one place, and what its page says above them."""
+    place = f"<p>{site.where({'place': site.home})}</p>" if site.places == "each" else site.stated_place()
+    site.places = "stated" if site.places == "each" else site.places
+    days = site.events([site.pick(site.pick(site.fragments.titles))] * site.pick([2, 3, 4, 6, 11]), least_step=1)
+    heading = site.wording.pick("dates_headings")
+    return days, f"{_headline(site)(days[0])}{site.prose(2)}{place}<h2>{heading}</h2>"
+
+
+def _list_page(site: MadeUpSite, body: str, events: list[Record]) -> Record:
+    name = site.wording.pick("list_headings")
+    heading = site.pick(["<h1>{}</h1>", "<h1>{}</h1>", "<h2>{}</h2>", ""]).format(name)
+    return site.framed(heading + site.prose(1) + site.stated_place() + body, name, f"/{slug(name)}", events)
+
+
+def _detail_page(site: MadeUpSite, body: str, events: list[Record]) -> Record:
+    """Other events may follow, which are not labelled."""
+    name = events[0]["title"]
+    others = [event for event in site.events(site.titles(site.pick([3, 4, 8]))) if event["title"] != name]
+    if others and site.chance(0.4):
+        heading = site.wording.pick("related_headings")
+        body = f"<div>{body}</div><div><h3>{heading}</h3>{_titled_rows(site, others)}</div>"
+    return site.framed(body, name if site.chance(0.8) else "", events[0]["href"], events)

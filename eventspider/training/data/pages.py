@@ -13,7 +13,7 @@ from eventspider.limits import PageSkipped
 from eventspider.model.features import PageFeatures, describe
 from eventspider.model.words import load_words
 from eventspider.page.document import Document
-from eventspider.page.facts import read_facts
+from eventspider.page.facts import Facts
 from eventspider.page.hints import Hints
 from eventspider.training.data.labels import Labels, label
 from eventspider.training.data.records import Record, fetch_time, strip_markup
@@ -45,7 +45,7 @@ def label_page(record: Record) -> LabelledPage | None:
         url = "/".join(url.split("/")[:3])
     try:
         document = Document(strip_markup(record["html"]), url, fetch_time(record))
-        mentions = read_facts(document, Hints()).mentions
+        mentions = Facts(document, Hints()).mentions
     except PageSkipped:
         return None
     if not any(mention.day for mention in mentions):

@@ -19,13 +19,11 @@ from eventspider.model.arrays import Array
 from eventspider.model.table import Table
 from eventspider.page.document import Document
 from eventspider.page.layout import Span
-from eventspider.page.places import locate
 from eventspider.site.teaching.cells import CellScores
+from eventspider.site.teaching.locate import TaughtPage
 from eventspider.site.teaching.places import PlaceReadings
 from eventspider.site.teaching.ranker import PLACES_MODEL, ROWS_MODEL, as_table
 from eventspider.site.teaching.row_features import row_features
-from eventspider.site.teaching.search import PageSearch
-from eventspider.site.wrappers.columns import PageColumns
 from eventspider.site.wrappers.induce.readings import RowReading, row_readings
 from eventspider.training.data.records import Record, fetch_time, strip_markup
 from eventspider.training.evaluate.matching import title_match
@@ -37,11 +35,15 @@ _LOOSE_TITLE = 0.9
 """What a title is worth that counts as right but is not the label's very text."""
 _STOPS_EARLY = 0.5
 """What a reading is worth that ends with the labelled head of a list that goes on."""
+_PLACE_EXAMPLES, _PLACE_ROWS = 4, 14
+"""How many rows of a page serve as the example for places, and how many are judged for each."""
+_CROWDING = 0.7
+"""The power of their number by which the places from one kind of source weigh less."""
 
 
 @dataclass(frozen=True, slots=True)
 class ReadingSample:
-    """The readings of one example, for one of the two rankers."""
+    """The readings of one example's rows, or the places that its rows could get."""
 
     model: str
     record: Record
@@ -51,6 +53,7 @@ class ReadingSample:
     features: Table
     quality: Array
     """For each reading, from 0 to 1."""
+    weights: Array
 
 
 def pages_to_teach(records: Iterable[Record]) -> Iterator[Record]:
@@ -77,17 +80,17 @@ def reading_samples(record: Record, models: str | None) -> list[ReadingSample]:
 
 class _LabelledList:
     def __init__(self, page: ParsedPage, record: Record) -> None:
-        self._page, self._record = page, record | {"html": ""}
-        self._labels = record["events"]
+        self._record, self._labels = record | {"html": ""}, record["events"]
         self._by_day: dict[date | None, list[int]] = defaultdict(list)
         for number, label in enumerate(self._labels):
             self._by_day[date.fromisoformat(label["date"])].append(number)
-        self._columns = PageColumns(page.document.layout, page.facts.mentions)
-        self._search = PageSearch(page.document.layout, page.facts.mentions)
+        self._taught = TaughtPage(page, ())
+        self._columns, self._search = self._taught.columns, self._taught.search
         self._scores = CellScores(page, self._columns)
         self._clean_title = cache(lambda span: clean_title(page.document.layout.read(span)))
         self._labels_of = cache(self._find_labels)
         self._has_place = cache(self._is_place_of)
+        self._gave_places = False
 
     def samples(self, example: int) -> Iterator[ReadingSample]:
         label = self._labels[example]
@@ -98,17 +101,28 @@ class _LabelledList:
         matches = [self._match(reading) for reading in readings]
         quality = np.array([self._quality(match) for match in matches])
         features = as_table(row_features(self._scores, readings, label["title"]))
-        yield ReadingSample(ROWS_MODEL, self._record, example, features, quality)
-        best = int(quality.argmax())
-        right = {row: number for row, (number, worth) in matches[best].items() if worth}
-        if label["places"] and right:
-            place, own = label["places"][0], readings[best].own_row  # the example itself is pinned
-            options, described = PlaceReadings(self._scores, readings[best], place).propose(self._search.find(place))
-            shares = [
-                np.mean([row == own or self._has_place(one.places[row], right[row]) for row in right])
-                for one in options
-            ]
-            yield ReadingSample(PLACES_MODEL, self._record, example, as_table(described), np.array(shares))
+        yield ReadingSample(ROWS_MODEL, self._record, example, features, quality, np.ones(len(quality)))
+        if not self._gave_places:
+            self._gave_places, best = True, int(quality.argmax())
+            yield from self._place_samples(readings[best], matches[best])
+
+    def _place_samples(self, reading: RowReading, matches: dict[int, tuple[int, float]]) -> Iterator[ReadingSample]:
+        """With the first row that has a place as the example, and with a few others."""
+        numbers = {row: number for row, (number, worth) in matches.items() if worth and self._labels[number]["places"]}
+        if not numbers:
+            return
+        random, (first, *others) = Random(self._record["url"]), sorted(numbers, key=numbers.__getitem__)
+        places = PlaceReadings(self._taught, self._scores, reading)
+        for own in (first, *random.sample(others, min(len(others), _PLACE_EXAMPLES - 1))):
+            rows = {own, *random.sample(list(numbers), min(len(numbers), _PLACE_ROWS))}
+            described = places.features(own, self._labels[numbers[own]]["places"][0], rows)
+            is_right = [self._has_place(*one.written[:2], numbers[one.row]) for one in described]
+            alike = Counter(one.source.kind for one in described)
+            weights = [alike[one.source.kind] ** -_CROWDING for one in described]
+            features = as_table(list(described.values()))
+            yield ReadingSample(
+                PLACES_MODEL, self._record, numbers[own], features, np.array(is_right, float), np.array(weights)
+            )
 
     def _match(self, reading: RowReading) -> dict[int, tuple[int, float]]:
         """For the row of each distinct event, its label's number and its worth: 0 if it has no label."""
@@ -141,7 +155,5 @@ class _LabelledList:
         judged = max((count for count, worth in enumerate(worths, 1) if worth), default=len(worths))
         return sum(worths) / max(judged, len(self._labels)) * (1 if len(worths) > judged else _STOPS_EARLY)
 
-    def _is_place_of(self, text: str | None, number: int) -> bool:
-        names = self._labels[number]["places"]
-        location, _ = locate(text, None, "", self._page.document, self._page.hints)
-        return not names or place_is_right(asdict(location) if location else {}, names)
+    def _is_place_of(self, venue: str | None, address: str | None, number: int) -> bool:
+        return place_is_right(asdict(self._taught.location(venue, address)), self._labels[number]["places"])

@@ -16,9 +16,15 @@ from eventspider.training.data.pages import LabelledPage
 
 _COLUMN_SAMPLE = 8
 _NEAR_LABEL = 6
-_INDEXES = {"neighbours": "blocks", "rows": "blocks", "columns": "blocks", "same": "pieces", "block_of_piece": "blocks"}
+_INDEXES = {
+    "neighbours": "blocks",
+    "rows": "blocks",
+    "columns": "blocks",
+    "value_id": "spans",
+    "block_of_span": "blocks",
+}
 """Inputs that hold row numbers, and the input whose rows they stay below."""
-_DROPOUT = {"blocks": 0.2, "pieces": 0.1, "words": 0.3}
+_DROPOUT = {"blocks": 0.35, "spans": 0.2, "words": 0.45}
 _WORDLESS, _CLASSLESS = 0.2, 0.2
 """How often a page is shown as if in an unknown language, and as if its class names said nothing."""
 _CLASS_FEATURES = {
@@ -73,12 +79,12 @@ def _trimmed(labelled: LabelledPage, inputs: dict[str, Array]) -> tuple[dict[str
     spans, moved = blocks[page.block], blocks.cumsum() - 1
     return inputs | {
         **{name: inputs[name][blocks] for name in ("blocks", "page_of_block")},
-        **{name: inputs[name][spans] for name in ("pieces", "words")},
+        **{name: inputs[name][spans] for name in ("spans", "words")},
         "neighbours": moved[inputs["neighbours"][blocks]],
         "rows": np.append(0, moved + 1)[inputs["rows"][blocks]],
         "columns": group_ids(page.tree.column[blocks]),
-        "same": group_ids(page.value_id[spans]),
-        "block_of_piece": moved[page.block[spans]],
+        "value_id": group_ids(page.value_id[spans]),
+        "block_of_span": moved[page.block[spans]],
     }, spans
 
 
@@ -95,13 +101,13 @@ def augmented(sample: TrainingSample, random: np.random.Generator) -> TrainingSa
         for name, mask in masks.items()
     }
     noise = random.standard_normal((32, thinned["words"].shape[1]), np.float32) * np.float32(_WORD_NOISE)
-    thinned["words"] += noise[sample.inputs["same"] % len(noise)]
+    thinned["words"] += noise[sample.inputs["value_id"] % len(noise)]
     return sample._replace(inputs=sample.inputs | thinned)
 
 
 def join(pages: list[dict[str, Array]]) -> dict[str, torch.Tensor]:
     """Several pages' inputs as one, with their row numbers moved along."""
-    moved, offsets = [], {"blocks": 0, "pieces": 0}
+    moved, offsets = [], {"blocks": 0, "spans": 0}
     for number, inputs in enumerate(pages):
         rows = {name: inputs[name] + offsets[of] for name, of in _INDEXES.items()}
         moved.append(inputs | rows | {"page_of_block": inputs["page_of_block"] + number})

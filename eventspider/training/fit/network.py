@@ -24,6 +24,7 @@ ARTICLE_SHARE = 0.2
 """Articles are many and easily told from events, so they are drawn less often."""
 GENERATED_SHARE = 0.3
 """How many generated pages are drawn for each real one."""
+_DECAY = 0.2
 
 
 class _AddRows(torch.autograd.Function):
@@ -63,7 +64,7 @@ class PageNetwork(nn.Module):
     def __init__(self, sample: dict[str, Array]) -> None:
         super().__init__()
         width = {name: values.shape[-1] for name, values in sample.items()}
-        self.span = nn.Linear(width["pieces"], WIDTH)
+        self.span = nn.Linear(width["spans"], WIDTH)
         self.word = nn.Linear(width["words"], WIDTH, bias=False)
         self.block = nn.Linear(width["blocks"], WIDTH)
         self.page = nn.Linear(width["pages"] + width["page_words"], WIDTH)
@@ -165,7 +166,13 @@ def fit_network(pages: list[LabelledPage], epochs: int, seed: int) -> PageNetwor
     generated = np.array([one.record["labelled_by"] == "generator" for one in pages])
     chances[generated] = GENERATED_SHARE * chances[~generated].sum() / max(generated.sum(), 1)
     steps = max(epochs * min(PAGES_PER_EPOCH, len(pages)) // BATCH_PAGES, 20)
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
+    optimizer = torch.optim.AdamW(
+        [
+            {"params": [weights for weights in network.parameters() if weights.ndim > 1], "weight_decay": _DECAY},
+            {"params": [biases for biases in network.parameters() if biases.ndim == 1], "weight_decay": 0},
+        ],
+        fused=True,
+    )
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 5e-3, total_steps=steps, pct_start=0.1)
     for chosen in random.choice(len(pages), (steps, BATCH_PAGES), p=chances / chances.sum()):
         optimizer.zero_grad()
@@ -187,7 +194,7 @@ def export_networks(networks: list[PageNetwork], sample: LabelledPage, folder: P
     """Write the networks' mean as the page model. Any page serves as the `sample` to trace them with."""
     named = network_inputs(sample.features)
     inputs = join([input_arrays(named)])
-    axes = {name: {0: f"{name}_rows"} for name in [*inputs, "piece_logits"]}
+    axes = {name: {0: f"{name}_rows"} for name in [*inputs, "span_logits"]}
     with warnings.catch_warnings(action="ignore"):  # the tracing exporter is deprecated, but needs no onnxscript
         torch.onnx.export(
             MeanNetwork(networks).eval(),
@@ -195,7 +202,7 @@ def export_networks(networks: list[PageNetwork], sample: LabelledPage, folder: P
             folder / f"{PAGE_MODEL}.onnx",
             input_names=list(inputs),
             dynamic_axes=axes,
-            output_names=["piece_logits", "page_logits"],
+            output_names=["span_logits", "page_logits"],
             opset_version=17,
             dynamo=False,
         )

@@ -20,6 +20,7 @@ from eventspider.training.fit import category, created
 from eventspider.training.fit.network import PageNetwork, export_networks, fit_network, predict
 from eventspider.training.fit.parallel import parallel_map
 from eventspider.training.fit.steps import fit_step
+from eventspider.training.fit.wording import fit_wording
 
 MIN_EVENT_PAGES = 20
 MAX_GENERATED_PAGES = 2000
@@ -47,21 +48,33 @@ def train(records: list[Record], out: Path, *, epochs: int, seed: int, jobs: int
     export_networks(networks, pages[0], out)
     for network, folder in zip(networks, folders, strict=False):
         export_networks([network], pages[0], folder)
-
-    rankings = []
-    for labelled in pages + generated[: len(generated) // 3]:
-        logits, page_logits = predict(networks[labelled.fold], labelled)
-        if worth_ranking(labelled.features, page_logits):
-            rankings.append((Ranking(labelled.features, logits, page_logits), labelled))
-    for step in STEPS:
-        _log.info("Training the %s model", step.name)
-        models = fit_step(step, rankings, seed, jobs)
-        for model, folder in [*zip(models, folders, strict=False), *zip(models[FOLDS:], [out], strict=False)]:
-            model.export(folder, step.name)
+    destinations = dict(enumerate(folders)) | {FOLDS: out}
+    _train_steps(pages + generated, networks, destinations, seed, jobs)
 
     _log.info("Training the category and creation time models")
     category.train(records, out)
     created.train(records, out)
+
+
+def _train_steps(
+    pages: list[LabelledPage], networks: list[PageNetwork], destinations: dict[int, Path], seed: int, jobs: int
+) -> None:
+    """Train the text scorer and the steps. `destinations` are by the fold left out, with `FOLDS` for none."""
+    scored = [(labelled, *predict(networks[labelled.fold], labelled)) for labelled in pages]
+    _log.info("Training the text scorer")
+    scorers = fit_wording([(labelled, logits) for labelled, logits, _ in scored])
+    for fold, folder in destinations.items():
+        scorers[fold].export(folder)
+    rankings = [
+        (Ranking(labelled.features, logits, page_logits, scorers[labelled.fold]), labelled)
+        for labelled, logits, page_logits in scored
+        if worth_ranking(labelled.features, page_logits)
+    ]
+    for step in STEPS:
+        _log.info("Training the %s model", step.name)
+        if models := fit_step(step, rankings, seed, jobs):
+            for fold, folder in destinations.items():
+                models[fold].export(folder, step.name)
 
 
 def _label_record(records: list[Record], index: int) -> LabelledPage | None:

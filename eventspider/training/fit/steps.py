@@ -19,6 +19,7 @@ from eventspider.training.fit.targets import TARGETS
 
 _DAMPING = 0.75
 """A page with many rows counts for little more than one with few."""
+_MAX_ROWS = 80_000
 _log = logging.getLogger(__name__)
 
 
@@ -34,6 +35,7 @@ def fit_step(step: Step, pages: list[tuple[Ranking, LabelledPage]], seed: int, j
     page_weights = np.array([labelled.weight for _, labelled in pages])
     known_rows = np.array([max(row_weights.sum(), 1) for _, row_weights in answers], float)
     weights *= np.repeat(page_weights * known_rows**-_DAMPING, sizes)
+    weights = _thinned(weights, seed)
     known = weights > 0
     if all(len(set(folds[known & side])) > 1 for side in (targets > 0, targets == 0)):
         shared = Table(rows[known], features.schema), targets[known], weights[known], folds[known], seed
@@ -47,6 +49,13 @@ def fit_step(step: Step, pages: list[tuple[Ranking, LabelledPage]], seed: int, j
     for (ranking, _), page_scores in zip(pages, np.split(scores, np.cumsum(sizes)[:-1]), strict=True):
         step.choose(ranking, page_scores)
     return models
+
+
+def _thinned(weights: Array, seed: int) -> Array:
+    """Most of the lightest rows get no weight, and the rest of them more, which saves time at the same mean."""
+    chances = np.minimum(weights / max(weights.sum() / _MAX_ROWS, 1e-9), 1)
+    is_kept = np.random.default_rng(seed).random(len(weights)) < chances
+    return np.divide(weights, chances, out=np.zeros_like(weights), where=is_kept)
 
 
 def _fit(shared: tuple[Table, Array, Array, Array, int], left_out: int) -> Ensemble:

@@ -6,18 +6,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from eventspider.model.arrays import Array, group_ids, group_min, group_size
+from eventspider.model.arrays import Array, group_ids, group_min, group_size, group_sum
 from eventspider.model.network import PLACE, TIME, TITLE
 from eventspider.model.ranking import Ranking
+from eventspider.model.ranking.times import time_runs
 from eventspider.training.data.labels import day_of, minute_of, separation
 from eventspider.training.data.pages import LabelledPage
 
 Targets = tuple[Array, Array]
 _CLEARLY_FARTHER = 0.4
-
-
-def _listing(ranking: Ranking, labelled: LabelledPage) -> Targets:
-    return np.array([labelled.labels.is_list]), np.array([labelled.record["kind"] != "none"])
 
 
 def _titles(ranking: Ranking, labelled: LabelledPage) -> Targets:
@@ -34,17 +31,16 @@ def _dates(ranking: Ranking, labelled: LabelledPage) -> Targets:
     right = np.array([day in own for day, own in zip(page.days[ranking.options].tolist(), days, strict=True)])
     weights = np.array([bool(own) for own in days], float)
     if labelled.record["kind"] == "multi":
-        weights[right & _farther(ranking, page.value_id[ranking.options])] = 0
+        weights[right & _farther(ranking, ranking.drafts.title, page.value_id[ranking.options])] = 0
         if not labelled.record["complete"] and len({event["title"] for event in events}) == 1:
             weights[~right] = 0
     return right, weights
 
 
-def _farther(ranking: Ranking, values: Array) -> Array:
-    """Which options are clearly farther from their title than another with the same value."""
+def _farther(ranking: Ranking, anchors: Array, values: Array) -> Array:
+    """Which options are clearly farther from their draft's anchor than another with the same value."""
     page = ranking.page
-    titles, options = page.block[ranking.drafts.title[ranking.owners]], page.block[ranking.options]
-    apart = separation(page, titles, options)
+    apart = separation(page, page.block[anchors[ranking.owners]], page.block[ranking.options])
     return apart > _CLEARLY_FARTHER + group_min(group_ids(ranking.owners * page.span_count + values), apart)
 
 
@@ -60,29 +56,42 @@ def _events_of_drafts(ranking: Ranking, labelled: LabelledPage) -> list[list[int
 def _for_true_drafts(
     ranking: Ranking, labelled: LabelledPage, field: int, target: Callable[[int, int], float]
 ) -> Targets:
-    """In a list, the right value in another row is neither right nor wrong."""
-    page, draft_events = labelled.features, _events_of_drafts(ranking, labelled)
+    """`target(event, span)` for the options of drafts with a labelled title and day. The others are not known."""
+    draft_events = _events_of_drafts(ranking, labelled)
     pairs = zip(ranking.owners.tolist(), ranking.options.tolist(), strict=True)
     targets = np.array([max((target(number, span) for number in draft_events[row]), default=-1) for row, span in pairs])
-    known = (targets >= 0) * labelled.labels.weights[:, field].any()
-    if labelled.labels.is_list and len(targets):
-        titles, blocks = page.block[ranking.drafts.title], page.block[ranking.options]
-        whole_list = page.tree.common(titles[[titles.argmin()]], titles[[titles.argmax()]])
-        in_list = (page.tree.first[whole_list] <= blocks) & (blocks < page.tree.last[whole_list])
-        repeated = group_size(page.tree.column)[blocks] > 1
-        known &= ~((targets > 0) & in_list & repeated & _farther(ranking, targets > 0))
-    return targets.clip(0), known
+    return targets.clip(0), (targets >= 0) * labelled.labels.weights[:, field].any()
+
+
+def _right_in_other_row(ranking: Ranking, labelled: LabelledPage, targets: Array) -> Array:
+    """Which options have a right value but stand in another row. They are neither right nor wrong."""
+    if labelled.record["kind"] != "multi" or not len(targets):
+        return np.zeros(len(targets), bool)
+    page, drafts = labelled.features, ranking.drafts
+    anchors = drafts.title if labelled.labels.is_list else drafts.date
+    rows, blocks = page.block[anchors], page.block[ranking.options]
+    whole_list = page.tree.common(rows[[rows.argmin()]], rows[[rows.argmax()]])
+    in_list = (page.tree.first[whole_list] <= blocks) & (blocks < page.tree.last[whole_list])
+    repeated = group_size(page.tree.column)[blocks] > 1
+    return (targets > 0) & in_list & repeated & _farther(ranking, anchors, targets > 0)
 
 
 def _times(ranking: Ranking, labelled: LabelledPage) -> Targets:
-    events, minutes = labelled.record["events"], labelled.features.minutes
-    return _for_true_drafts(
-        ranking, labelled, TIME, lambda number, span: int(minutes[span] == minute_of(events[number]))
+    """A run of showtimes belongs to one row, however far it reaches."""
+    events, page = labelled.record["events"], labelled.features
+    targets, known = _for_true_drafts(
+        ranking, labelled, TIME, lambda number, span: int(page.minutes[span] == minute_of(events[number]))
     )
+    runs = group_ids(ranking.owners * page.span_count + time_runs(page)[ranking.options])
+    is_own = (targets > 0) & ~_right_in_other_row(ranking, labelled, targets)
+    return targets, known & ((targets == 0) | (group_sum(runs, is_own) > 0))
 
 
 def _places(ranking: Ranking, labelled: LabelledPage) -> Targets:
-    return _for_true_drafts(ranking, labelled, PLACE, lambda number, span: labelled.labels.places[number, span])
+    targets, known = _for_true_drafts(
+        ranking, labelled, PLACE, lambda number, span: labelled.labels.places[number, span]
+    )
+    return targets, known & ~_right_in_other_row(ranking, labelled, targets)
 
 
 def _event_page(ranking: Ranking, labelled: LabelledPage) -> Targets:
@@ -123,7 +132,6 @@ def _judged(ranking: Ranking, labelled: LabelledPage, draft_events: list[list[in
 
 
 TARGETS: dict[str, Callable[[Ranking, LabelledPage], Targets]] = {
-    "listing": _listing,
     "title": _titles,
     "date": _dates,
     "time": _times,

@@ -13,7 +13,7 @@ from eventspider.extraction.sources.feed.series import to_series
 from eventspider.extraction.sources.feed.syntax import Component, decode, parse
 from eventspider.extraction.sources.feed.times import read_period
 from eventspider.extraction.sources.feed.zones import Zones
-from eventspider.limits import MAX_OCCURRENCES_PER_FEED, MAX_PAGE_BYTES, PageSkipped, check_count
+from eventspider.limits import MAX_OCCURRENCES_PER_FEED, PageSkipped, check_count
 from eventspider.recurrence.occurrences import YEAR, next_occurrences
 from eventspider.recurrence.rules import clean_rule
 
@@ -31,8 +31,6 @@ class Feed:
 
 def read_feed(body: bytes | str, content_type: str | None, page: ParsedPage) -> Feed:
     """A flaw costs at most its own entry. Raises `PageSkipped` for a feed past a limit."""
-    if len(body) > MAX_PAGE_BYTES:
-        raise PageSkipped(f"the feed is larger than {MAX_PAGE_BYTES:,} bytes")
     left_out: Counter[str] = Counter()
     calendars = parse(body if isinstance(body, str) else decode(body, content_type))
     entries = [entry for calendar in calendars for entry in _entries(calendar, left_out)]

@@ -25,6 +25,7 @@ CONFIDENCE = 0.95
 
 NO_START, NO_TITLE, BAD_RULE = FLAWS = ("entries without a usable start", "entries without a title", "malformed rules")
 """The reasons to leave something out that are the feed's fault."""
+PRIVATE, CLOSURES = "private entries", "closures and notices"
 
 _COORDINATES = re.compile(r"([+-]?\d{1,2}(?:\.\d+)?)\s*[;,]\s*([+-]?\d{1,3}(?:\.\d+)?)")
 _INHERITED = ("SUMMARY", "LOCATION", "GEO", "DESCRIPTION", "URL", "CLASS", "STATUS")
@@ -82,16 +83,16 @@ def to_candidate(entry: FeedEntry, page: ParsedPage) -> EventCandidate:
     component, document, hints = entry.component, page.document, page.hints
     summary = plain(component.text("SUMMARY"))
     if component.value("CLASS").upper() in ("PRIVATE", "CONFIDENTIAL"):
-        raise LeftOut("private entries")
+        raise LeftOut(PRIVATE)
     if not summary:
         raise LeftOut(NO_TITLE)
     if (cleaned := clean_title(summary)) is None:
-        raise LeftOut("closures and notices")
+        raise LeftOut(CLOSURES)
     title, status = cleaned
     location, place_zone = _place(component, document, hints)
     clock = entry.period.start.tzinfo
     own_zone = clock.key if isinstance(clock, ZoneInfo) else None
-    zone = hints.timezone or own_zone or entry.zones.stated or place_zone or entry.zones.implied
+    zone = hints.timezone or own_zone or entry.zones.stated or place_zone or entry.zones.implied or page.home.timezone
     start, end = entry.period.at_venue(zone)
     return EventCandidate(
         title=title,

@@ -2,44 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from datetime import datetime, tzinfo
-from functools import cache, lru_cache
 from io import StringIO
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from dateutil.tz import tzical
 
 from eventspider.extraction.sources.feed.syntax import Component
 from eventspider.recurrence.rules import clean_rule, times_a_day
+from eventspider.text.zones import ABBREVIATION, iana_name
 
-_DISPLAY_OFFSET = re.compile(r"^\((?:UTC|GMT)[^)]*\)\s*", re.I)
-_ABBREVIATION = re.compile(r"[A-Z]{1,4}T|Z|(?:ETC/)?(?:UTC|GMT|UCT|ZULU|UNIVERSAL)(?:[ +-].{0,6})?")
 _OBSERVANCE_PROPERTIES = ("DTSTART", "TZOFFSETFROM", "TZOFFSETTO", "RRULE", "RDATE")
-_DISPLAY_NAMES = {
-    "eastern time": "America/New_York",
-    "central time": "America/Chicago",
-    "mountain time": "America/Denver",
-    "pacific time": "America/Los_Angeles",
-    "atlantic time": "America/Halifax",
-    "alaska": "America/Anchorage",
-    "arizona": "America/Phoenix",
-    "hawaii": "Pacific/Honolulu",
-    "indiana": "America/Indiana/Indianapolis",
-    "newfoundland": "America/St_Johns",
-    "saskatchewan": "America/Regina",
-    "edinburgh": "Europe/London",
-    "bern": "Europe/Zurich",
-    "brasilia": "America/Sao_Paulo",
-    "beijing": "Asia/Shanghai",
-    "chennai": "Asia/Kolkata",
-    "mumbai": "Asia/Kolkata",
-    "new delhi": "Asia/Kolkata",
-    "osaka": "Asia/Tokyo",
-    "sapporo": "Asia/Tokyo",
-    "wellington": "Pacific/Auckland",
-}
-"""What Outlook and Rails call zones, where that is not the city in the IANA name."""
 
 
 class Zones:
@@ -61,37 +34,11 @@ class Zones:
         if tzid not in self._found:
             if name := iana_name(tzid):
                 self._found[tzid] = ZoneInfo(name)
-            elif tzid in self._definitions and not _ABBREVIATION.fullmatch(tzid.upper()):
+            elif tzid in self._definitions and not ABBREVIATION.fullmatch(tzid.upper()):
                 self._found[tzid] = _defined(self._definitions[tzid])
             else:
                 self._found[tzid] = None
         return self._found[tzid]
-
-
-@lru_cache(maxsize=1024)
-def iana_name(text: str) -> str | None:
-    """The IANA name of a place's zone, from any common way to write it. UTC is no place's."""
-    from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
-
-    name = _DISPLAY_OFFSET.sub("", text.strip('" ')[:200])
-    if _ABBREVIATION.fullmatch(name.upper()):
-        return None
-    segments = name.lower().split("/")
-    spellings = [
-        *("/".join(segments[at:]) for at in range(len(segments))),  # as in /mozilla.org/20050126_1/Europe/Berlin
-        WINDOWS_TO_OLSON.get(name.rstrip("0123456789 "), "").lower(),
-        *(part.partition("(")[0].strip() for part in name.lower().split(",")),
-    ]
-    return next(filter(None, map(_known_names().get, spellings)), None)
-
-
-@cache
-def _known_names() -> dict[str, str]:
-    """IANA names by their lower-case spellings, and by their cities."""
-    names = sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc/"))
-    cities = {name.rpartition("/")[2].replace("_", " ").lower(): name for name in names}
-    cities.pop("central", None)  # also of Canada and Australia
-    return cities | _DISPLAY_NAMES | {name.lower(): name for name in names}
 
 
 def _defined(zone: Component) -> tzinfo | None:

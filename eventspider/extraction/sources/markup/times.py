@@ -15,7 +15,7 @@ from eventspider.text.iso import ONE_DAY, Moment, is_iso, parse_iso
 _LONGEST_DATE = 100
 _YEARS = range(1971, 2200)
 _MIDNIGHT, _LAST_MINUTE = dt.time(0), dt.time(23, 59)
-_ZERO, _HOUR = dt.timedelta(0), dt.timedelta(hours=1)
+_ZERO, _MINUTE, _HOUR = dt.timedelta(0), dt.timedelta(minutes=1), dt.timedelta(hours=1)
 _WAKING_HOURS = range(7, 24)
 _LONGEST_WAIT = 2 * _HOUR
 """From the doors to the show."""
@@ -77,12 +77,15 @@ class Settled(NamedTuple):
     when: Mention
     day_shown: bool
     time_shown: bool
+    time_is_marked: bool
 
 
 def settle(start: Moment, end: Moment | None, doors: Moment | None, zone: str | None, shown: Shown) -> Settled:
     """The local times of an event in `zone`."""
+    start, end = _whole_days(start, end)
     into_zone = _shift_into(start, zone)
-    shift, seen = _confirmed(start, into_zone, shown.near) or _overruled(start, shown.own) or (_ZERO, None)
+    confirmed = _confirmed(start, into_zone, shown.near)
+    shift, seen = confirmed or _overruled(start, shown.own) or (_ZERO, None)
     if seen is None and _means_utc(start, into_zone, [mention.day for mention in shown.near if mention.day]):
         shift = into_zone
     local = _shifted(start, shift)
@@ -100,7 +103,19 @@ def settle(start: Moment, end: Moment | None, doors: Moment | None, zone: str | 
         if opening.day == when.day and opening.time not in (_MIDNIGHT, when.time):
             when.doors = opening.time
     day_shown = any(local.day in (mention.day, mention.end_day) for mention in shown.near)
-    return Settled(when, day_shown, time_shown=seen is not None)
+    time_is_marked = seen is not None and (confirmed is not None or when.time == start.time)
+    return Settled(when, day_shown, seen is not None, time_is_marked)
+
+
+def _whole_days(start: Moment, end: Moment | None) -> tuple[Moment, Moment | None]:
+    """`08:00` to `07:59` means whole days, written in another zone or by a site whose day starts in the morning."""
+    if end is None or start.time in (None, _MIDNIGHT) or end.time is None:
+        return start, end
+    days, rest = divmod(end.wall + _MINUTE - start.wall, ONE_DAY)
+    if days < 1 or rest:
+        return start, end
+    first = (start.wall + ONE_DAY / 2).date() if start.offset == _ZERO else start.day
+    return Moment(first), Moment(first + (days - 1) * ONE_DAY)
 
 
 def _confirmed(start: Moment, into_zone: dt.timedelta, near: list[Mention]) -> tuple[dt.timedelta, Mention] | None:

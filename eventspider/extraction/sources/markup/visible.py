@@ -8,17 +8,17 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from dataclasses import replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.sources.markup.times import Shown, covers, with_year_of
 from eventspider.page.dates import Mention
 from eventspider.page.dates.mention import OTHER_ROLES
 from eventspider.page.document import Document
-from eventspider.page.layout import Span, line_of
+from eventspider.page.layout import Element, Span, line_of
 from eventspider.text.normalize import letters
 from eventspider.text.similarity import alike
-from eventspider.text.titles import leading_name
+from eventspider.text.titles import leading_name, split_title
 
 _MAX_OCCURRENCES = 200
 _MAX_DATES = 30
@@ -34,12 +34,13 @@ _TIME_REACH = 120
 _SAME_LOOK = {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "\n": " ", "İ": "i"}
 _ASIDE_TAGS = frozenset({"aside", "footer", "nav"})
 _ASIDE_NAME = re.compile(r"(?:^| )(?:sidebar|secondary|widget-area|footer)(?: |$)")
+_FRAME_TAGS = _ASIDE_TAGS | {"header", "dialog", "noscript"}
+_FRAME_NAME = re.compile(r"(?:^| )(?:(?:site[-_]?)?(?:header|footer|sidebar)(?: |$)|masthead|cookie|consent)", re.I)
+_CONTROL_TAGS = ("a", "button")
 
 
 class Visible(ABC):
     """What a reader of the page sees."""
-
-    is_empty = False
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -58,6 +59,18 @@ class Visible(ABC):
         """Whether the page shows `text`, but only in a sidebar, menu or footer."""
         return False
 
+    def is_only_in_frame(self, text: str) -> bool:
+        """Whether the page shows `text`, but only in what the site puts round every page."""
+        return False
+
+    def awaits(self, title: str, may_be_site_wide: bool) -> bool:
+        """Whether scripts have yet to put the event on the page. `may_be_site_wide`: nothing ties it to this page."""
+        return False
+
+    def is_heading(self, title: str) -> bool:
+        """Whether `title` is the whole of the page's main heading."""
+        return letters(title) in map(letters, self._headings)
+
     def is_headline(self, title: str) -> bool:
         """Whether the page is named after `title`. The site's name, which every page bears, does not count."""
         return any(alike(title, name) and 3 * len(name) >= len(title) for name in self._names)
@@ -67,11 +80,14 @@ class Visible(ABC):
         return letters(title) in map(letters, self._names)
 
     @cached_property
+    def _headings(self) -> list[str]:
+        headings = self._document.tags["h1"]
+        return [line_of(heading, " ") for heading in headings] if len(headings) <= _MAX_HEADLINES else []
+
+    @cached_property
     def _names(self) -> list[str]:
         document = self._document
-        names = [document.head_title, document.meta.get("og:title", "")]
-        if len(document.tags["h1"]) <= _MAX_HEADLINES:
-            names += [line_of(heading, " ") for heading in document.tags["h1"]]
+        names = [document.head_title, document.meta.get("og:title", ""), *self._headings]
         site = document.meta.get("og:site_name", "")
         return [own for name in names if (own := leading_name(name, site))] or [site]
 
@@ -83,7 +99,6 @@ class VisiblePage(Visible):
         super().__init__(document)
         self._layout = document.layout
         self._text = _searchable(self._layout.text)
-        self.is_empty = len(self._text) - self._layout.body_start < _EMPTY_PAGE_CHARACTERS
         self._mentions = [mention for mention in mentions if mention.role not in OTHER_ROLES]
         self._starts = [mention.span.start for mention in self._mentions]
         self._days = _DayIndex(self._mentions)
@@ -108,7 +123,17 @@ class VisiblePage(Visible):
         return self._days.has(day)
 
     def is_only_aside(self, text: str) -> bool:
-        return self.shows(text) and all(map(self._is_aside, self.find(text)))
+        return self.shows(text) and all(_is_aside(self._element(span)) for span in self.find(text))
+
+    def is_only_in_frame(self, text: str) -> bool:
+        return self.shows(text) and all(_is_in_frame(self._element(span)) for span in self.find(text))
+
+    def awaits(self, title: str, may_be_site_wide: bool) -> bool:
+        if self._content_names_a_day or self.is_only_aside(title):
+            return False
+        if self.is_headline(title):
+            return self._is_empty or not self.shows(title)
+        return self._is_empty and not (may_be_site_wide and self._has_own_name)
 
     def dates_by(self, title: str, days: list[dt.date], whole_page: bool) -> Shown:
         key = (title, *days, whole_page)
@@ -116,13 +141,25 @@ class VisiblePage(Visible):
             self._shown[key] = self._dates_near(self.find(title), days, whole_page)
         return self._shown[key]
 
-    def _is_aside(self, span: Span) -> bool:
-        element = self._layout.node_at(span.start).element
-        return any(
-            outer.tag in _ASIDE_TAGS or _ASIDE_NAME.search(f"{outer.get('id', '')} {outer.get('class', '')}")
-            for outer in (element, *element.iterancestors())
-            if outer.tag not in ("body", "html")
-        )
+    def _element(self, span: Span) -> Element:
+        return self._layout.node_at(span.start).element
+
+    @cached_property
+    def _is_empty(self) -> bool:
+        """Whether there is next to no text but for the site's frame, links and buttons."""
+        body = (block for block in self._layout.blocks if block.start >= self._layout.body_start)
+        content = (block for block in body if not (_is_control(block.node.element) or _is_in_frame(block.node.element)))
+        return all(length < _EMPTY_PAGE_CHARACTERS for length in accumulate(len(block.text) for block in content))
+
+    @cached_property
+    def _content_names_a_day(self) -> bool:
+        days = (mention.span for mention in self._mentions if mention.day)
+        return any(span.start >= self._layout.body_start and not _is_in_frame(self._element(span)) for span in days)
+
+    @cached_property
+    def _has_own_name(self) -> bool:
+        """Whether the page has a name besides the site's, as in `About us | Mill Hall`."""
+        return len(split_title(self._document.head_title)) > 1 or not all(map(_is_in_frame, self._document.tags["h1"]))
 
     def _dates_near(self, titles: list[Span], days: list[dt.date], whole_page: bool) -> Shown:
         dated = self._days.on(days, near=self._index(titles[0].start if titles else 0))
@@ -228,6 +265,28 @@ def _shown(groups: list[list[Mention]], times: list[Mention], whole_page: bool) 
     timed = [group for group in groups if any(mention.time is not None for mention in group)]
     is_clear = whole_page or len({mention.time for mention in near} - {None}) == 1
     return Shown(near, timed[0] if timed and is_clear else [])
+
+
+def _is_aside(element: Element) -> bool:
+    return _is_within(element, _ASIDE_TAGS, _ASIDE_NAME)
+
+
+def _is_in_frame(element: Element) -> bool:
+    """Whether it is in a header, menu, sidebar, footer or notice. An article's own header is content."""
+    is_content = next(element.iterancestors("article", "main"), None) is not None
+    return _is_within(element, _FRAME_TAGS - {"header"} if is_content else _FRAME_TAGS, _FRAME_NAME)
+
+
+def _is_within(element: Element, tags: frozenset[str], name: re.Pattern[str]) -> bool:
+    return any(
+        outer.tag in tags or name.search(f"{outer.get('id', '')} {outer.get('class', '')}")
+        for outer in (element, *element.iterancestors())
+        if outer.tag not in ("body", "html")
+    )
+
+
+def _is_control(element: Element) -> bool:
+    return element.tag in _CONTROL_TAGS or next(element.iterancestors(*_CONTROL_TAGS), None) is not None
 
 
 def _searchable(text: str) -> str:

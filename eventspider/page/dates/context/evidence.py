@@ -68,6 +68,15 @@ class Evidence:
                     break
 
 
+def evidence_of(document: Document) -> Evidence:
+    """Gathered once, however many of the page's texts are read."""
+    return document.shared(_gather, None)
+
+
+def _gather(document: Document, key: None) -> Evidence:
+    return Evidence(document)
+
+
 def _names_a_start(attribute: str) -> bool:
     return bool(_NAMES_A_START(attribute)) and not _NAMES_ANOTHER_DATE(attribute)
 

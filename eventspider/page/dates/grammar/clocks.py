@@ -14,8 +14,10 @@ from eventspider.page.dates.lexer.tokens import DateTokens
 
 _GLUED_HALF = re.compile(r"w(?:(?<=Cw)|(?<=nw)(?=-[nC]w)|(?<=[nCw]-nw))")  # 7:30p, 9a-5p
 _HALF_BEFORE_A_WORD = re.compile(r"A(?=[_wW])")
+_NUMBER_AFTER_HOUR = re.compile(r"(?<=nU)[nk](?![AU$io]|:n)")  # 19 h 30
 _OTHER_HALF = {AM: PM, PM: AM}
 _FIRST_MORNING_HOUR = 8
+LATEST_END_OF_NIGHT = time(6)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -53,6 +55,18 @@ def mark_halves(tokens: DateTokens, symbols: str) -> str:
     if tokens.lexicon.glued_halves:
         symbols = _GLUED_HALF.sub(glued, symbols)
     return _HALF_BEFORE_A_WORD.sub(preposition, symbols)
+
+
+def mark_minutes(tokens: DateTokens, symbols: str) -> str:
+    """`symbols` with the 30 of "19 h 30" as minutes, but not that of "19 Uhr 30 Jahre Jazz"."""
+
+    def minutes(match: re.Match[str]) -> str:
+        index = match.start()
+        unit, number = tokens.words[index - 1 : index + 1]
+        may_count = symbols[index + 1] == "w" and (len(unit) > 1 or int(number) % 5 > 0)
+        return "j" if len(number) == 2 and int(number) < 60 and not may_count else match[0]
+
+    return _NUMBER_AFTER_HOUR.sub(minutes, symbols)
 
 
 def _is_twelve_hour(tokens: DateTokens, symbols: str) -> bool:
@@ -93,7 +107,11 @@ def _starts(times: list[WrittenTime]) -> list[WrittenTime]:
 
 def _put_doors_first(times: list[WrittenTime]) -> None:
     """In "19:00 Doors 20:00" the label goes with the time before it, since doors never open after the start."""
-    if [written.label for written in times] == ["", DOORS] and _time(times[0]) < _time(times[1]):
+    if [written.label for written in times] != ["", DOORS]:
+        return
+    first, second = map(_time, times)
+    ends_a_night = times[0].half == AM and first <= LATEST_END_OF_NIGHT
+    if first < second and not ends_a_night:
         times[0].label, times[1].label = DOORS, ""
 
 

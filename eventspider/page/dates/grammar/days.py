@@ -37,7 +37,7 @@ _FORMS = re.compile(
     re.VERBOSE,
 )
 _WEEKDAY_AFTER = re.compile(
-    r"""\.?\( [WXmd]\.? (?:[|,&]?f)? \)                            # (Sat), (月・祝)
+    r"""[.f]?\( [WXmd]\.? (?:[|,&]?f)? \)                          # (Sat), (月・祝)
     | [.,|]?~?W (?!\.?[,|:-]?~?f?(?:[MXFS]|no?\.?f?~?M|P\.)) \.?   # Sat, unless it opens the next date
     | (?<=[PS]) ~?[md] (?=[\n~|])                                  # 3/7 日
     """,
@@ -45,7 +45,7 @@ _WEEKDAY_AFTER = re.compile(
 )
 # The other days of a range or list: the 3 and the 10 in "3, 10 and 17 May", and the 13 in "March 9-13".
 _LISTED_DAY = rf"(?:[WX][.,]?)?{_DAY}"
-_DAY_BEFORE = re.compile(rf"(?<![$:w]){_LISTED_DAY}(?:~?[-a]~?|,?&|[,|])f?\Z|{_LISTED_DAY}[-a&]f?\Z")
+_DAY_BEFORE = re.compile(rf"(?:(?<![$:w])|(?=no)){_LISTED_DAY}(?:~?[-a]~?|,?&|[,|])f?\Z|{_LISTED_DAY}[-a&]f?\Z")
 _DAY_AFTER = re.compile(
     rf"""(?: ~?-~? | ,?& | , | \|(?=nd) )                          # the link
     (?:W\.?,?)? f?n                                                # a weekday and the day
@@ -102,6 +102,8 @@ def _read(tokens: DateTokens, match: re.Match[str]) -> WrittenDay | None:
     ends_in_short_year = form == "day_first" and shape.endswith(("Mn", "Xn", ".n"))
     if ends_in_short_year and int(tokens.words[last - 1]) < _FIRST_SHORT_YEAR:
         last -= 1
+    if form == "day_first" and shape.endswith(("-n", "-k")) and tokens.words[last - 2] != "-":
+        last -= 2  # "15 October to 16" has no year
     written = _fill_parts(tokens, WrittenDay(first, last, ahead=0 if form == "relative" else None))
     return written if written.day != 0 and (written.month is None or 1 <= written.month <= 12) else None
 

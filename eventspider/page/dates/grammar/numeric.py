@@ -16,6 +16,10 @@ _DATE_CONTEXT_FOLLOWS = re.compile(
     re.VERBOSE,
 ).match
 _HOUSE_NUMBER = re.compile(r"[1-9]-\d\d?-\d\d|\d\d-\d-\d\d").fullmatch
+_BARE_NUMBER = re.compile(r"(?<=\n)[Px](?=\n)")
+_MEASUREMENT = re.compile(r"\d{1,3}\.\d?[1-46-9]").fullmatch
+"""A decimal number that is no usual time of day."""
+_MOST_YEARS_AHEAD = 3
 _DIGITS = re.compile(r"\d+")
 _FRACTIONS = frozenset({"1/2", "1/3", "1/4", "2/3", "3/4"})
 _UNLIKELY_YEARS = range(46, 70)
@@ -49,11 +53,32 @@ def _is_version_or_address(tokens: DateTokens, first: int) -> bool:
     return is_version or is_glued or bool(_HOUSE_NUMBER(tokens.words[first]) and before not in "\nWf,:")
 
 
+def without_measurements(days: list[WrittenDay], tokens: DateTokens, this_year: int) -> list[WrittenDay]:
+    """`days` without the numbers in a table of results or prices that happen to look like days, as 21.08 does."""
+    symbols, words = tokens.symbols, tokens.words
+    bare = {written.first for written in days if symbols[written.first - 1 : written.last + 1] == "\nP\n"}
+    cells = [match.start() for match in _BARE_NUMBER.finditer(symbols) if match.start() not in bare] if bare else []
+    others = sum(bool(_MEASUREMENT(words[index])) for index in cells)
+    unlikely = bare if others >= len(bare) else set()
+    return [written for written in days if written.first not in unlikely and not _is_far_ahead(written, this_year)]
+
+
+def _is_far_ahead(written: WrittenDay, this_year: int) -> bool:
+    """As the running time 14.02.31 would be."""
+    is_bare = written.short_year and written.separator == "." and written.weekday is None
+    return is_bare and (written.year or 0) > this_year + _MOST_YEARS_AHEAD
+
+
 def is_day_and_month(tokens: DateTokens, first: int, last: int) -> bool:
     """Whether two numbers without a year are a day, rather than a time, a price, a score or a fraction."""
     symbols, word = tokens.symbols, tokens.words[first]
     before, after = symbols[first - 1], symbols[last]
-    is_time = after in "AU" or before in "tDG" or symbols[last : last + 3] in ("-PU", "-PA")
+    is_time = (
+        after in "AU"
+        or before in "tDG"
+        or tokens.words[first - 1] in tokens.lexicon.before_hour
+        or symbols[last : last + 3] in ("-PU", "-PA")
+    )
     if is_time or word == "24/7" or tokens.is_amount(first, last):
         return False
     if symbols[first:last] == "n|n":  # 3 / 6
@@ -70,5 +95,6 @@ def is_day_and_month(tokens: DateTokens, first: int, last: int) -> bool:
         return is_alone or is_padded or word[0] == "0" or is_introduced or closes_line or has_context
     if symbols[last - 1] == ".":  # 6.3.
         is_section_number = before == "\n" and after == "w"
-        return is_padded or (tokens.lexicon.languages[0] != "en" and not is_section_number)
+        is_in_range = symbols[last : last + 3] == "-P." or symbols[first - 3 : first] == "P.-"
+        return is_padded or is_in_range or (tokens.lexicon.languages[0] != "en" and not is_section_number)
     return (is_alone and is_padded) or (has_context and after != "-")  # 6.3

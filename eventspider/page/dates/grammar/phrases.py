@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
-from eventspider.page.dates.grammar.clocks import Clock, find_clocks, mark_halves
+from eventspider.page.dates.grammar.clocks import Clock, find_clocks, mark_halves, mark_minutes
 from eventspider.page.dates.grammar.recurrence import WrittenRecurrence
+from eventspider.page.dates.grammar.roles import former_role
 from eventspider.page.dates.lexer.tokens import DateTokens
 from eventspider.page.dates.written_day import WrittenDay
 
@@ -38,14 +39,14 @@ _TIME_THEN_DAY = re.compile(r"[.,|(f-]{0,3}").fullmatch
 
 def find_phrases(tokens: DateTokens, days: list[WrittenDay], recurrences: list[WrittenRecurrence]) -> list[Phrase]:
     """The text's days, times and repetitions, joined where they touch, in order."""
-    symbols = mark_halves(tokens, masked(tokens.symbols, days, "_"))
+    symbols = mark_minutes(tokens, mark_halves(tokens, masked(tokens.symbols, days, "_")))
     parts = [Phrase(day.first, day.last, start=day) for day in days]
     parts += [Phrase(recurrence.first, recurrence.last, recurrence=recurrence) for recurrence in recurrences]
     parts += [Phrase(clock.first, clock.last, clock=clock) for clock in find_clocks(tokens, symbols)]
     parts.sort(key=lambda part: part.first)
     phrases: list[Phrase] = []
     for part, following in zip_longest(parts, parts[1:]):
-        if not (phrases and _absorb(phrases[-1], part, following, symbols)):
+        if not phrases or _replaces(part, phrases[-1], tokens) or not _absorb(phrases[-1], part, following, symbols):
             if part.start and symbols[part.first - 1] == "b":  # "from" is part of the phrase
                 part.first -= 1
             phrases.append(part)
@@ -60,6 +61,12 @@ def masked(symbols: str, parts: Sequence[WrittenDay | WrittenRecurrence], mask: 
         pieces += [symbols[position : part.first], mask * (part.last - part.first)]
         position = part.last
     return "".join(pieces) + symbols[position:]
+
+
+def _replaces(part: Phrase, phrase: Phrase, tokens: DateTokens) -> bool:
+    """Whether the two are "moved from 3 May to 7 June", which is no range."""
+    is_linked = part.start and _RANGE(tokens.symbols, phrase.last, part.first) and tokens.words[part.first - 1] != "-"
+    return bool(is_linked and phrase.start and former_role(tokens, phrase.start.first) == "moved")
 
 
 def _absorb(phrase: Phrase, part: Phrase, following: Phrase | None, symbols: str) -> bool:

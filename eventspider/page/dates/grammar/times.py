@@ -11,7 +11,7 @@ from eventspider.page.dates.lexer.tokens import DateTokens
 
 DOORS, SHOW = "D", "G"
 
-_MINUTES = r"(?:[nk]i|h|[nk](?=[\n~,|)-]))"  # 19時30分, 19時半, 19 h 30
+_MINUTES = r"(?:[nk]i|h|j)"  # 19時30分, 19時半, 19 h 30
 _TIME = rf"(?:n:[nk]A|B?[CPn](?:U{_MINUTES}?A?|[~:]?AU?|~U|N)?|N)"  # 7:30 pm, 19 Uhr, 午後7時, noon, 7
 _LABEL = r"(?:[DG][:.)-]?~?[tabf]{0,2})"  # Doors open at
 _ITEM = rf"(?:{_LABEL}(?:\|{_LABEL})?|[tab]{{1,2}}:?)?{_TIME}(?:\(Z\)|Z)?"
@@ -70,12 +70,12 @@ def _read_group(tokens: DateTokens, symbols: str, first: int, last: int) -> list
         written.label = label
         written.ends = written is not times[0] and gap.strip("Z()~t.") in ("-", "a") and not label
         written.sure = written.sure or _is_announced(symbols, written, gap, len(times) > 1)
-    if len(times) > 1 and _is_unmarked_range(times, gaps):
+    if len(times) > 1 and _is_unmarked_range(tokens, times, gaps):
         times[1].ends = True
         del times[2:]
     for (before, after), gap in zip(pairwise(times), gaps[1:], strict=False):
-        _confirm_neighbour(symbols, before, after, gap)
-    return times
+        _confirm_neighbour(tokens, symbols, before, after, gap)
+    return _without_copies(times)
 
 
 def _read(tokens: DateTokens, symbols: str, first: int, last: int) -> WrittenTime:
@@ -91,16 +91,19 @@ def _read(tokens: DateTokens, symbols: str, first: int, last: int) -> WrittenTim
     for index, symbol in enumerate(shape, first):
         if symbol in "ABN":
             written.half = tokens.lexicon.values.get(words[index], tokens.lexicon.glued_halves.get(words[index]))
-        elif symbol in "nkh" and index > number:
+        elif symbol in "nkhj" and index > number:
             written.minute = 30 if symbol == "h" else int(words[index])
-    written.is_24_hour |= "U" in shape and words[last - 1].isalpha()  # "7 Uhr", but not "7 o'clock"
+    written.is_24_hour |= "U" in shape and words[first + shape.index("U")].isalpha()  # "7 Uhr", but not "7 o'clock"
     written.sure = _is_plainly_a_time(tokens, written, shape)
     return written
 
 
 def _is_plainly_a_time(tokens: DateTokens, written: WrittenTime, shape: str) -> bool:
-    before, number, unit = (tokens.words[index] for index in (written.first - 1, written.first, written.last - 1))
+    before, number = tokens.words[written.first - 1], tokens.words[written.first]
+    unit = tokens.words[written.last - 1 - shape.endswith("j")]
     if before.rstrip("_") in tokens.lexicon.before_hour:
+        return True
+    if shape == "P" and tokens.words[written.first - 1 - (before in ":\n")] in tokens.lexicon.time_labels:
         return True
     if shape == "nU" and unit in tokens.lexicon.durations:
         return 12 < written.hour < 24
@@ -119,30 +122,52 @@ def _is_announced(symbols: str, written: WrittenTime, gap: str, in_a_group: bool
         is_round = symbol == "P" and written.minute % 5 == 0
         return is_round or (stands_clear and (in_a_group or has_at or DOORS in gap))
     after_day = _AFTER_DAY(symbols, max(written.first - 3, 0), written.first) is not None
-    if symbol == "C" or symbols[written.last - 1] == "U":
+    if symbol == "C" or symbols[written.last - 1] in "Uj":
         return after_day or has_at
     if symbol == "P":  # 19.30 may also be a price or a day
         alone = symbols[written.first - 1] in "\n~" and symbols[written.last] in "\n~-"
-        return has_at or (after_day and written.minute % 5 == 0) or (alone and written.minute % 15 == 0)
+        opens_line = symbols[written.first - 1 : written.last + 1] == "\nPw" and written.hour > 12
+        return has_at or (after_day and written.minute % 5 == 0) or ((alone or opens_line) and written.minute % 15 == 0)
     return after_day and has_at and stands_clear
 
 
-def _confirm_neighbour(symbols: str, before: WrittenTime, after: WrittenTime, gap: str) -> None:
+def _confirm_neighbour(tokens: DateTokens, symbols: str, before: WrittenTime, after: WrittenTime, gap: str) -> None:
     """One sure time makes a time of the other end of its range, or of the number listed before it."""
-    has_unit = symbols[after.last - 1] in "AUN"
-    if after.ends or (gap in ("&", "|") and has_unit):
-        before.sure |= after.sure and (has_unit or symbols[before.first] == "P")
+    has_unit = symbols[after.last - 1] in "AUNj"
+    is_numbered = gap == "|" and symbols[before.first - 1] in "w-"  # Room 3 | 7pm
+    is_least_age = tokens.words[before.last] == "+" and tokens.touches(before.last)
+    is_listed = gap in ("&", "|") and has_unit and not (is_numbered or is_least_age)
+    if after.ends or is_listed:
+        before.sure |= after.sure and not before.ends and (has_unit or symbols[before.first] == "P")
         counts_something = symbols[after.first : after.last + 1] in ("nw", "n$")
         after.sure |= before.sure and after.ends and not counts_something
 
 
-def _is_unmarked_range(times: list[WrittenTime], gaps: list[str]) -> bool:
+def _without_copies(times: list[WrittenTime]) -> list[WrittenTime]:
+    """`times` without the 24-hour copy in "9:00 PM 21:00", of which a style sheet shows only one."""
+    kept = times[:1]
+    for before, after in pairwise(times):
+        is_copy = before.half is not None and (before.hour % 12 + before.half, before.minute) == (
+            after.hour,
+            after.minute,
+        )
+        if is_copy and after.half is None and before.last == after.first:
+            kept[-1].last = after.last
+        else:
+            kept.append(after)
+    return kept
+
+
+def _is_unmarked_range(tokens: DateTokens, times: list[WrittenTime], gaps: list[str]) -> bool:
     """Whether it is "between 9 and 2", or two times whose dash comes from a style sheet.
 
     Such pages often repeat both times in 24-hour form.
     """
     if len(times) == 2 and gaps[:2] == ["b", "&"]:
         return True
+    link, other_link = tokens.link_of(times[0].first), tokens.link_of(times[1].first)
+    if link and other_link and link is not other_link:  # each books a showing
+        return False
     halves = [written.half is not None for written in times]
     is_round = times[0].minute in (0, 30) and times[1].minute in (0, 30, 59)
     is_repeated = halves == [True, True, False, False]

@@ -39,6 +39,8 @@ _PLAIN_SYMBOLS = {
     "doors": "D",
     "show": "G",
     "this": "Q",
+    "before_age": "<",
+    "after_age": ">",
 }
 AM, PM = 0, 12
 """The halves of the day, as the hours that they add to a time."""
@@ -102,9 +104,12 @@ class DateLexicon:
         self.phrases = dict(sorted(self.phrases.items(), key=lambda item: -len(item[0])))
         unspaced = [word for word in self.symbols if len(word) > 1 and has_unspaced(word)]
         self.splitter = _splitter(tuple(sorted(unspaced, key=len, reverse=True)))
+        self.two_letter_weekdays = numbered_words(COMMON, "two_letter_weekdays")
+        self.weekdays = {name: number - 1 for name, number in self.two_letter_weekdays.items()} | self.weekdays
         self.roles_before, self.roles_after = self._role_triggers(by_priority)
 
         self.before_hour = _tokens(by_priority, "before_hour")
+        self.time_labels = _tokens(by_priority, "time_labels")
         self.durations = _tokens(by_priority, "durations")
         self.verbs = _tokens(by_priority, "verbs")
         self.numbering = _tokens(by_priority, "numbering")
@@ -158,6 +163,7 @@ class DateLexicon:
             before.setdefault(last_token, []).append(trigger)
             if has_unspaced(phrase) and roles[phrase] in ("deadline", "sale", "published"):
                 after.append(trigger)
+        after += [(word, "end") for code in languages for word in date_words(code).get("end_after", ())]
         return before, after
 
 

@@ -3,20 +3,23 @@
 numbers   n 0-31   k 32-99   Y 2027   C 19:30   P 19.30 or 12.03   S 3/14   F 3/14/27   H 2027/03   x any other
 names     M month   W weekday   X either   V "Mondays"   R "tomorrow"   Q "this"   J era   Z time zone
 clock     A am, pm   B the same before its number   U "Uhr"   i minute   h half past   N noon   D doors   G show
+          j the 30 in "19 h 30"
 units     y year   m month   d day   o "th"   $ money or a measure
 links     - "to"   & "and"   t "at"   a either "at" or "to"   b "from"   f filler   | separator   . , : ( ) '
 series    E "every"   O "second"   # 第   2 "other"   K fortnightly   L daily   T "of the month"
 the rest  w any other word   ~ a line break inside a date   _ a day already read   r a series already read
+          < "ages" and > "years" become w once their numbers have become x
 """
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from itertools import accumulate
 
 from eventspider.page.dates.lexer.languages import languages_of
 from eventspider.page.dates.lexer.lexicon import lexicon_for
-from eventspider.page.layout import Span
+from eventspider.page.layout import Layout, Node, Span
 
 _FULL_WIDTH = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 _PLAIN = _FULL_WIDTH | dict.fromkeys("‐‑‒–—―−─", "-") | dict.fromkeys("’‘`´", "'")
@@ -27,6 +30,14 @@ _KEPT_AFTER_NUMBER, _KEPT_BEFORE_NUMBER = 45, 65
 """Characters of long prose that may belong to a date, or say what it is for."""
 _NUMERALS = "nkxP"
 _LONGEST_CURRENCY = 3
+_AGES = re.compile(
+    r"""(?<=<):?f?n (?:[-a&][nk])? (?![AUo~:]|[-a&][nCP][AU]|[-a]C|-n|\.?f?M(?!\.?n))  # ages 3-5, not: ages 7-9pm
+    | n(?<!Mn)(?<!M\.n) [-a&][nk] (?=-?>)                                            # 3-5 years
+    """,
+    re.VERBOSE,
+)
+_WORD_BEFORE_DATE = re.compile(r"\n[wo](?=[.,]?\n?(?:[PSF]|n\.?M|Mn|n\.n\.))")
+_LINK_TAGS = ("a", "button")
 _YEAR = r"(?:19|20)\d\d"
 _NUMBER_SYMBOLS = re.compile(
     rf"""(?P<n> [0-2]?\d | 3[01] )
@@ -50,8 +61,9 @@ def plain_lower(text: str) -> str:
 class DateTokens:
     """`words[i]` has the symbol `symbols[i]`. Line breaks are tokens too, and one stands at each end."""
 
-    def __init__(self, text: str, declared_language: str) -> None:
+    def __init__(self, text: str, declared_language: str, layout: Layout | None = None) -> None:
         self.original = text
+        self.layout = layout
         self.text = plain_lower(text)
         self.lexicon = lexicon = lexicon_for(languages_of(self.text, declared_language))
         joined = _LONG_PROSE.sub(_blank_middle, f"\n{self.text}\n")
@@ -64,6 +76,10 @@ class DateTokens:
         known = lexicon.symbols
         symbols = {word: known.get(word) or _unknown_symbol(word) for word in set(self.words)}
         self.symbols = "".join(map(symbols.__getitem__, self.words))
+        self.symbols = _WORD_BEFORE_DATE.sub(self._as_weekday, _without_ages(self.symbols))
+
+    def _as_weekday(self, match: re.Match[str]) -> str:
+        return "\nW" if self.words[match.start() + 1] in self.lexicon.two_letter_weekdays else match[0]
 
     def start(self, index: int) -> int:
         """Where token `index` starts in the text."""
@@ -72,6 +88,15 @@ class DateTokens:
     def span(self, first: int, last: int) -> Span:
         """The text from token `first` up to, but not including, token `last`."""
         return Span(self._offsets[2 * first + 1], self._offsets[2 * last])
+
+    def index_at(self, offset: int) -> int:
+        """The first token that starts at or after `offset`."""
+        return bisect_left(range(len(self.words)), offset, key=self.start)
+
+    def link_of(self, index: int) -> Node | None:
+        """The link or button whose text token `index` is in."""
+        node = self.layout and self.layout.node_at(self.start(index))
+        return next((box for box in (node, node and node.parent) if box and box.tag in _LINK_TAGS), None)
 
     def touches(self, index: int) -> bool:
         """Whether no space comes before token `index`."""
@@ -88,6 +113,13 @@ class DateTokens:
     def value(self, index: int) -> int:
         """The number that the word at `index` stands for."""
         return self.lexicon.values[self.words[index]]
+
+
+def _without_ages(symbols: str) -> str:
+    """`symbols` in which ages are neither days nor hours."""
+    if "<" in symbols or ">" in symbols:
+        symbols = _AGES.sub(lambda match: re.sub("[nk]", "x", match[0]), symbols)
+    return symbols.replace("<", "w").replace(">", "w")
 
 
 def _blank_middle(match: re.Match[str]) -> str:

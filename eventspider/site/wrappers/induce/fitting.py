@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import datetime as dt
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from itertools import pairwise
+from collections import Counter
+from itertools import chain, pairwise
 from typing import NamedTuple, TypeVar
 
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.page.dates import Mention
 from eventspider.page.layout import Span
 from eventspider.site.wrappers.columns import Column, PageColumns
-from eventspider.site.wrappers.induce.lists import Pairs, mention_columns, pairings, text_columns
-from eventspider.site.wrappers.induce.readings import RowReading, row_readings
+from eventspider.site.wrappers.induce.closest import KnownEvents
+from eventspider.site.wrappers.induce.lists import Pairs, mention_columns, row_pairings, text_columns
+from eventspider.site.wrappers.induce.readings import RowReading
 from eventspider.site.wrappers.rules import Rule
 
 T = TypeVar("T")
 
-_OTHER_CUT = 0.8
-"""What a row is worth whose title is cut otherwise than the known one."""
 _SHOWTIMES_APART = 60
 """In minutes, at least."""
 _UNKNOWN_TIME = 0.3
@@ -36,20 +34,15 @@ class ListFit(NamedTuple):
     """How many other rows they give."""
 
 
-def fit_list(page: PageColumns, known: list[EventCandidate]) -> ListFit | None:
-    """The rules that come closest to the `known` events, which must have spans. None if no rule gives any."""
-    best: tuple[float, RowReading, list[list[EventCandidate]]] | None = None
-    for seed in _ends_and_middle(known):
-        for reading in row_readings(page, [seed.spans["title"]], [page.mention_at(seed.spans["date"])]):
-            rows = events_by_row(page, reading, known)
-            score = _agreement(reading, rows, len(known))
-            if best is None or score > best[0]:
-                best = (score, reading, rows)
-        if best and best[0] >= 1:
-            break
-    if best is None:
+def fit_list(page: PageColumns, known: list[EventCandidate], least_covered: float = 0) -> ListFit | None:
+    """The rules that come closest to the `known` events, which must have spans.
+
+    None if no rule gives any. Columns that hold fewer than `least_covered` of them are not tried.
+    """
+    events = KnownEvents(page, known)
+    if not (reading := events.closest_reading(_ends_and_middle(known), least_covered)):
         return None
-    _, reading, rows = best
+    rows = events.by_row(reading)
     rules = {"title": reading.title.rule, "date": reading.date.rule}
     if time := fit_times(page, reading, rows):
         rules["time"] = time
@@ -57,22 +50,6 @@ def fit_list(page: PageColumns, known: list[EventCandidate]) -> ListFit | None:
     if venue:
         rules["venue"] = venue
     return ListFit(rules, place, {event for row in rows for event in row}, sum(not row for row in rows))
-
-
-def events_by_row(page: PageColumns, reading: RowReading, known: list[EventCandidate]) -> list[list[EventCandidate]]:
-    """For each row of the reading, the known events with its day and, in the same spot, its title."""
-    by_block: dict[tuple[int, int], list[EventCandidate]] = defaultdict(list)
-    block_at = page.layout.block_at
-    for event in known:
-        by_block[block_at(event.spans["title"].start), int(page.days[page.mention_at(event.spans["date"])])].append(
-            event
-        )
-    rows = []
-    for title, day in zip(reading.titles.spans(), page.days[reading.dates.mentions].tolist(), strict=True):
-        blocks = range(block_at(title.start), block_at(title.end - 1) + 1)
-        near = [event for block in blocks for event in by_block.get((block, day), ())]
-        rows.append([event for event in near if _is_cut_of(title, event.spans["title"])])
-    return rows
 
 
 def fit_times(
@@ -95,13 +72,14 @@ def fit_times(
         times = [{one.time for one in found} or {time} - {None} for found, time in zip(given, own, strict=True)]
         return sum(_times_worth(found, known, further) for found, known in zip(times, wanted, strict=True))
 
+    anchors = reading.anchors
     timed = [(row, event) for row, events in enumerate(rows) for event in events if "time" in event.spans]
     seeds = [(row, event) for row, event in timed if not are_all_known or event.start.time != own[row]]
     options = [
         pairs
         for row, event in _ends_and_middle(seeds)
         for proposal in mention_columns(page, page.mention_at(event.spans["time"]), of_times=True)
-        for pairs in pairings(page, reading.anchors, row, proposal, several=True)
+        for pairs in row_pairings(page, anchors, row, proposal, several=True)
     ]
     best = max([None, *options], key=worth)
     return best.rule if best else None
@@ -140,13 +118,18 @@ def _fit_places(page: PageColumns, anchors: Column, rows: list[list[EventCandida
         return right + count, place
 
     seeds = [(row, span) for row in wanted if (span := _place_span(rows[row][0]))]
-    options = [
+    options = (
         pairs
         for row, span in _ends_and_middle(seeds)
         for proposal in text_columns(page, span)
-        for pairs in pairings(page, anchors, row, proposal, several=False)
-    ]
-    best = max([*options, None], key=lambda pairs: outcome(pairs)[0])
+        for pairs in row_pairings(page, anchors, row, proposal, several=False)
+    )
+    best, best_count = None, -1
+    for pairs in chain(options, [None]):
+        if (count := outcome(pairs)[0]) > best_count:
+            best, best_count = pairs, count
+        if best_count == len(wanted):
+            break
     return best.rule if best else None, outcome(best)[1]
 
 
@@ -154,22 +137,5 @@ def _place_span(event: EventCandidate) -> Span | None:
     return event.spans.get("venue") or event.spans.get("address")
 
 
-def _ends_and_middle(seeds: list[T]) -> Iterable[T]:
-    return dict.fromkeys((seeds[len(seeds) // 2], seeds[0], seeds[-1])) if seeds else ()
-
-
-def _is_cut_of(one: Span, other: Span) -> bool:
-    """Whether they overlap by half of the longer one."""
-    shared = min(one.end, other.end) - max(one.start, other.start)
-    return 2 * shared >= max(one.end - one.start, other.end - other.start)
-
-
-def _agreement(reading: RowReading, rows: list[list[EventCandidate]], known: int) -> float:
-    """The F1 score of the rows against the known events."""
-    titles = reading.titles.spans()
-    worth = {
-        event: 1 if event.spans["title"] == title else _OTHER_CUT
-        for title, events in zip(titles, rows, strict=True)
-        for event in events
-    }
-    return 2 * sum(worth.values()) / (known + sum(len(events) or 1 for events in rows))
+def _ends_and_middle(seeds: list[T]) -> list[T]:
+    return list(dict.fromkeys((seeds[len(seeds) // 2], seeds[0], seeds[-1]))) if seeds else []

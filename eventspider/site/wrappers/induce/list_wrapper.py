@@ -74,7 +74,7 @@ def _options(
         yield replace(blank, rules=one.rules, place=one.place), 1.0
     head = known[:_FITTED_ROWS]
     end = known[_FITTED_ROWS].spans["title"].start if len(known) > len(head) else None
-    fit = fit_list(_columns_before(end, head, page), head)
+    fit = fit_list(_columns_before(end, head, page), head, SAME_EVENTS * len(head))
     if fit and len(fit.covered) >= SAME_EVENTS * len(head):
         yield replace(blank, rules=fit.rules, place=fit.place), SAME_EVENTS
 

@@ -16,7 +16,7 @@ _LEFT_OVER = 25
 _LABEL = re.compile(r"[^\d\n]{0,29}[^\d\n.,;!?]")
 _LABEL_TAGS = frozenset({"dt", "th", "label"})
 _LABEL_REACH = 2
-_LAST_LABEL = re.compile(r"[^\W\d]{1,20} ?[:：] ?$| ?[-–—|·•/@,:(] ?$| [^\W\d]{1,4} $")
+_LAST_LABEL = re.compile(r"[^\W\d]{1,20} ?[:：] ?$| ?[-–—|·•/@,:()）\]】] ?$| [^\W\d]{1,4} (?:[^\W\d]['’])?$")
 _SEPARATOR = re.compile(r" ?[^\w\s] ?| [^\W\d]{1,4} ")
 _ATTRIBUTES = ("datetime", "alt")
 

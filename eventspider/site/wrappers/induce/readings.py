@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from math import log, log1p
 
@@ -21,7 +22,7 @@ _ROWS_PER_READING = 40
 """What a reading costs apart from its rows."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RowReading:
     """A column of titles, paired with a column of dates."""
 
@@ -32,7 +33,7 @@ class RowReading:
     occurrence: int
     """That occurrence's rank, with its date's, by nearness to each other."""
 
-    @property
+    @cached_property
     def own_row(self) -> int:
         """The example's."""
         return int(((self.date.anchors == self.title.own) & (self.date.cells == self.date.proposal.own)).argmax())
@@ -41,11 +42,11 @@ class RowReading:
     def anchors(self) -> Column:
         return anchors_of(self.titles, self.dates, self.date.rule)
 
-    @property
+    @cached_property
     def titles(self) -> Column:
         return self.title.column.take(self.date.anchors)
 
-    @property
+    @cached_property
     def dates(self) -> Column:
         return self.date.proposal.column.take(self.date.cells)
 
@@ -59,9 +60,9 @@ def row_readings(page: PageColumns, titles: list[Span], dates: list[int]) -> lis
         if rank and sum(len(reading.date.cells) + _ROWS_PER_READING for reading in found.values()) > _MOST_ROWS:
             break
         if span not in title_columns:
-            title_columns[span] = text_columns(page, span)
+            title_columns[span] = list(text_columns(page, span))
         if index not in date_columns:
-            date_columns[index] = mention_columns(page, index)
+            date_columns[index] = list(mention_columns(page, index))
         for title, date in product(title_columns[span], date_columns[index]):
             for pairs in pairings(page, title.column, title.own, date, several=True):
                 reading = RowReading(title, pairs, span, rank)

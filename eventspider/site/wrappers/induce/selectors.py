@@ -26,7 +26,7 @@ def column_paths(element: Element) -> Iterator[tuple[str, str]]:
     for depth in islice(named, _MOST_ANCESTORS):
         yield "below class", _path(f"descendant::{classed[depth]}", *tags[depth + 1 : -1], classed[-1])
         yield "below class, any class", _path(f"descendant::{classed[depth]}", *tags[depth + 1 :])
-        yield "inside class", f"descendant::{classed[depth]}//{classed[-1]}"
+        yield "inside class", f"descendant::{classed[-1]}[ancestor::{classed[depth]}]"  # `a//b` takes quadratic time
     yield "path and classes", _path(*tags[:-2], *classed[-2:])
     yield "path", _path(*tags)
     yield "all classes", _path(*classed)

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.read import Reading
-from eventspider.items import Kind
+from eventspider.items import MARKED_METHODS, Kind
 from eventspider.page.layout import Layout, Span
 from eventspider.site.wrappers.induce.votes import POSTED
 from eventspider.text.iso import parse_iso
@@ -51,7 +51,7 @@ def page_targets(reading: Reading, page: ParsedPage) -> Targets:
     """Of a detail page, where markup goes before the models. Empty without a title and exactly one day."""
     resolved = reading.resolved
     targets = row_targets(reading.found[0]) if reading.found else {}
-    if resolved and resolved[0].method == "markup":
+    if resolved and resolved[0].method in MARKED_METHODS:
         targets |= {name: target for name, target in _marked(resolved[0]).items() if _all_spans(target, page)}
     if len({candidate.start.day for candidate in resolved}) > 1 or not {"title", "date"} <= targets.keys():
         return {}

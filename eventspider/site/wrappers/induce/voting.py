@@ -8,7 +8,7 @@ from zlib import crc32
 
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.read import Reading
-from eventspider.items import Kind, Location
+from eventspider.items import Location
 from eventspider.page.layout import Element, Span
 from eventspider.page.places import locate
 from eventspider.site.wrappers.changes import names_page
@@ -29,7 +29,7 @@ def cast_votes(reading: Reading, page: ParsedPage) -> PageVotes:
     votes = PageVotes(kind=template_kind(reading), at=page.document.fetched_at.timestamp(), doubts=reading.doubts)
     if votes.kind == "single" and (targets := page_targets(reading, page)):
         excerpt = next((found.excerpt for found in reading.found if found.excerpt), None)
-        tester = RuleTester(page, votes.kind)
+        tester = RuleTester(page)
         votes.rules = tester.page_rules(targets, excerpt.scope if excerpt else None)
         votes.rules["date"] = [rule for rule in votes.rules["date"] if not tester.mistimes(rule, targets.get("time"))]
         votes.starts = _checksum(targets)
@@ -56,9 +56,9 @@ def _checksum(targets: Targets) -> int:
 class RuleTester:
     """Proposes rules for a detail page's targets, and keeps those that give them."""
 
-    def __init__(self, page: ParsedPage, kind: Kind) -> None:
+    def __init__(self, page: ParsedPage) -> None:
         self._document, self._hints = page.document, page.hints
-        self._dates = DateReader(page, kind)
+        self._dates = DateReader(page)
         self._matcher = RuleMatcher()
         self._outcomes: dict[tuple[object, ...], bool] = {}
 

@@ -1,0 +1,1 @@
+"""Events that may be one although clustering left them apart, and which source to believe."""

@@ -1,0 +1,1 @@
+"""Sparing a crawl the pages that have not changed since an earlier one read them."""

@@ -1,0 +1,1 @@
+"""The desk: a local web page on which a calendar's keeper reviews, corrects and teaches."""

@@ -1,0 +1,1 @@
+"""How the listing has changed."""
