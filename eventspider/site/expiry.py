@@ -14,7 +14,6 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.read import Reading
 from eventspider.items import DECLARED_METHODS, date_of
 from eventspider.page.dates import Mention
@@ -42,7 +41,7 @@ def expiry_of(reading: Reading, wrappers: Sequence[Wrapper], fetched_at: datetim
     turning_day = min(days, default=date.max)
     for day in dict.fromkeys(min(turning_day, yesterday + life) for life in _LIVES):
         expiry = min(datetime.combine(day, time(), zone) for zone in zones)
-        if expiry > fetched_at and (page is None or all(_is_steady(search, page, expiry) for search in searches)):
+        if expiry > fetched_at and all(search.is_steady(expiry) for search in searches):
             return expiry
     return None
 
@@ -53,7 +52,7 @@ def _moves(mention: Mention) -> bool:
 
 def _has_moving_event(reading: Reading, searches: list[DateSearch]) -> bool:
     moving = [(search, mention) for search in searches for mention in search.mentions if _moves(mention)]
-    if not all(search.layout for search, _ in moving):  # in a value that a wrapper or markup gave
+    if not all(search.is_of_whole_page for search, _ in moving):  # in a value that a wrapper or markup gave
         return True
     spans = {mention.span for _, mention in moving}
     days = {day for _, mention in moving for day in (mention.day, mention.running_on)}
@@ -76,14 +75,5 @@ def _turning_days(reading: Reading, wrappers: Sequence[Wrapper], searches: list[
     if page := reading.page:
         if page.declared_creation:
             yield date_of(page.declared_creation) + _RECENT
-        if any(search.layout for search in searches) and (created := page.facts.creation.likely_day()):
+        if any(search.is_of_whole_page for search in searches) and (created := page.facts.creation.likely_day()):
             yield created + _RECENT
-
-
-def _is_steady(search: DateSearch, page: ParsedPage, until: datetime) -> bool:
-    """Whether the dates that do not move keep their years."""
-    return _fixed_days(search.mentions) == _fixed_days(search.repeated(page.document, until))
-
-
-def _fixed_days(mentions: list[Mention]) -> list[tuple[date, date | None]]:
-    return [(mention.day, mention.end_day) for mention in mentions if mention.day and not mention.relative]

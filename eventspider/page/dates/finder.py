@@ -1,91 +1,38 @@
-"""From a text to its mentions: tokens, then the days as written, then their missing parts, then phrases."""
+"""From a text's settled days to its mentions, by way of the phrases that they stand in."""
 
 from __future__ import annotations
 
-import re
 from datetime import date
-from itertools import pairwise
-from zoneinfo import ZoneInfo
 
-from eventspider.page.dates.context.attributes import add_attribute_days, fill_from_attributes
-from eventspider.page.dates.context.evidence import evidence_of
-from eventspider.page.dates.context.headings import empty_cells, inherit_months, months_from_weekdays
+from eventspider.page.dates.context.attributes import add_attribute_days
 from eventspider.page.dates.context.neighbours import (
     join_ends,
     mark_running,
     without_former_dates,
     without_whole_day_times,
 )
-from eventspider.page.dates.context.order import settle_order
-from eventspider.page.dates.context.years import settle_years
-from eventspider.page.dates.grammar.days import find_days
-from eventspider.page.dates.grammar.fallback import read_leftovers
-from eventspider.page.dates.grammar.numeric import without_measurements
-from eventspider.page.dates.grammar.phrases import Phrase, find_phrases, masked
-from eventspider.page.dates.grammar.recurrence import find_recurrences
+from eventspider.page.dates.grammar.phrases import Phrase, find_phrases
 from eventspider.page.dates.grammar.roles import former_role, role_of
-from eventspider.page.dates.lexer.languages import needs_fallback
-from eventspider.page.dates.lexer.stacks import join_stacks
-from eventspider.page.dates.lexer.struck import skip_replaced
 from eventspider.page.dates.lexer.tokens import DateTokens
 from eventspider.page.dates.mention import Mention
+from eventspider.page.dates.written import WrittenDates
 from eventspider.page.dates.written_day import WrittenDay
-from eventspider.page.document import Document
-from eventspider.page.hints import Hints
-from eventspider.page.layout import Layout
 from eventspider.text.iso import ONE_DAY
 
-_LINKED = re.compile(r"[.,]?~?[-a&,]~?f{0,2}").fullmatch
 _PROSE_TOKENS = 25
 """Tokens in a line that is a sentence rather than a row's label."""
 
 
-def find_mentions(
-    text: str, layout: Layout | None, document: Document, hints: Hints, created: date | None
-) -> list[Mention]:
-    """The mentions in `text`, which is `layout`'s text if there is a layout."""
-    language = document.locale[0]
-    tokens = DateTokens(text, language, layout)
-    if layout:
-        tokens.symbols = skip_replaced(tokens, layout, document.html)
-    tokens.symbols = join_stacks(tokens, layout)
-    fetched_at = document.fetched_at.astimezone(ZoneInfo(hints.timezone)) if hints.timezone else document.fetched_at
-    fetched = fetched_at.date()
-    recurrences = list(find_recurrences(tokens))
-    tokens.symbols = masked(tokens.symbols, recurrences, "r")
-    days = find_days(tokens)
-    if needs_fallback(language):
-        days += read_leftovers(tokens, masked(tokens.symbols, days, "_"), language)
-        days.sort(key=lambda written: written.first)
-
-    evidence = evidence_of(document)
-    attributes = list(evidence.attribute_days(layout)) if layout else []
-    settle_order(days, document, evidence, tokens.lexicon.languages, hints.date_order)
-    days = without_measurements(days, tokens, fetched.year)
-    fill_from_attributes(days, attributes, tokens)
-    inherit_months(days, tokens, layout)
-    _share_years(days, tokens)
-    settle_years(days, evidence, created, fetched)
-    months_from_weekdays(days, tokens, evidence.url_day or fetched)
-    empty = empty_cells(days, tokens, layout)
-    days = [written for written in days if written.is_day() and written.first not in empty]
-
-    phrases = find_phrases(tokens, days, recurrences)
+def find_mentions(dates: WrittenDates, days: list[WrittenDay], created: date | None, fetched: date) -> list[Mention]:
+    """`days` are those of `dates`, as they were settled."""
+    tokens, text = dates.tokens, dates.tokens.original
+    phrases = find_phrases(tokens, days, dates.recurrences)
     mentions = [mention for phrase in phrases if (mention := _mention(phrase, tokens, created, fetched))]
     mentions = without_whole_day_times(join_ends(without_former_dates(mentions, text), text))
     mark_running(mentions, fetched)
-    return add_attribute_days(mentions, attributes, layout) if layout and attributes else mentions
-
-
-def _share_years(days: list[WrittenDay], tokens: DateTokens) -> None:
-    """One year serves a whole range or list, as in "28 Dec - 2 Jan 2027"."""
-    for start, end in reversed(list(pairwise(days))):
-        if start.day and end.day and start.month and end.month and _LINKED(tokens.symbols, start.last, end.first):
-            wraps = end.month_day < start.month_day
-            if end.year and not start.has_year and (end.has_year or not start.year):
-                start.year, start.has_year = end.year - wraps, end.has_year
-            elif start.year and not end.year:
-                end.year = start.year + wraps
+    if dates.layout and dates.attributes:
+        return add_attribute_days(mentions, dates.attributes, dates.layout)
+    return mentions
 
 
 def _day(written: WrittenDay, today: date) -> date | None:

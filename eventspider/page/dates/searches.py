@@ -2,38 +2,44 @@
 
 from __future__ import annotations
 
-from copy import copy
 from datetime import date, datetime
-from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from eventspider.page.dates.finder import find_mentions
 from eventspider.page.dates.mention import Mention
+from eventspider.page.dates.written import WrittenDates
+from eventspider.page.dates.written_day import WrittenDay
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
-from eventspider.page.layout import Layout
 
 
-class DateSearch(NamedTuple):
-    text: str
-    layout: Layout | None
-    """None unless the text is the whole page's."""
-    hints: Hints
-    created: date | None
-    mentions: list[Mention]
+class DateSearch:
+    def __init__(self, dates: WrittenDates, hints: Hints, created: date | None, fetched_at: datetime) -> None:
+        self._dates, self._hints, self._created = dates, hints, created
+        self.is_of_whole_page = dates.layout is not None
+        fetched = self._local_day(fetched_at)
+        days = dates.settled_days(hints.date_order, created, fetched)
+        self._outcome = _outcome(days)
+        self.mentions = find_mentions(dates, days, created, fetched)
 
-    def repeated(self, document: Document, fetched_at: datetime) -> list[Mention]:
-        """The mentions, had the page been fetched then."""
-        later = copy(document)
-        later.fetched_at = fetched_at
-        return find_mentions(self.text, self.layout, later, self.hints, self.created)
+    def is_steady(self, fetched_at: datetime) -> bool:
+        """Whether the days would get the same months and years, had the page been fetched then."""
+        days = self._dates.settled_days(self._hints.date_order, self._created, self._local_day(fetched_at))
+        return _outcome(days) == self._outcome
+
+    def _local_day(self, moment: datetime) -> date:
+        zone = self._hints.timezone
+        return (moment.astimezone(ZoneInfo(zone)) if zone else moment).date()
 
 
-def search_dates(
-    text: str, layout: Layout | None, document: Document, hints: Hints, created: date | None
-) -> list[Mention]:
-    mentions = find_mentions(text, layout, document, hints, created)
-    searches_of(document).append(DateSearch(text, layout, hints, created, mentions))
-    return mentions
+def _outcome(days: list[WrittenDay]) -> list[tuple[int | None, ...]]:
+    return [(written.first, written.year, written.month, written.day) for written in days]
+
+
+def search_dates(dates: WrittenDates, document: Document, hints: Hints, created: date | None) -> list[Mention]:
+    search = DateSearch(dates, hints, created, document.fetched_at)
+    searches_of(document).append(search)
+    return search.mentions
 
 
 def searches_of(document: Document) -> list[DateSearch]:

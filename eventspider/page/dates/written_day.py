@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date
+from operator import attrgetter
 
 
 @dataclass(slots=True)
@@ -30,6 +31,10 @@ class WrittenDay:
     ambiguous: bool = False
     from_attribute: bool = False
 
+    def copy(self) -> WrittenDay:
+        """Several times as fast as `copy.copy`."""
+        return WrittenDay(*_values(self))
+
     @property
     def month_day(self) -> tuple[int, int]:
         """The month and the day, each 0 if it is missing."""
@@ -46,6 +51,9 @@ class WrittenDay:
     def is_day(self) -> bool:
         """Whether enough is known to find it in the calendar."""
         return bool(self.day and self.month) or self.ahead is not None
+
+
+_values = attrgetter(*(field.name for field in fields(WrittenDay)))
 
 
 def full_year(year: int) -> int:

@@ -20,18 +20,22 @@ _WITH_YEAR_FACTOR = 3
 
 
 def settle_order(
-    days: list[WrittenDay], document: Document, evidence: Evidence, languages: tuple[str, ...], setting: str | None
+    days: list[WrittenDay],
+    document: Document,
+    evidence: Evidence,
+    languages: tuple[str, ...],
+    setting: str | None,
+    this_year: int,
 ) -> None:
     """Put the day and month of every numeric date in their places."""
     numeric = [written for written in days if written.unordered]
     if not numeric:
         return
     unambiguous = {(written.month, written.day) for written in days if not written.unordered} | evidence.years.keys()
-    year = document.fetched_at.year
     votes: Counter[str] = Counter()
     for written in numeric:
         is_customary = written.separator == "." and languages[0] != "en"  # a like day elsewhere is then mere chance
-        vote = _vote(written, set() if is_customary else unambiguous, year)
+        vote = _vote(written, set() if is_customary else unambiguous, this_year)
         votes[written.separator] += vote * (_WITH_YEAR_FACTOR if written.has_year else 1)
     usually_month_first, is_known = _local_order(days, document, languages[0])
     main_languages = languages[:2] if languages[0] == "en" else languages[:1]
