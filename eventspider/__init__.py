@@ -9,6 +9,7 @@ import os
 from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING, Any
 
+from eventspider.garbage import collector_paused
 from eventspider.items import Event, Location, PageResult, Price
 
 if TYPE_CHECKING:
@@ -29,8 +30,9 @@ def extract(html: str | bytes, url: str | None = None, fetched_at: datetime | No
     from eventspider.extraction.series import without_exceptions
 
     fetched_at = fetched_at or datetime.now(UTC)
-    reading = read(RawResponse(html, url, fetched_at), Context())
-    return without_exceptions(reading.result, fetched_at.date())
+    with collector_paused():  # until the reading is freed
+        result = read(RawResponse(html, url, fetched_at), Context()).result
+    return without_exceptions(result, fetched_at.date())
 
 
 def events(

@@ -6,6 +6,7 @@ A thread would not do: it cannot be stopped, and a regular expression can keep t
 from __future__ import annotations
 
 import faulthandler
+import gc
 import logging
 import os
 import pickle
@@ -18,6 +19,7 @@ from contextlib import suppress
 from typing import IO, Any, Generic, TypeVar
 
 from eventspider.errors import EventspiderError
+from eventspider.garbage import collector_paused
 from eventspider.limits import PageSkipped
 
 Task = TypeVar("Task")
@@ -87,6 +89,7 @@ def serve() -> None:
     with open(os.dup(1), "wb") as answers, open(os.devnull, "w") as nowhere, suppress(EOFError, BrokenPipeError):
         os.dup2(nowhere.fileno(), 1)
         function, seconds = _receive(tasks)
+        gc.freeze()  # the code that is loaded now stays, so the collector need not go through it
         _send(answers, True)
         while True:
             task = _receive(tasks)
@@ -96,6 +99,7 @@ def serve() -> None:
             _send(answers, answer)
 
 
+@collector_paused()
 def _answer(function: Callable[[Any], Any], task: Any) -> Any:
     try:
         return function(task)

@@ -7,11 +7,13 @@ import json
 from eventspider.crawling.parsing import ParsedResponse
 from eventspider.extraction.sources.wrapper import WrapperChecks
 from eventspider.records import Json, id_of
-from eventspider.site.wrappers.wrapper import in_use
+from eventspider.site.wrappers.wrapper import Wrapper, in_order, in_use
 from eventspider.text.urls import url_shape
 
 _BOOKKEEPING = ("pages", "votes", "voters", "confirmed")
 """These fields bear on which pages a wrapper is tried on, and not on how it reads them."""
+_RATINGS = ("template", "confidence", "is_proven", "baseline")
+"""A learned wrapper's follow each new page of its site. They do not change what its rules find on the others."""
 
 
 class SiteWrappers:
@@ -21,12 +23,16 @@ class SiteWrappers:
         self._wrappers = {wrapper.id: wrapper for wrapper in in_use(stored)}
         self._digests: dict[str, str] = {}
 
-    def digests_for(self, url: str, template: int, last: str | None) -> list[tuple[str, bool]]:
-        """Of the wrappers to try on a page, in order and up to `last`, each with whether it is trusted there."""
+    def digests_for(self, url: str, template: int, last: str | None, min_confidence: float) -> list[str]:
+        """Of the wrappers that decide how a page is read, in order and up to `last`, which has read it.
+
+        One that is not trusted on the page can only repeat what the models find there.
+        """
         shape, digests = url_shape(url), []
-        fitting = [one for one in self._wrappers.values() if one.is_own(url) or one.covers(shape, template)]
-        for wrapper in in_use([one.to_json() for one in fitting], url) if len(fitting) > 1 else fitting:
-            digests.append((self._digest(wrapper.id), wrapper.is_proven or wrapper.knows(url)))
+        fitting = (one for one in self._wrappers.values() if one.is_own(url) or one.covers(shape, template))
+        for wrapper in in_order(fitting, url):
+            if wrapper.confidence >= min_confidence and (wrapper.id == last or wrapper.is_trusted_on(url)):
+                digests.append(self._digest(wrapper))
             if wrapper.id == last:
                 break
         return digests
@@ -37,8 +43,8 @@ class SiteWrappers:
         repeats = {wrapper.id: title for wrapper, title in known if self._checks.repeats_title(wrapper, title, url)}
         return {key: title for key, title in repeats.items() if key not in parsed.repeated}
 
-    def _digest(self, wrapper_id: str) -> str:
-        if wrapper_id not in self._digests:
-            values = self._wrappers[wrapper_id].to_json() | dict.fromkeys(_BOOKKEEPING)
-            self._digests[wrapper_id] = id_of(json.dumps(values, sort_keys=True))
-        return self._digests[wrapper_id]
+    def _digest(self, wrapper: Wrapper) -> str:
+        if wrapper.id not in self._digests:
+            ignored = _BOOKKEEPING if wrapper.author else _BOOKKEEPING + _RATINGS
+            self._digests[wrapper.id] = id_of(json.dumps(wrapper.to_json() | dict.fromkeys(ignored), sort_keys=True))
+        return self._digests[wrapper.id]

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Literal
@@ -22,6 +20,7 @@ from eventspider.extraction.sources.markup import markup_candidates
 from eventspider.extraction.sources.markup.visible import Visible, VisiblePage, VisibleRows
 from eventspider.extraction.sources.model import model_candidates
 from eventspider.extraction.sources.wrapper import REPEATED_TITLE, UNCONFIRMED, SiteWrapper
+from eventspider.garbage import collector_paused
 from eventspider.items import MARKED_METHODS, Kind, PageResult
 from eventspider.limits import MAX_PAGE_BYTES, PageSkipped
 from eventspider.page.bodies import format_of
@@ -57,19 +56,7 @@ class Reading:
     """Of a wrapper's page, the reading without the wrapper, if the models ran anyway."""
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes many objects that live to its end, which Python's search for cycles would go through in vain."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def read(response: RawResponse, context: Context) -> Reading:
     """Read a page or a feed. One that cannot be read comes back as skipped."""
     try:
@@ -137,7 +124,7 @@ def _doubt(
         others = by_models().resolved
         if others and not any(alike(first.title, other.title) for other in others):
             return REPEATED_TITLE
-    if wrapper.is_proven or wrapper.knows(url):
+    if wrapper.is_trusted_on(url):
         return None
     return UNCONFIRMED if agreement(resolve_wrapped(page, wrapper, found), by_models().resolved) < 1 else None
 

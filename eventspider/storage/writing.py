@@ -142,9 +142,19 @@ def _page_row(key: str, record: PageRecord, earlier: Json, is_doubted: bool) -> 
         "is_closed": record.is_closed,
         "kind": record.kind,
         "template": record.template,
-        "votes": earlier.get("votes") if record.wrapper and record.votes is None else record.votes,
+        "votes": _votes(record, earlier),
         "wrapper": record.wrapper,
         "last_listed": fetched_at if listed else earlier.get("last_listed", ""),
         "last_day": last_day if listed else max(last_day, earlier.get("last_day", "")),
         "is_list": record.kind == "multi" if listed else earlier.get("is_list", False),
     }
+
+
+def _votes(record: PageRecord, earlier: Json) -> Json | None:
+    """A page that only a wrapper read keeps its votes. One that chooses the same rules again keeps their age."""
+    old, new = earlier.get("votes"), record.votes
+    if new is None:
+        return old if record.wrapper else None
+    if old and earlier["template"] == record.template and old.get("rules") == new.get("rules"):
+        return new | {"first_at": old.get("first_at") or old.get("at")}
+    return new

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 ANY = "*"
@@ -11,27 +12,39 @@ ANY = "*"
 MAX_URL_LENGTH = 2000
 
 _TRACKING_PARAMETER = re.compile(r"(?:utm_\w+|fbclid|gclid|mc_[ce]id|phpsessid|jsessionid|sessionid|replytocom)=", re.I)
+_ORIGIN = re.compile(r"https?://[^/?#]*")
 _DIGIT = re.compile(r"\d")
 _INDEX_FILE = re.compile(r"/index\.\w+$")
 
 
 def host_of(url: str | None) -> str:
     """The URL's host without `www.`; empty for a file."""
-    try:
-        return (urlsplit(url or "").hostname or "").removeprefix("www.")
-    except ValueError:
-        return ""
+    return _host_and_site(_without_path(url))[0]
 
 
 def site_of(url: str | None) -> str:
     """The key of the URL's site: its host, with the port if that is not the usual one."""
-    host = host_of(url)
-    host = f"[{host}]" if ":" in host else host
+    return _host_and_site(_without_path(url))[1]
+
+
+def _without_path(url: str | None) -> str:
+    """A site's URLs then share one entry in the cache."""
+    found = _ORIGIN.match(url or "")
+    return found[0] if found else url or ""
+
+
+@lru_cache(maxsize=4096)
+def _host_and_site(url: str) -> tuple[str, str]:
     try:
-        port = urlsplit(url or "").port
+        parts = urlsplit(url)
     except ValueError:
-        return host
-    return host if port in (None, 80, 443) else f"{host}:{port}"
+        return "", ""
+    host = (parts.hostname or "").removeprefix("www.")
+    site = f"[{host}]" if ":" in host else host
+    try:
+        return host, site if parts.port in (None, 80, 443) else f"{site}:{parts.port}"
+    except ValueError:
+        return host, site
 
 
 def origin_of(url: str) -> str:

@@ -119,7 +119,8 @@ class SavedReadings:
     def _context(self, task: ReadTask, wrappers: SiteWrappers, template: str | None, wrapper: str | None) -> str:
         """A digest of all that goes into a reading, but for the body and the day."""
         role = task.role if task.role in ("", "start", "data") else "page"
-        tried = wrappers.digests_for(task.url or "", int(template, 16), wrapper) if template else []
+        least = task.options.min_confidence
+        tried = wrappers.digests_for(task.url or "", int(template, 16), wrapper, least) if template else []
         return id_of(self._version, ascii((task.url, task.options, task.site, task.home, role, tried)))
 
 

@@ -33,7 +33,6 @@ class WrittenDates:
     def __init__(self, text: str, layout: Layout | None, document: Document) -> None:
         """`text` is the layout's, if there is one."""
         self.layout = layout
-        self._document = document
         language = document.locale[0]
         self.tokens = tokens = DateTokens(text, language, layout)
         if layout:
@@ -52,7 +51,7 @@ class WrittenDates:
         """The days, with the parts that the text leaves out."""
         tokens, layout, evidence = self.tokens, self.layout, self._evidence
         days = [written.copy() for written in self._days]
-        settle_order(days, self._document, evidence, tokens.lexicon.languages, date_order, fetched.year)
+        settle_order(days, evidence, tokens.lexicon.languages, date_order, fetched.year)
         days = without_measurements(days, tokens, fetched.year)
         fill_from_attributes(days, self.attributes, tokens)
         inherit_months(days, tokens, layout)

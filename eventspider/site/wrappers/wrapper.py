@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from hashlib import blake2b
@@ -123,6 +124,10 @@ class Wrapper:
     def is_for(self, page: ParsedPage) -> bool:
         return self.is_own(page.document.url) or self.covers(url_shape(page.document.url), page.template)
 
+    def is_trusted_on(self, url: str | None) -> bool:
+        """Whether it may read the page otherwise than the models do."""
+        return self.is_proven or self.knows(url)
+
     def find(self, page: ParsedPage) -> list[EventCandidate] | None:
         """The page's events; None if it does not fit. Raises `PageSkipped`."""
         is_own = self.is_own(page.document.url)
@@ -232,7 +237,12 @@ class Wrapper:
 
 def in_use(stored: list[Json], url: str | None = None) -> list[Wrapper]:
     """Those of a site's stored wrappers that are neither dropped nor retired, in the order to try on the page `url`."""
-    wrappers = [Wrapper.from_json(values) for values in stored if "dropped" not in values and "retired" not in values]
+    used = [values for values in stored if "dropped" not in values and "retired" not in values]
+    return in_order(map(Wrapper.from_json, used), url)
+
+
+def in_order(wrappers: Iterable[Wrapper], url: str | None) -> list[Wrapper]:
+    """The order in which to try them on the page `url`."""
 
     def rank(one: Wrapper) -> tuple[object, ...]:
         is_known = one.knows(url)

@@ -53,6 +53,8 @@ class Evidence:
         self.url_day = month and valid_day(int(month[1]), int(month[2]), int(month[3] or 1))
         self.named_years = {int(year) for year in _YEAR.findall(f"{url} {document.head_title}")}
         """Years in the page's address and title."""
+        self.region = document.locale[1]
+        self.domain_ending = document.host.rpartition(".")[2]
 
     def attribute_days(self, layout: Layout) -> Iterator[AttributeDay]:
         """The elements with a day in `datetime`, `data-date` or the like, outer ones first."""

@@ -6,7 +6,6 @@ from collections import Counter
 
 from eventspider.page.dates.context.evidence import Evidence
 from eventspider.page.dates.written_day import WrittenDay, valid_day
-from eventspider.page.document import Document
 from eventspider.text.vocabulary import vocabulary
 
 _MONTH_FIRST_REGIONS = frozenset({"US", "PH", "PR", "GU", "FM", "BZ"})
@@ -20,12 +19,7 @@ _WITH_YEAR_FACTOR = 3
 
 
 def settle_order(
-    days: list[WrittenDay],
-    document: Document,
-    evidence: Evidence,
-    languages: tuple[str, ...],
-    setting: str | None,
-    this_year: int,
+    days: list[WrittenDay], evidence: Evidence, languages: tuple[str, ...], setting: str | None, this_year: int
 ) -> None:
     """Put the day and month of every numeric date in their places."""
     numeric = [written for written in days if written.unordered]
@@ -37,7 +31,7 @@ def settle_order(
         is_customary = written.separator == "." and languages[0] != "en"  # a like day elsewhere is then mere chance
         vote = _vote(written, set() if is_customary else unambiguous, this_year)
         votes[written.separator] += vote * (_WITH_YEAR_FACTOR if written.has_year else 1)
-    usually_month_first, is_known = _local_order(days, document, languages[0])
+    usually_month_first, is_known = _local_order(days, evidence, languages[0])
     main_languages = languages[:2] if languages[0] == "en" else languages[:1]
     year_first = setting == "YMD" if setting else not _YEAR_FIRST_LANGUAGES.isdisjoint(main_languages)
     for written in numeric:
@@ -74,10 +68,9 @@ def _vote(written: WrittenDay, unambiguous: set[tuple[int | None, int | None]], 
     return vote
 
 
-def _local_order(days: list[WrittenDay], document: Document, language: str) -> tuple[bool, bool]:
+def _local_order(days: list[WrittenDay], evidence: Evidence, language: str) -> tuple[bool, bool]:
     """Whether the page's readers would put the month first, and whether that is more than a guess."""
-    region = document.locale[1]
-    ending = document.host.rpartition(".")[2]
+    region, ending = evidence.region, evidence.domain_ending
     if language != "en":
         return language in _YEAR_FIRST_LANGUAGES, True
     if region and region not in _MONTH_FIRST_REGIONS and region != "CA":

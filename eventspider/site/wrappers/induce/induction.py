@@ -62,8 +62,8 @@ def induce_wrappers(site: str, voters: list[VotingPage], active: Sequence[Wrappe
         unserved = [page for page in group if not any(_serves(other, page) for other in found.values())]
         for cluster in _by_template(unserved):
             whole, cluster = cluster[:MOST_VOTERS], _since_redesign(cluster[:MOST_VOTERS])
-            since = cluster[-1].votes.at if cluster != whole else float("-inf")
-            near = [page for page in voters if has_shape(page.shape, urls) and page.votes.at >= since]
+            since = cluster[-1].votes.since if cluster != whole else float("-inf")
+            near = [page for page in voters if has_shape(page.shape, urls) and page.votes.since >= since]
             blank, left = Wrapper(site=site, kind="single", urls=urls, rules={}), cluster
             while (wrapper := _choose_rules(blank, left)) and _is_sound(wrapper, cluster):
                 wrapper = _rated(wrapper, near)
@@ -103,7 +103,7 @@ def refined(wrapper: Wrapper, voters: list[VotingPage]) -> Wrapper:
     supporters = [page for page in near if supports(page, wrapper) and _has_most_of(wrapper.template, page)]
     whole, supporters = supporters[:MOST_VOTERS], _since_redesign(supporters[:MOST_VOTERS])
     if supporters != whole:
-        near = [page for page in near if page.votes.at >= supporters[-1].votes.at]
+        near = [page for page in near if page.votes.since >= supporters[-1].votes.since]
     is_news = len(supporters) > wrapper.votes or any(page.votes.at > wrapper.confirmed for page in supporters)
     if len(supporters) < FEWEST_VOTES or not is_news or wrapper.is_variant:
         return wrapper
@@ -111,7 +111,7 @@ def refined(wrapper: Wrapper, voters: list[VotingPage]) -> Wrapper:
 
 
 def _newest_first(voters: list[VotingPage]) -> list[VotingPage]:
-    return sorted(voters, key=lambda page: (-page.votes.at, page.url))
+    return sorted(voters, key=lambda page: (-page.votes.since, page.url))
 
 
 def _has_most_of(template: int, page: VotingPage) -> bool:
@@ -185,7 +185,7 @@ def _since_redesign(cluster: list[VotingPage]) -> list[VotingPage]:
         for count, page in enumerate(cluster[:-FEWEST_ALIKE], 1):
             newer.update(page.votes.rules.get(name, ()))
             older.subtract(page.votes.rules.get(name, ()))
-            if count >= REDESIGN_PAGES and page.votes.at > cluster[count].votes.at:
+            if count >= REDESIGN_PAGES and page.votes.since > cluster[count].votes.since:
                 chosen = {rule for rule, votes in older.items() if votes >= PROVEN_SHARE * (len(cluster) - count)}
                 if chosen and chosen.isdisjoint(newer):
                     return cluster[:count]
@@ -233,7 +233,7 @@ def _with_details(wrapper: Wrapper, supporters: list[VotingPage]) -> Wrapper:
         usual=tuple(sorted(cue for name in needless for cue in _usual_cues(name, needless[name]))),
         baseline=_baseline(all_votes),
         votes=len(all_votes),
-        confirmed=all_votes[0].at,
+        confirmed=max(votes.at for votes in all_votes),
     )
 
 

@@ -20,6 +20,8 @@ class PageVotes:
     kind: Kind
     at: float
     """When the page was fetched, in seconds since 1970."""
+    first_at: float | None = None
+    """The store's note of when the page first had this template and these rules, if that was in an earlier reading."""
     misfits: list[str] = field(default_factory=list)
     """The wrappers that were tried on the page and did not read it."""
     doubts: dict[str, str] = field(default_factory=dict)
@@ -40,6 +42,11 @@ class PageVotes:
     place: str | None = None
     cues: dict[str, list[int]] = field(default_factory=dict)
     """For time and venue, the cues in the event's text."""
+
+    @property
+    def since(self) -> float:
+        """The age of the votes. Unlike `at`, it does not follow the order in which unchanged pages are fetched."""
+        return self.at if self.first_at is None else self.first_at
 
     def supports(self, name: str, rule: Rule) -> bool:
         return rule in self.rules.get(name, ())
