@@ -46,6 +46,10 @@ class PageCopy:
     def html(self) -> str:
         return zlib.decompress(self.compressed).decode()
 
+    @property
+    def digest(self) -> str:
+        return blake2b(self.compressed, digest_size=12).hexdigest()
+
     def to_json(self) -> Json:
         return {
             "url": self.url,
@@ -79,7 +83,9 @@ class SavedReading:
     expires: str
     """Both are ISO 8601, in UTC."""
     context: str
-    """A digest of the code, models, settings, hints and wrappers that it was read with."""
+    """A digest of the code, models, settings and hints that it was read with."""
+    wrapper_digests: list[str]
+    """Of the wrappers that had a say in it."""
     template: str | None
     wrapper: str | None
     """As in `PageRecord`."""
@@ -132,7 +138,7 @@ class PageRecord:
     saved: SavedReading | None = None
     """For later crawls, in place of any that the store has of its URL."""
     is_unchanged: bool = False
-    """Whether it comes from a saved reading."""
+    """Whether it comes from a saved reading. It then has no `copy`, and the stored one stands."""
     is_correction: bool = False
     """Whether it differs from the stored reading because the wrappers changed, and not because the page did."""
 

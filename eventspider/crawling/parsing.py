@@ -25,7 +25,7 @@ from eventspider.items import PageResult
 from eventspider.page.bodies import format_of, load_json
 from eventspider.page.document import Document
 from eventspider.page.home import Home, home_of
-from eventspider.records import PageRecord
+from eventspider.records import Json, PageRecord
 from eventspider.site.recording import ReadTask, read_for_store
 
 _MAX_TITLE_LENGTH = 300
@@ -60,6 +60,8 @@ class ParsedResponse:
     expires: datetime | None = None
     packed: str = ""
     """Until when later crawls may use it, and the form in which it is saved for them."""
+    prediction: Json | None = None
+    """What the models made of it, for a later crawl that has other wrappers."""
 
     # The rest is only for the events spider.
 
@@ -99,7 +101,8 @@ def parse_response(task: ReadTask) -> ParsedResponse:
     checks = _ToldChecks(task.repeated)
     reading = read_for_store(task, checks)
     parsed = ParsedResponse(reading.result, None if reading.result.skipped else reading.record)
-    parsed.titles, parsed.repeated, parsed.expires = checks.titles, dict(task.repeated), reading.expires
+    parsed.titles, parsed.repeated = checks.titles, dict(task.repeated)
+    parsed.expires, parsed.prediction = reading.expires, reading.prediction
     if document := reading.document:
         parsed.is_page = True
         parsed.head_title = document.head_title[:_MAX_TITLE_LENGTH]

@@ -20,7 +20,7 @@ from eventspider.crawling.readers import Readers
 from eventspider.crawling.state import crawl_state
 from eventspider.crawling.store import StoreClient
 from eventspider.crawling.unchanged.packing import parse_and_pack
-from eventspider.crawling.unchanged.readings import Earlier, SavedReadings
+from eventspider.crawling.unchanged.readings import SavedReadings
 from eventspider.crawling.unchanged.validators import CONDITIONS
 from eventspider.crawling.wrappers import SiteWrappers
 from eventspider.errors import EventspiderError
@@ -28,7 +28,7 @@ from eventspider.extraction.sources.wrapper import WrapperChecks
 from eventspider.items import PageResult
 from eventspider.limits import PageSkipped, read_seconds
 from eventspider.page.bodies import format_of
-from eventspider.records import Json
+from eventspider.records import Json, SavedReading
 from eventspider.site.recording import ReadTask
 from eventspider.text.urls import site_of
 
@@ -61,7 +61,7 @@ class ResponseReader:
         skips = settings.get("EVENTSPIDER_STORE") and settings.getbool("EVENTSPIDER_SKIP_UNCHANGED")
         self._saved = SavedReadings(self._store, self._options.models) if skips else None
         self._has_http_cache = settings.getbool("HTTPCACHE_ENABLED")  # it would keep a 304 as the page
-        self._earlier: WeakKeyDictionary[Request, Earlier | None] = WeakKeyDictionary()
+        self._earlier: WeakKeyDictionary[Request, SavedReading | None] = WeakKeyDictionary()
         crawler.signals.connect(self._readers.close, engine_stopped)
 
     def use_wrappers(self, site: str, stored: list[Json]) -> None:
@@ -85,15 +85,21 @@ class ResponseReader:
         task = self._task(request, response.url)
         if request not in self._earlier:
             self._earlier[request] = await self._saved.find(task.site, response.url)
-        earlier = self._earlier[request]
-        parsed = earlier and self._saved.reuse(earlier, task, await self._wrappers_of(task.site), response)
+        if (earlier := self._earlier[request]) is None:
+            return None
+        parsed = self._saved.reuse(earlier, task, await self._wrappers_of(task.site), response)
         if parsed:
             self._stats.inc_value("eventspider/pages/unchanged")
         return parsed
 
     async def read_if_changed(self, request: Request, response: Response) -> ParsedResponse:
-        parsed = await self.reuse(request, response)
-        return parsed or await self.read(request, response, may_be_saved=self._saved is not None)
+        if not self._saved:
+            return await self.read(request, response)
+        if parsed := await self.reuse(request, response):
+            return parsed
+        earlier = self._earlier[request]
+        prediction = self._saved.prediction(earlier, self._task(request, response.url), response) if earlier else None
+        return await self.read(request, response, may_be_saved=True, saved_prediction=prediction)
 
     async def read(self, request: Request, response: Response, **details: Any) -> ParsedResponse:
         """`details` are fields of the `ReadTask`."""

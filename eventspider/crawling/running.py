@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, **arguments: Any) 
     for output in crawler.settings.getdict("FEEDS"):
         _check_output(str(output))
     task = process.crawl(crawler, **arguments)
+    gc.freeze()  # the code that is loaded now stays, so the collector need not go through it
     process.start()
     if task.done() and not task.cancelled() and (error := task.exception()):
         raise error

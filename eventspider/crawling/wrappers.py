@@ -7,6 +7,7 @@ import json
 from eventspider.crawling.parsing import ParsedResponse
 from eventspider.extraction.sources.wrapper import WrapperChecks
 from eventspider.records import Json, id_of
+from eventspider.site.recording import ReadTask
 from eventspider.site.wrappers.wrapper import Wrapper, in_order, in_use
 from eventspider.text.urls import url_shape
 
@@ -23,15 +24,17 @@ class SiteWrappers:
         self._wrappers = {wrapper.id: wrapper for wrapper in in_use(stored)}
         self._digests: dict[str, str] = {}
 
-    def digests_for(self, url: str, template: int, last: str | None, min_confidence: float) -> list[str]:
+    def digests_for(self, task: ReadTask, template: str | None, last: str | None) -> list[str]:
         """Of the wrappers that decide how a page is read, in order and up to `last`, which has read it.
 
         One that is not trusted on the page can only repeat what the models find there.
         """
-        shape, digests = url_shape(url), []
-        fitting = (one for one in self._wrappers.values() if one.is_own(url) or one.covers(shape, template))
+        if template is None:
+            return []
+        url, shape, fingerprint, digests = task.url, url_shape(task.url), int(template, 16), []
+        fitting = (one for one in self._wrappers.values() if one.is_own(url) or one.covers(shape, fingerprint))
         for wrapper in in_order(fitting, url):
-            if wrapper.confidence >= min_confidence and (wrapper.id == last or wrapper.is_trusted_on(url)):
+            if wrapper.confidence >= task.options.min_confidence and (wrapper.id == last or wrapper.is_trusted_on(url)):
                 digests.append(self._digest(wrapper))
             if wrapper.id == last:
                 break

@@ -9,6 +9,7 @@ from datetime import datetime
 from eventspider.extraction.options import Options
 from eventspider.extraction.sources.wrapper import SiteWrapper, WrapperChecks
 from eventspider.page.home import Home
+from eventspider.records import Json
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,3 +32,5 @@ class Context:
     """Share one among the pages of a crawl, so that it sees a wrapper's pages one after another."""
     home: Home = field(default_factory=Home)
     """For a feed, what the page that led to it says of its site."""
+    saved_prediction: Json | None = None
+    """A `ParsedPage.packed_prediction` for the same body, URL and options, which may spare running the models."""

@@ -63,7 +63,7 @@ def read(response: RawResponse, context: Context) -> Reading:
         if (kind := format_of(response.body)) != "html":
             return _read_feed(kind, response, context)
         document = Document(_decoded(response), response.url, response.fetched_at)
-        return _read_page(ParsedPage(document, context.options), context)
+        return _read_page(ParsedPage(document, context.options, saved_prediction=context.saved_prediction), context)
     except PageSkipped as reason:
         return Reading(PageResult(skipped=str(reason)))
 

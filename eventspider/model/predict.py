@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
-
 import numpy as np
 
 from eventspider.items import Kind
@@ -13,6 +9,7 @@ from eventspider.model.arrays import Array, sigmoid
 from eventspider.model.bundle import run_model
 from eventspider.model.features import PageFeatures, describe
 from eventspider.model.network import DATE, EVENT_PAGE, FIELDS, PAGE_MODEL, PLACE, TIME, TITLE, network_inputs
+from eventspider.model.prediction import NO_SPANS, PredictedEvent, Prediction, SpanLogits
 from eventspider.model.ranking import STEPS, Drafts, Ranking, Step
 from eventspider.model.table import Table
 from eventspider.model.windows import Window, dated_windows, head_end, is_long
@@ -26,47 +23,6 @@ HOPELESS_PAGE = -4.5
 """The page network's logit below which the steps are not run."""
 _EVENT_PAGE, _MULTIPLE = 0.5, 0.0
 """The classifiers' logits from which a page holds events, and several."""
-
-
-class SpanLogits(NamedTuple):
-    """Every span of a page, with the page network's logits for it as [spans, modes, FIELDS]."""
-
-    starts: Array
-    ends: Array
-    logits: Array
-
-
-_Event: TypeAlias = tuple[Span, Mention, Mention | None, Span | None, Span | None, float]
-"""An entry from each of a prediction's lists."""
-_NO_SPANS = SpanLogits(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros((0, 2, len(FIELDS)), np.float32))
-
-
-@dataclass(slots=True, eq=False)
-class Prediction:
-    """What the models make of a page. Each list has an entry for each event, in page order and at any confidence."""
-
-    kind: Kind = "none"
-    event_page: float = 0.0
-    """The probability that the page is about events."""
-    titles: list[Span] = field(default_factory=list)
-    dates: list[Mention] = field(default_factory=list)
-    times: list[Mention | None] = field(default_factory=list)
-    venues: list[Span | None] = field(default_factory=list)
-    addresses: list[Span | None] = field(default_factory=list)
-    confidences: list[float] = field(default_factory=list)
-    spans: SpanLogits = _NO_SPANS
-
-    def events(self) -> Iterator[_Event]:
-        return zip(self.titles, self.dates, self.times, self.venues, self.addresses, self.confidences, strict=True)
-
-    def add(self, event: _Event) -> None:
-        title, date, time, venue, address, confidence = event
-        self.titles.append(title)
-        self.dates.append(date)
-        self.times.append(time)
-        self.venues.append(venue)
-        self.addresses.append(address)
-        self.confidences.append(confidence)
 
 
 def predict(document: Document, mentions: list[Mention], models: str | None) -> Prediction:
@@ -88,25 +44,24 @@ def _predict_window(document: Document, window: Window, models: str | None) -> P
     kept = Prediction(found.kind, found.event_page)
     kept.spans = SpanLogits((starts + shifts)[inside], (ends + shifts)[inside], logits[inside])
     opening = head_end(document.layout)
-    for title, date, time, venue, address, confidence in found.events():
+    for title, date, time, venue, address, confidence in found.events:
         title, date = window.on_page(title), window.original(date)
         if window.core.start <= (date.span if title.start < opening else title).start < window.core.end:
             venue, address = venue and window.on_page(venue), address and window.on_page(address)
-            kept.add((title, date, time and window.original(time), venue, address, confidence))
+            kept.events.append(PredictedEvent(title, date, time and window.original(time), venue, address, confidence))
     return kept
 
 
 def _merged(windows: list[Prediction]) -> Prediction:
     """A list if any window is one. Otherwise the page has one event, that of the surest window."""
     merged = Prediction(event_page=max((window.event_page for window in windows), default=0.0))
-    merged.spans = SpanLogits(*map(np.concatenate, zip(_NO_SPANS, *(window.spans for window in windows), strict=True)))
-    events = [event for window in windows for event in window.events()]
-    if any(window.kind == "multi" and window.titles for window in windows):
+    merged.spans = SpanLogits(*map(np.concatenate, zip(NO_SPANS, *(window.spans for window in windows), strict=True)))
+    events = [event for window in windows for event in window.events]
+    if any(window.kind == "multi" and window.events for window in windows):
         merged.kind = "multi"
     elif events:
-        merged.kind, events = "single", [max(events, key=lambda event: event[-1])]
-    for event in sorted(events, key=lambda event: event[0].start):
-        merged.add(event)
+        merged.kind, events = "single", [max(events, key=lambda event: event.confidence)]
+    merged.events = sorted(events, key=lambda event: event.title.start)
     return merged
 
 
@@ -121,18 +76,22 @@ def _predict(ranking: Ranking | None, models: str | None) -> Prediction:
         if step.name == "event_page" and ranking.event_page < _EVENT_PAGE:
             break
     kind, drafts = decide(ranking)
-    page = ranking.page
-    return Prediction(
-        kind=kind,
-        event_page=float(sigmoid(np.array(ranking.event_page))),
-        titles=[_span(page, span) for span in drafts.title.tolist()],
-        dates=[page.mention(span) for span in drafts.date.tolist()],
-        times=[page.mention(span) if span >= 0 else None for span in drafts.time.tolist()],
-        venues=[_span(page, span) if span >= 0 else None for span in drafts.venue.tolist()],
-        addresses=[_span(page, span) if span >= 0 else None for span in drafts.address.tolist()],
-        confidences=drafts.confidence.tolist(),
-        spans=spans,
-    )
+    return Prediction(kind, float(sigmoid(np.array(ranking.event_page))), _events(ranking.page, drafts), spans)
+
+
+def _events(page: PageFeatures, drafts: Drafts) -> list[PredictedEvent]:
+    columns = (drafts.title, drafts.date, drafts.time, drafts.venue, drafts.address, drafts.confidence)
+    return [
+        PredictedEvent(
+            title=_span(page, title),
+            date=page.mention(date),
+            time=page.mention(time) if time >= 0 else None,
+            venue=_span(page, venue) if venue >= 0 else None,
+            address=_span(page, address) if address >= 0 else None,
+            confidence=confidence,
+        )
+        for title, date, time, venue, address, confidence in zip(*(column.tolist() for column in columns), strict=True)
+    ]
 
 
 def rank_spans(document: Document, mentions: list[Mention], models: str | None) -> dict[str, list[tuple[Span, float]]]:

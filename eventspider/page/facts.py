@@ -24,14 +24,15 @@ class Facts:
         self._document, self._hints, self._models = document, hints, models
         self.headline = find_headline(document)
         self.mentions = self._first_mentions = find_dates(document, hints)
-        if (created := self._year_anchor()) and (document.fetched_at.date() - created).days > RECENT_DAYS:
-            self.mentions = find_dates(document, hints, created)
+        self.year_anchor = self._year_anchor()
+        """The creation day, if the page has days that take their year from it once it is old."""
+        if self.year_anchor and (document.fetched_at.date() - self.year_anchor).days > RECENT_DAYS:
+            self.mentions = find_dates(document, hints, self.year_anchor)
 
     @cached_property
     def creation(self) -> Creation:
         return find_creation(self._document, self._hints, self.headline, self._first_mentions, self._models)
 
     def _year_anchor(self) -> date | None:
-        """The creation day, if the page has days that take their year from it once it is old."""
         yearless = {mention.day for mention in self._first_mentions if mention.day and not mention.has_year}
         return self.creation.likely_day() if 0 < len(yearless) <= _STANDING_LIST else None

@@ -75,5 +75,5 @@ def _turning_days(reading: Reading, wrappers: Sequence[Wrapper], searches: list[
     if page := reading.page:
         if page.declared_creation:
             yield date_of(page.declared_creation) + _RECENT
-        if any(search.is_of_whole_page for search in searches) and (created := page.facts.creation.likely_day()):
-            yield created + _RECENT
+        if any(search.is_of_whole_page for search in searches) and page.facts.year_anchor:
+            yield page.facts.year_anchor + _RECENT

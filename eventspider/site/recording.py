@@ -50,7 +50,9 @@ class ReadTask:
     repeated: Mapping[str, str] = field(default_factory=dict)
     """By wrapper id, a title that it has given too many of the crawl's pages in a row."""
     may_be_saved: bool = False
-    """Whether later crawls could use the reading, so that its expiry is needed."""
+    """Whether later crawls could use the reading, so that its expiry and prediction are needed."""
+    saved_prediction: Json | None = None
+    """As in `Context`."""
 
 
 @dataclass(slots=True)
@@ -64,13 +66,16 @@ class Recorded:
     """Whether it has none, or only those of an empty list page's markup, which may leave some out."""
     expires: datetime | None
     """Until when the same body would be read the same; None if that is not known."""
+    prediction: Json | None
+    """For a later task's `saved_prediction`."""
 
 
 def read_for_store(task: ReadTask, checks: WrapperChecks | None = None) -> Recorded:
     """By default, all pages that a process reads share their `checks`."""
     response = RawResponse(task.body, task.url, task.fetched_at, task.content_type)
     wrappers = in_use(task.wrappers or [], task.url)
-    reading = read(response, Context(task.options, wrappers, checks or _process_checks(), task.home or Home()))
+    context = Context(task.options, wrappers, checks or _process_checks(), task.home or Home(), task.saved_prediction)
+    reading = read(response, context)
     expires = _expiry(reading, wrappers, task) if task.may_be_saved else None  # first, as voting seeks more dates
     record, page = _record(reading, task), reading.page
     wants_copy = task.keeps_copy and task.url and task.wrappers is not None
@@ -81,7 +86,8 @@ def read_for_store(task: ReadTask, checks: WrapperChecks | None = None) -> Recor
         copy = _copy_of(page, record.site)
         record.copy = copy if len(copy.compressed) <= MAX_COPY_BYTES else None
     lacks_events = all(event.support.page_is_empty and not event.support.is_headline for event in reading.resolved)
-    return Recorded(reading.result, record, page.document if page else None, lacks_events, expires)
+    prediction = page.packed_prediction() if page and task.may_be_saved else None
+    return Recorded(reading.result, record, page.document if page else None, lacks_events, expires, prediction)
 
 
 def _expiry(reading: Reading, wrappers: Sequence[Wrapper], task: ReadTask) -> datetime | None:

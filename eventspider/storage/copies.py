@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from eventspider.records import Json, PageCopy
@@ -23,7 +24,7 @@ def save_copies(backend: Backend, copies: Mapping[str, PageCopy | None]) -> None
     """By page key. A page with None loses the copy that it had."""
     today = datetime.now(UTC).date().isoformat()
     rows = (
-        copy_row(key, copy) | {"plain_url": key_of(plain_url(copy.url)), "kept_on": today}
+        copy_row(key, copy) | {"plain_url": key_of(plain_url(copy.url)), "kept_on": today, "digest": copy.digest}
         for key, copy in copies.items()
         if copy
     )
@@ -33,14 +34,25 @@ def save_copies(backend: Backend, copies: Mapping[str, PageCopy | None]) -> None
 
 def find_copy(backend: Backend, url: str) -> PageCopy | None:
     rows = backend.find("copies", ("plain_url", "=", key_of(plain_url(url))))
-    found = (PageCopy.from_json(row["copy"]) for row in rows)
-    return max(found, key=lambda copy: (copy.url == url, copy.fetched_at), default=None)
+    return max(_loaded(backend, list(rows)), key=lambda copy: (copy.url == url, copy.fetched_at), default=None)
 
 
 def site_copies(backend: Backend, site: str, urls: Iterable[str] | None) -> Iterator[PageCopy]:
     keys = backend.distinct("copies", "key", ("site", "=", site)) if urls is None else map(key_of, urls)
     for some in batches(keys, _COPIES_AT_ONCE):
-        yield from (PageCopy.from_json(row["copy"]) for row in backend.get("copies", some).values())
+        yield from _loaded(backend, list(backend.get("copies", some).values()))
+
+
+def _loaded(backend: Backend, rows: list[Json]) -> Iterator[PageCopy]:
+    """Each as of the latest fetch that gave it. A crawl does not write the copy of an unchanged page again."""
+    pages = backend.get("pages", [row["key"] for row in rows])
+    for row in rows:
+        copy, last_read = PageCopy.from_json(row["copy"]), pages.get(row["key"], {}).get("last_read")
+        yield replace(copy, fetched_at=max(copy.fetched_at, datetime.fromisoformat(last_read))) if last_read else copy
+
+
+def has_copy(backend: Backend, key: str, digest: str) -> bool:
+    return digest in backend.distinct("copies", "digest", ("key", "=", key))
 
 
 def expire_copies(backend: Backend) -> None:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime, timedelta
 
-from eventspider.records import PageCopy, SavedReading
+from eventspider.records import SavedReading
 from eventspider.storage.backends.base import Backend
+from eventspider.storage.copies import has_copy
 from eventspider.storage.rows import key_of, stamp
 from eventspider.text.urls import host_of
 
@@ -29,15 +30,15 @@ def save_readings(backend: Backend, readings: Iterable[SavedReading]) -> None:
     backend.put("readings", rows)
 
 
-def find_reading(backend: Backend, url: str) -> tuple[SavedReading | None, PageCopy | None]:
-    """With the page's latest copy, if the reading had one."""
+def find_reading(backend: Backend, url: str) -> SavedReading | None:
+    """It comes back as expired if the store no longer has the copy that was made with it."""
     key = key_of(url)
     row = backend.get("readings", [key]).get(key)
     if row is None:
-        return None, None
+        return None
     reading = SavedReading(**row["reading"])
-    copy = backend.get("copies", [key]).get(key) if reading.copy_digest else None
-    return reading, PageCopy.from_json(copy["copy"]) if copy else None
+    is_whole = not reading.copy_digest or has_copy(backend, key, reading.copy_digest)
+    return reading if is_whole else replace(reading, expires=reading.saved_at)
 
 
 def expire_readings(backend: Backend) -> None:

@@ -122,8 +122,7 @@ class Store:
         """The `key_of` each of the site's URLs that has a saved reading."""
         return set() if self._is_outdated() else set(self.backend.distinct("readings", "key", ("site", "=", site)))
 
-    def saved_reading(self, url: str) -> tuple[SavedReading | None, PageCopy | None]:
-        """With the page's latest copy, if the reading had one."""
+    def saved_reading(self, url: str) -> SavedReading | None:
         return readings.find_reading(self.backend, url)
 
     # Examples

@@ -56,7 +56,7 @@ def write_pages(backend: Backend, records: list[PageRecord]) -> None:
             if needs_review:
                 visits.add(f"{record.crawl} {record.site}")
             by_page[key].update((row["key"], row) for row in revision.rows)
-            if is_latest and (record.copy or (page and not record.is_correction)):
+            if is_latest and (record.copy or (page and not record.is_correction and not record.is_unchanged)):
                 copies[key] = record.copy
             if is_latest or not page:
                 pages[key] = _page_row(key, record, page, revision.is_doubted)

@@ -1,10 +1,14 @@
 import gc
 import json
+import weakref
 
 import pytest
 from support.damage import gala, read
 
 from eventspider import limits
+from eventspider.extraction.inputs import Context, RawResponse
+from eventspider.extraction.read import read as read_response
+from eventspider.garbage import collector_paused
 from eventspider.page.places import find_addresses
 
 TOO_MANY = limits.MAX_EVENTS_PER_PAGE + 1
@@ -56,6 +60,15 @@ def test_a_page_just_within_a_limit_is_read(before, unit, count, after):
 def test_an_address_is_found_after_a_long_run_of_numbers(address):
     text = f"{'1 2 3 ' * 100}{address}\n{'4, 5, ' * 100}\n{address}"
     assert [text[start:end].partition("\n")[0] for start, end in find_addresses(text)] == [address, address]
+
+
+def test_a_page_is_freed_without_the_garbage_collector():
+    with collector_paused():
+        reading = read_response(RawResponse(gala()), Context())
+        document = weakref.ref(reading.page.document)
+        assert reading.result.events
+        del reading
+        assert document() is None
 
 
 @pytest.mark.parametrize("switch", [gc.disable, gc.enable])

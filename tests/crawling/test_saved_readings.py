@@ -9,7 +9,7 @@ from support.site import list_page, page
 
 from eventspider.crawling.parsing import ParsedResponse, parse_response
 from eventspider.crawling.unchanged.packing import parse_and_pack
-from eventspider.crawling.unchanged.readings import Earlier, SavedReadings
+from eventspider.crawling.unchanged.readings import SavedReadings
 from eventspider.crawling.unchanged.validators import conditions_for
 from eventspider.crawling.unchanged.version import reader_version
 from eventspider.crawling.wrappers import SiteWrappers
@@ -59,7 +59,7 @@ def record(readings):
 
 @pytest.fixture
 def earlier(record):
-    return Earlier(record.saved, record.copy.compressed)
+    return record.saved
 
 
 def learned_wrapper(record, **changes):
@@ -108,7 +108,7 @@ def test_a_saved_reading_is_the_one_that_a_later_night_would_make(readings, earl
     later = task_for(LIST, fetched_at=NOW + timedelta(days=3), crawl="2027-03-04/1")
     reused = readings.reuse(earlier, later, NO_WRAPPERS, response_of(LIST if status == 200 else "", status))
     read = parse_response(later)
-    assert reused == replace(read, expires=None, record=replace(read.record, is_unchanged=True))
+    assert reused == replace(read, expires=None, record=replace(read.record, is_unchanged=True, copy=None))
     assert reused.sources and reused.anchors and reused.record.votes["proposal"] and len(reused.result.events) == 3
 
 
@@ -130,11 +130,29 @@ def test_it_does_not_hold_for_another_task(readings, earlier, changes):
     assert readings.reuse(earlier, task_for(LIST, **changes), NO_WRAPPERS, response_of(LIST)) is None
 
 
-def test_it_does_not_hold_for_another_body_or_encoding_or_without_its_copy(readings, earlier):
+def test_it_does_not_hold_for_another_body_or_encoding(readings, earlier):
     task, other_encoding = task_for(LIST), {"Content-Type": "text/html; charset=koi8-r"}
     assert readings.reuse(earlier, task, NO_WRAPPERS, response_of(LIST + " ")) is None
     assert readings.reuse(earlier, task, NO_WRAPPERS, response_of(LIST, **other_encoding)) is None
-    assert readings.reuse(earlier._replace(compressed=b""), task, NO_WRAPPERS, response_of(LIST)) is None
+
+
+@pytest.mark.parametrize("other_body", [LIST + "<p>More to come</p>", page("Closed")])
+def test_it_does_not_hold_once_its_copy_is_replaced_or_gone(tmp_path, readings, record, other_body):
+    later = task_for(LIST, fetched_at=NOW + timedelta(days=2))
+    with open_store(tmp_path / "events.db") as store:
+        store.write([record])
+        assert readings.holds(store.saved_reading(URL), later, NO_WRAPPERS)
+        store.write([parse_response(task_for(other_body, fetched_at=NOW + timedelta(days=1))).record])
+        assert not readings.holds(store.saved_reading(URL), later, NO_WRAPPERS)
+
+
+def test_the_stored_copy_of_an_unchanged_page_counts_as_fetched_again(tmp_path, readings, record):
+    later = task_for(LIST, fetched_at=NOW + timedelta(days=2))
+    with open_store(tmp_path / "events.db") as store:
+        store.write([record])
+        store.write([readings.reuse(record.saved, later, NO_WRAPPERS, response_of(LIST)).record])
+        expected = replace(record.copy, fetched_at=later.fetched_at)
+        assert [store.copy_of(URL), *store.copies(record.site)] == [expected, expected]
 
 
 def test_only_a_wrapper_for_the_page_matters(readings, record, earlier):
@@ -144,6 +162,48 @@ def test_only_a_wrapper_for_the_page_matters(readings, record, earlier):
 
     assert not holds() and not holds(author="user")
     assert holds(page="https://hall.example/other")
+
+
+def test_a_wrapper_that_must_agree_with_the_models_does_not_matter(readings, record, earlier):
+    def holds(**changes):
+        shared = learned_wrapper(record, page="https://hall.example/other", votes=3, **changes)
+        return readings.holds(earlier, task_for(LIST), SiteWrappers([shared.to_json()], WrapperChecks()))
+
+    assert holds(is_proven=False) and not holds(is_proven=True)
+
+
+def test_a_wrapped_reading_outlasts_new_ratings_but_not_new_rules(readings, record):
+    def site_wrappers(**changes):
+        return SiteWrappers([learned_wrapper(record, **changes).to_json()], WrapperChecks())
+
+    task = task_for(LIST, wrappers=site_wrappers().stored)
+    parsed = parse_and_pack(task)
+    readings.save(parsed, task, site_wrappers(), response_of(LIST), None)
+
+    def holds(**changes):
+        return readings.holds(parsed.record.saved, task, site_wrappers(**changes))
+
+    assert parsed.record.wrapper and holds() and holds(confidence=0.5, votes=9, baseline=None)
+    assert not holds(place="Old Mill") and not holds(loose=()) and not holds(confidence=0.1)
+    assert not readings.holds(parsed.record.saved, task, NO_WRAPPERS)
+
+
+def test_the_models_do_not_run_again_on_the_same_body(readings, earlier, monkeypatch):
+    later = task_for(LIST, fetched_at=NOW + timedelta(days=40))
+    expected = parse_response(later)
+    monkeypatch.setattr("eventspider.extraction.parsed.predict", None)
+    prediction = readings.prediction(earlier, later, response_of(LIST))
+    assert parse_response(replace(later, saved_prediction=prediction)) == expected
+    assert readings.prediction(earlier, later, response_of(LIST + " ")) is None
+    assert readings.prediction(earlier, replace(later, options=Options(models="other")), response_of(LIST)) is None
+
+
+@pytest.mark.parametrize("when", ["Tomorrow, 8pm", "Every Tuesday, 8pm", "Until 14 May 2027", "4 March 2027, 8pm"])
+def test_a_saved_prediction_never_changes_a_later_reading(when):
+    prediction = parse_response(task_for(concert(when))).prediction
+    for days in (1, 3, 10, 100):
+        later = task_for(concert(when), fetched_at=NOW + timedelta(days))
+        assert parse_response(replace(later, saved_prediction=prediction)) == parse_response(later)
 
 
 def test_other_models_are_another_version(tmp_path, earlier):
@@ -164,7 +224,7 @@ def test_a_reading_goes_through_the_spool(tmp_path, record, monkeypatch):
             patch.setattr(store, "write", fail)
             writer.write([record])
         writer.close()
-        assert writer.spooled == 1 and store.saved_reading(URL) == (record.saved, record.copy)
+        assert writer.spooled == 1 and (store.saved_reading(URL), store.copy_of(URL)) == (record.saved, record.copy)
 
 
 @pytest.mark.parametrize(

@@ -169,7 +169,7 @@ def test_only_the_rows_that_name_another_place_are_held_there(given):
 def test_doubtful_rules_yield_only_to_models_that_are_sure(monkeypatch, confidence, has_rules):
     monkeypatch.setattr(partial, "rank", lambda name, readings, models: [0.1] * len(readings))
     page = ParsedPage(Document(listing("cards", range(6)), URL, FETCHED), Options())
-    page.prediction.confidences = [confidence] * len(page.prediction.titles)
+    page.prediction.events = [event._replace(confidence=confidence) for event in page.prediction.events]
     wrapper = next(propose_wrappers(page, Example(url=URL, site="", events=(event(0),))))
     assert bool(wrapper.rules) == has_rules
 

@@ -110,6 +110,20 @@ def test_a_list_is_read_by_its_rows_and_columns(visitor, by_day):
     assert {event.method for event in longer.events} == {"wrapper"}
 
 
+def test_the_order_in_which_unchanged_pages_are_fetched_is_no_redesign(visitor):
+    def night(numbers, days_later):
+        visitor.wrappers = []  # so that every page votes
+        for number in numbers:
+            html = detail(number, marked=True)
+            visitor.read(
+                f"/events/{number}", html.replace("<b>Where:</b> ", "<br>At ") if number % 3 == 0 else html, days_later
+            )
+        return [wrapper | {"confirmed": None} for wrapper in visitor.learn().wrappers]
+
+    first = night(range(15), 0)
+    assert first and night(sorted(range(15), key=lambda number: number % 3 == 0), 1) == first
+
+
 def test_a_page_names_the_rules_that_give_its_day_of_posting(visitor):
     posted = f"<b>Posted:</b> {written(datetime.now(UTC) - timedelta(days=9))}"
     (outcome,) = visitor.shows([0], marked=True, extra=[posted])

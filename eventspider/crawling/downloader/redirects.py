@@ -10,6 +10,8 @@ from scrapy.downloadermiddlewares.redirect import BaseRedirectMiddleware, MetaRe
 from scrapy.http import Response
 
 _REFRESH = "meta refresh"
+_REFRESH_BYTES = 4 * 4096
+"""Scrapy looks for a refresh in the first 4,096 characters."""
 
 
 class _ReturningRedirects(BaseRedirectMiddleware):
@@ -36,7 +38,7 @@ class ReturningRefreshMiddleware(_ReturningRedirects, MetaRefreshMiddleware):
     """A page that refreshes itself is read, once it has had its first cookie back."""
 
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
-        followed = super().process_response(request, response)
+        followed = super().process_response(request, response) if _may_refresh(response) else response
         if isinstance(followed, Response):
             return followed
         is_repeat = _REFRESH in request.meta.get("redirect_reasons", ())
@@ -44,6 +46,11 @@ class ReturningRefreshMiddleware(_ReturningRedirects, MetaRefreshMiddleware):
             return response
         has_first_cookie = "Cookie" in followed.headers and "Cookie" not in request.headers
         return response if _returns(followed) and not has_first_cookie else followed
+
+
+def _may_refresh(response: Response) -> bool:
+    """Spares decoding most pages. In UTF-16, zero bytes stand between the letters."""
+    return b"refresh" in response.body[:_REFRESH_BYTES].replace(b"\0", b"").lower()
 
 
 def _returns(redirected: Request) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from scrapy.linkextractors import IGNORED_EXTENSIONS
@@ -25,8 +26,7 @@ _ARTICLE_WORD_PENALTY = 8
 _FILES = tuple(f".{extension}" for extension in (*IGNORED_EXTENSIONS, "csv", "gz", "json", "txt", "vcf", "xml"))
 
 
-@dataclass(frozen=True, slots=True)
-class CrawlScope:
+class CrawlScope(NamedTuple):
     """Where and when a site's events are sought."""
 
     hosts: tuple[str, ...]
@@ -43,7 +43,7 @@ class CrawlScope:
         return event.start[:10] > self.horizon.isoformat()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class _Target:
     """What a link's URL tells. Cached, because a site's pages repeat most of their links."""
 
@@ -93,7 +93,7 @@ def rank_url(url: str, scope: CrawlScope) -> Outlink | None:
     target = _target.__wrapped__(url)  # a sitemap's URLs would only crowd the cache
     if target is None or not target.is_page or target.host not in scope.hosts:
         return None
-    return _rank(target, "", scope, on_list=False)
+    return _rank.__wrapped__(target, "", scope, on_list=False)
 
 
 @lru_cache(maxsize=8192)
@@ -118,6 +118,7 @@ def row_outlinks(events: list[Event], hosts: tuple[str, ...], scope: CrawlScope)
             yield Outlink(target.url, "row", ROLE_PRIORITY["row"] + _START_PATH_BONUS * under_start)
 
 
+@lru_cache(maxsize=8192)  # a site's menus are on all of its pages
 def _rank(target: _Target, label: str, scope: CrawlScope, on_list: bool) -> Outlink | None:
     if target.month and not scope.today.replace(day=1) <= target.month <= scope.horizon:
         return None

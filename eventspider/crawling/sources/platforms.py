@@ -55,9 +55,11 @@ def platform_sources(document: Document, anchors: list[Anchor], is_start: bool) 
         sources = [] if platform.pattern else [*_sources(platform, url, [{}])]
         for kind in platform.clues:
             if kind != "start_links":
-                sources += _matching(platform, url, _clues(kind, document, anchors))
+                sources += _matching(platform, url, _clues(kind, platform.word, document, anchors))
             elif is_start:
-                sources += _matching(platform, url, [url]) or _linked(platform, url, _clues("links", document, anchors))
+                sources += _matching(platform, url, [url]) or _linked(
+                    platform, url, _clues("links", platform.word, document, anchors)
+                )
         found[platform.name] = sources
     return [source for sources in found.values() for source in sources]
 
@@ -83,14 +85,15 @@ def _linked(platform: _Platform, page: str, links: Iterable[str]) -> list[Source
     return [replace(source, is_linked=site_of(source.url) != site_of(page)) for source in sources if len(sources) == 1]
 
 
-def _clues(kind: str, document: Document, anchors: list[Anchor]) -> Iterable[str]:
+def _clues(kind: str, word: str, document: Document, anchors: list[Anchor]) -> Iterable[str]:
     if kind == "html":
         return [document.html]
     if kind == "scripts":
         return (script.text or "" for script in document.tags["script"])
     if kind == "resources":
         elements = (*document.tags["link"], *document.tags["script"])
-        return filter(None, (document.link(element.get("href") or element.get("src")) for element in elements))
+        addresses = (element.get("href") or element.get("src") or "" for element in elements)
+        return filter(None, (document.link(address) for address in addresses if word in address.lower()))
     return (anchor.url for anchor in anchors if anchor.is_frame == (kind == "frames"))
 
 

@@ -16,7 +16,7 @@ from eventspider.crawling.sources.paging import Paging
 from eventspider.crawling.sources.source import Source
 from eventspider.items import PageResult, event_from_dict
 from eventspider.page.home import Home
-from eventspider.records import Json, PageCopy, PageRecord
+from eventspider.records import Json, PageRecord
 from eventspider.site.recording import ReadTask
 from eventspider.storage.rows import pack as pack_event
 
@@ -32,25 +32,20 @@ def parse_and_pack(task: ReadTask) -> ParsedResponse:
 
 
 def _pack(parsed: ParsedResponse) -> str:
-    """The HTML of its copy is left out, as the store has it."""
-    record = parsed.record
-    assert record
-    copy = record.copy and _values(record.copy, "compressed", "fetched_at")
+    """Its copy is left out, as the store has it."""
     values = _values(parsed, "expires") | {
         "result": _values(parsed.result) | {"events": list(map(pack_event, parsed.result.events))},
-        "record": _values(record, "events", "fetched_at", "crawl") | {"copy": copy},
+        "record": _values(parsed.record, "events", "fetched_at", "crawl", "copy", "is_unchanged"),
     }
     text = json.dumps(values, separators=(",", ":"), default=asdict)
     return b64encode(zlib.compress(text.encode(), _COMPRESSION_LEVEL)).decode()
 
 
-def unpack(packed: str, compressed: bytes, fetched_at: datetime, crawl: str) -> ParsedResponse:
-    """As if the response had been read at `fetched_at`. `compressed` is the HTML of its copy."""
-    values = json.loads(zlib.decompress(b64decode(packed)))
+def unpack(packed: str, fetched_at: datetime, crawl: str) -> ParsedResponse:
+    """As if the response had been read at `fetched_at`."""
+    values = _unpacked(packed)
     result = PageResult(**values["result"] | {"events": list(map(event_from_dict, values["result"]["events"]))})
-    record = PageRecord(**values["record"], events=result.events, fetched_at=fetched_at, crawl=crawl)
-    if copy := values["record"]["copy"]:
-        record.copy = PageCopy(**copy, compressed=compressed, fetched_at=fetched_at)
+    record = PageRecord(**values["record"], events=result.events, fetched_at=fetched_at, crawl=crawl, is_unchanged=True)
     if record.votes:
         record.votes["at"] = fetched_at.timestamp()
         if proposal := record.votes["proposal"]:
@@ -65,6 +60,14 @@ def unpack(packed: str, compressed: bytes, fetched_at: datetime, crawl: str) -> 
         "paging": Paging(**values["paging"]),
     }
     return ParsedResponse(**values | typed)
+
+
+def prediction_in(packed: str) -> Json | None:
+    return _unpacked(packed)["prediction"]
+
+
+def _unpacked(packed: str) -> Json:
+    return json.loads(zlib.decompress(b64decode(packed)))
 
 
 def _values(instance: Any, *left_out: str) -> Json:

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 
 from eventspider.extraction.candidate import NEARBY_CHARACTERS, EventCandidate, Excerpt
 from eventspider.extraction.parsed import ParsedPage
-from eventspider.model.predict import Prediction
+from eventspider.model.prediction import PredictedEvent, Prediction
 from eventspider.page.document import Document
 from eventspider.page.layout import Layout, Node
 
@@ -23,12 +23,12 @@ def model_candidates(page: ParsedPage) -> list[EventCandidate]:
 
 def _candidates(document: Document, prediction: Prediction) -> list[EventCandidate]:
     layout = document.layout
-    return [_candidate(layout, prediction, index, scope) for index, scope in enumerate(_scopes(layout, prediction))]
+    scoped = zip(prediction.events, _scopes(layout, prediction), strict=True)
+    return [_candidate(layout, event, scope, prediction.kind == "single") for event, scope in scoped]
 
 
-def _candidate(layout: Layout, prediction: Prediction, index: int, scope: Node) -> EventCandidate:
-    title, date, time = prediction.titles[index], prediction.dates[index], prediction.times[index]
-    venue, address = prediction.venues[index], prediction.addresses[index]
+def _candidate(layout: Layout, event: PredictedEvent, scope: Node, is_detail_page: bool) -> EventCandidate:
+    title, date, time, venue, address, confidence = event
     place = address or venue
     holder = layout.node_at(title.start)
     excerpt = Excerpt(
@@ -39,14 +39,14 @@ def _candidate(layout: Layout, prediction: Prediction, index: int, scope: Node) 
         nearby=layout.text[place.end : place.end + NEARBY_CHARACTERS] if place else "",
         scope=scope.element,
         title_element=holder.element if holder.parent else None,
-        is_detail_page=prediction.kind == "single",
+        is_detail_page=is_detail_page,
     )
     spans = {"title": title, "date": date.span, "time": time.span if time else None, "venue": venue, "address": address}
     return EventCandidate(
         method="model" if excerpt.is_detail_page else "pattern",
         title=layout.read(title),
         start=excerpt.start,
-        confidence=round(prediction.confidences[index], 3),
+        confidence=round(confidence, 3),
         spans={name: span for name, span in spans.items() if span},
         excerpt=excerpt,
     )
@@ -54,11 +54,11 @@ def _candidate(layout: Layout, prediction: Prediction, index: int, scope: Node) 
 
 def _scopes(layout: Layout, prediction: Prediction) -> list[Node]:
     """For each event, the element that holds it alone."""
-    titles = [layout.block_at(title.start) for title in prediction.titles]
+    titles = [layout.block_at(event.title.start) for event in prediction.events]
     if prediction.kind == "single":
-        return [_main_content(layout, titles[0], layout.block_at(prediction.dates[0].span.start))]
-    rated = zip(titles, prediction.confidences, strict=True)
-    credible = sorted({title for title, confidence in rated if confidence > _CREDIBLE})
+        return [_main_content(layout, titles[0], layout.block_at(prediction.events[0].date.span.start))]
+    rated = zip(titles, prediction.events, strict=True)
+    credible = sorted({title for title, event in rated if event.confidence > _CREDIBLE})
     return [row_of(layout, title, credible) for title in titles]
 
 

@@ -44,7 +44,7 @@ _ICONS = re.compile(r"^[\u2190-\u2bff\ue000-\uf8ff\U0001f300-\U0001faff\ufe0f\u2
 _WORD = re.compile(r"[^\W\d_]+")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def is_online(text: str) -> bool:
     """Whether a place's text says that one attends over the internet."""
     return bool(_ONLINE.search(text)) and bool(_ONLINE.search(_NOT_ONLINE.sub("", text)))

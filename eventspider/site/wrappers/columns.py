@@ -57,10 +57,9 @@ class PageColumns:
     def __init__(self, layout: Layout, mentions: list[Mention]) -> None:
         self.layout, self.mentions = layout, mentions
         self.days = np.array([mention.day.toordinal() if mention.day else 0 for mention in mentions], np.int64)
-        spans = np.array([layout.span_of(node) for node in layout.nodes], np.int64)
-        self.node_starts, self.node_ends = spans.T
-        self.parents = np.array([node.parent.index if node.parent else 0 for node in layout.nodes])
         self._block_starts = np.array(layout.starts, np.int64)
+        self.node_starts, self.node_ends = _node_spans(layout)
+        self.parents = np.array([node.parent.index if node.parent else 0 for node in layout.nodes])
         self._block_nodes = np.array([block.node.index for block in layout.blocks], np.int64)
         self._node_of = layout.by_element
         self._mention_starts = [mention.span.start for mention in mentions]
@@ -167,6 +166,13 @@ class PageColumns:
         if not found or not any(map(str.isalnum, text[found[0] : found[1]])):
             return None
         return _trimmed(self.layout.text, start + found[0], start + found[1])
+
+
+def _node_spans(layout: Layout) -> tuple[Indexes, Indexes]:
+    """`Layout.span_of` for all nodes at once."""
+    starts = np.array(layout.starts or [0], np.int64)
+    ends = np.array([block.end for block in layout.blocks] or [0], np.int64)
+    return starts[[node.first for node in layout.nodes]], ends[[node.last - 1 for node in layout.nodes]]
 
 
 def _has_letters(text: str) -> bool:

@@ -82,7 +82,7 @@ SCHEMAS: dict[Table, TableSchema] = {
     ),
     # The pages' HTML and what was made of it, apart from all else because of their size
     "copies": TableSchema(
-        ("site", "host", "plain_url", "kept_on"),
+        ("site", "host", "plain_url", "kept_on", "digest"),
         lookups=("site", "host", "plain_url", "kept_on"),
         shared_index="copies",
         opaque=("copy",),
