@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from copy import copy
 from itertools import tee
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.site.wrappers.columns import Column, Indexes, PageColumns
-from eventspider.site.wrappers.induce.lists import mention_columns, pairings, text_columns
+from eventspider.site.wrappers.induce.lists import Proposal, mention_columns, pairings, text_columns
 from eventspider.site.wrappers.induce.readings import RowReading
 
 _OTHER_CUT = 0.8
@@ -38,7 +39,6 @@ class KnownEvents:
 
         Two columns are paired only if they hold `least_covered` events, and enough to beat the best so far.
         """
-        page = self._page
         best, best_score = None, -1.0
 
         def may_win(at_most: Indexes) -> bool:
@@ -46,21 +46,28 @@ class KnownEvents:
             return covered >= least_covered and self._f1(at_most, covered) > best_score
 
         for seed in seeds:
-            proposals = mention_columns(page, page.mention_at(seed.spans["date"]))
-            (dates,) = tee(((date, self._same_days(date.column)) for date in proposals), 1)  # made once, on demand
-            for title in text_columns(page, seed.spans["title"]):
-                worths = self._title_worths(title.column)
-                at_most = worths.max(0)
-                for date, is_same_day in copy(dates) if may_win(at_most) else ():
-                    if not may_win(at_most * is_same_day.any(0)):
-                        continue
-                    for pairs in pairings(page, title.column, title.own, date, several=True):
-                        score = self._score(worths[pairs.anchors] * is_same_day[pairs.cells])
-                        if score > best_score:
-                            best, best_score = RowReading(title, pairs, seed.spans["title"], 0), score
-                    if best_score >= 1:
-                        return best
+            for title, worths, date, is_same_day in self._column_pairs(seed, may_win):
+                for pairs in pairings(self._page, title.column, title.own, date, several=True):
+                    score = self._score(worths[pairs.anchors] * is_same_day[pairs.cells])
+                    if score > best_score:
+                        best, best_score = RowReading(title, pairs, seed.spans["title"], 0), score
+                if best_score >= 1:
+                    return best
         return best
+
+    def _column_pairs(
+        self, seed: EventCandidate, may_win: Callable[[Indexes], bool]
+    ) -> Iterator[tuple[Proposal, Indexes, Proposal, Indexes]]:
+        """Columns with the seed's title and its date, each with its matrix, if they `may_win`."""
+        page = self._page
+        proposals = mention_columns(page, page.mention_at(seed.spans["date"]))
+        (dates,) = tee(((date, self._same_days(date.column)) for date in proposals), 1)  # made once, on demand
+        for title in text_columns(page, seed.spans["title"]):
+            worths = self._title_worths(title.column)
+            at_most = worths.max(0)
+            for date, is_same_day in copy(dates) if may_win(at_most) else ():
+                if may_win(at_most * is_same_day.any(0)):
+                    yield title, worths, date, is_same_day
 
     def _title_worths(self, titles: Column) -> Indexes:
         """A cell is an event's title, cut otherwise, if they overlap by half of the longer one."""
