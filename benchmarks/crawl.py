@@ -1,6 +1,6 @@
 """Pages a second and peak memory in a crawl on loopback, beside Scrapy spiders that only follow the links.
 
-    python benchmarks/crawl.py ../shared/corpus/dev-events.jsonl.xz [--pages 2000] [--long 20000] [--etags]
+    python benchmarks/crawl.py ../shared/corpus/dev-events.jsonl.xz [--pages 2000] [--rounds 3] [--long 20000] [--etags]
 
 The pages are the corpus's, without schema.org markup, dealt in order into sites of 100 pages and repeated as often as
 needed. Every link is pointed at a page of the same site, and frames are removed. A second process serves them from
@@ -15,7 +15,8 @@ The second night is the first with the wrappers that the first has learned. The 
 whole page, unless `--etags` lets it say "not modified". The plain spider never asks that.
 
 CPU time and peak memory are summed over a crawl's processes. Wall time runs from the spider's opening to its close, so
-it too includes loading the models and the last consolidation.
+it too includes loading the models and the last consolidation. Each round runs all the crawls, with a new store. The
+figures at the end are medians of the rounds.
 """
 
 from __future__ import annotations
@@ -36,9 +37,12 @@ from contextlib import suppress
 from math import inf
 from multiprocessing.connection import Connection
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 SITE_PAGES = 100
+NIGHTS = [f"eventspider, night {number}" for number in (1, 2, 3)]
+HEADING = "| spider | pages | unchanged | sightings | pages a second | CPU ms a page | peak MB |\n" + "| --- " * 7 + "|"
 SETTINGS = {
     "DOWNLOAD_DELAY": "0",
     "AUTOTHROTTLE_ENABLED": "0",
@@ -50,7 +54,7 @@ _ON_NIGHT = (
     "import datetime, os, time_machine\n"
     "time_machine.travel(datetime.timedelta(days=int(os.environ['NIGHT']))).start()\n"
 )
-"""A `sitecustomize` module, so that the reading processes have the same clock."""
+"""A `sitecustomize` module, so that the reading processes have the same clock. All crawls load it, as it costs time."""
 _HREF = re.compile(r"""\bhref\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""", re.I)
 _LEADS_OUT = re.compile(r"<(?:i?frame|base|link)\b[^>]*>|<meta\b[^>]*refresh[^>]*>", re.I)
 
@@ -163,9 +167,8 @@ def measure(kind: str, ports: list[int], folder: str, night: int = 0) -> Run:
     else:
         command = [str(Path(__file__).resolve()), "sites.txt", "--follow", kind]
     env = os.environ | {"SCRAPY_SETTINGS_MODULE": "eventspider.settings", "no_proxy": "*"}
-    if night:
-        Path(folder, "sitecustomize.py").write_text(_ON_NIGHT)
-        env |= {"NIGHT": str(night), "PYTHONPATH": os.pathsep.join(filter(None, [folder, env.get("PYTHONPATH")]))}
+    Path(folder, "sitecustomize.py").write_text(_ON_NIGHT)
+    env |= {"NIGHT": str(night), "PYTHONPATH": os.pathsep.join(filter(None, [folder, env.get("PYTHONPATH")]))}
     Path(folder, "sites.txt").write_text("".join(f"http://127.0.0.1:{port}/events/0\n" for port in ports))
     with subprocess.Popen([sys.executable, *command], cwd=folder, env=env, stderr=subprocess.PIPE, text=True) as crawl:
         peaks: dict[str, int] = {}
@@ -192,21 +195,30 @@ def show(name: str, run: Run) -> Run:
     return run
 
 
-def compare(plain: Run, lean: Run, nights: list[Run]) -> None:
-    first = nights[0]
+def run_round(ports: list[int]) -> dict[str, Run]:
+    with tempfile.TemporaryDirectory() as folder:
+        runs = {kind: show(kind, measure(kind, ports, folder)) for kind in ("plain", "lean")}
+        return runs | {name: show(name, measure("eventspider", ports, folder, at)) for at, name in enumerate(NIGHTS)}
+
+
+def compare(rounds: list[dict[str, Run]]) -> None:
+    print(f"\nMedians of {len(rounds)} rounds:\n\n{HEADING}")
+    runs = {name: show(name, Run(*map(median, zip(*(one[name] for one in rounds), strict=True)))) for name in rounds[0]}
+    plain, (first, *later) = runs["plain"], (runs[name] for name in NIGHTS)
     print(f"\nThe store takes {first.store_bytes / first.pages / 1000:.1f} KB a page.")
-    for name, run in [("plain spider's (must 0.5, goal 0.8)", plain), ("lean spider's", lean)]:
+    for name, run in [("plain spider's (must 0.5, goal 0.8)", plain), ("lean spider's", runs["lean"])]:
         by_wall, by_cpu = first.rate / run.rate, run.cpu_a_page / first.cpu_a_page
         print(f"First night's pages a second: {by_wall:.2f} in wall time, {by_cpu:.2f} in CPU time, of the {name}.")
-    for name, run in [("Second", nights[1]), ("Third", nights[2])]:
+    for name, run in zip(("Second", "Third"), later, strict=True):
         share = (run.cpu_a_page - plain.cpu_a_page) / (first.cpu_a_page - plain.cpu_a_page)
-        print(f"{name} night's CPU a page beyond the plain spider's: {share:.0%} of the first's (must 15%, goal 5%).")
+        print(f"{name} night's CPU a page beyond the plain spider's: {share:.1%} of the first's (must 15%, goal 5%).")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", help="a file of labelled pages")
     parser.add_argument("--pages", type=int, default=2_000, help="the size of the crawls that are compared")
+    parser.add_argument("--rounds", type=int, default=3, help="how often to run them")
     parser.add_argument("--long", type=int, default=20_000, help="the size of a further crawl, for memory; 0 for none")
     parser.add_argument("--largest", type=float, default=inf, metavar="KB", help="leave out larger pages")
     parser.add_argument("--etags", action="store_true", help="let the server answer conditional requests")
@@ -222,17 +234,12 @@ def main() -> None:
     theirs.close()
     ports, mean_bytes = ours.recv()
     print(f"Pages average {mean_bytes / 1000:.0f} KB.\n")
-    print(
-        "| spider | pages | unchanged | sightings | pages a second | CPU ms a page | peak MB |\n" + "| --- " * 7 + "|"
-    )
-    compared = ports[: args.pages // SITE_PAGES]
-    with tempfile.TemporaryDirectory() as folder:
-        plain, lean = (show(kind, measure(kind, compared, folder)) for kind in ("plain", "lean"))
-        nights = [show(f"eventspider, night {at + 1}", measure("eventspider", compared, folder, at)) for at in range(3)]
+    print(HEADING)
+    rounds = [run_round(ports[: args.pages // SITE_PAGES]) for _ in range(args.rounds)]
     if args.long:
         with tempfile.TemporaryDirectory() as folder:
-            show("eventspider, night 1", measure("eventspider", ports[: args.long // SITE_PAGES], folder))
-    compare(plain, lean, nights)
+            show(NIGHTS[0], measure("eventspider", ports[: args.long // SITE_PAGES], folder))
+    compare(rounds)
 
 
 if __name__ == "__main__":
