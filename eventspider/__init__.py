@@ -9,7 +9,6 @@ import os
 from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING, Any
 
-from eventspider.garbage import collector_paused
 from eventspider.items import Event, Location, PageResult, Price
 
 if TYPE_CHECKING:
@@ -28,6 +27,7 @@ def extract(html: str | bytes, url: str | None = None, fetched_at: datetime | No
     from eventspider.extraction.inputs import Context, RawResponse
     from eventspider.extraction.read import read
     from eventspider.extraction.series import without_exceptions
+    from eventspider.garbage import collector_paused
 
     fetched_at = fetched_at or datetime.now(UTC)
     with collector_paused():  # until the reading is freed
