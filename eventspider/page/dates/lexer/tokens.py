@@ -14,6 +14,7 @@ the rest  w any other word   ~ a line break inside a date   _ a day already read
 from __future__ import annotations
 
 import re
+from array import array
 from bisect import bisect_left
 from itertools import accumulate
 
@@ -72,7 +73,7 @@ class DateTokens:
                 joined = _join(joined, phrase, token)
         pieces = lexicon.splitter.split(joined)  # a gap, a token, a gap, and so on
         self.words = pieces[1::2]
-        self._offsets = list(accumulate(map(len, pieces), initial=-1))  # -1 for the line break added in front
+        self._offsets = array("i", accumulate(map(len, pieces), initial=-1))  # -1 for the line break added in front
         known = lexicon.symbols
         symbols = {word: known.get(word) or _unknown_symbol(word) for word in set(self.words)}
         self.symbols = "".join(map(symbols.__getitem__, self.words))
