@@ -51,8 +51,9 @@ def _loaded(backend: Backend, rows: list[Json]) -> Iterator[PageCopy]:
         yield replace(copy, fetched_at=max(copy.fetched_at, datetime.fromisoformat(last_read))) if last_read else copy
 
 
-def has_copy(backend: Backend, key: str, digest: str) -> bool:
-    return digest in backend.distinct("copies", "digest", ("key", "=", key))
+def copy_digest(backend: Backend, key: str) -> str:
+    """Empty if the page has no copy."""
+    return next(iter(backend.distinct("copies", "digest", ("key", "=", key))), "")
 
 
 def expire_copies(backend: Backend) -> None:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 from eventspider.records import SavedReading
 from eventspider.storage.backends.base import Backend
-from eventspider.storage.copies import has_copy
+from eventspider.storage.copies import copy_digest
 from eventspider.storage.rows import key_of, stamp
 from eventspider.text.urls import host_of
 
@@ -31,14 +31,13 @@ def save_readings(backend: Backend, readings: Iterable[SavedReading]) -> None:
 
 
 def find_reading(backend: Backend, url: str) -> SavedReading | None:
-    """It comes back as expired if the store no longer has the copy that was made with it."""
+    """It comes back as expired if another reading has since replaced, removed or added the page's copy."""
     key = key_of(url)
     row = backend.get("readings", [key]).get(key)
     if row is None:
         return None
     reading = SavedReading(**row["reading"])
-    is_whole = not reading.copy_digest or has_copy(backend, key, reading.copy_digest)
-    return reading if is_whole else replace(reading, expires=reading.saved_at)
+    return reading if reading.copy_digest == copy_digest(backend, key) else replace(reading, expires=reading.saved_at)
 
 
 def expire_readings(backend: Backend) -> None:

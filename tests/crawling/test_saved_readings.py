@@ -136,9 +136,13 @@ def test_it_does_not_hold_for_another_body_or_encoding(readings, earlier):
     assert readings.reuse(earlier, task, NO_WRAPPERS, response_of(LIST, **other_encoding)) is None
 
 
-@pytest.mark.parametrize("other_body", [LIST + "<p>More to come</p>", page("Closed")])
-def test_it_does_not_hold_once_its_copy_is_replaced_or_gone(tmp_path, readings, record, other_body):
-    later = task_for(LIST, fetched_at=NOW + timedelta(days=2))
+@pytest.mark.parametrize(
+    ("body", "other_body"), [(LIST, LIST + "<p>More to come</p>"), (LIST, page("Closed")), (page("Closed"), LIST)]
+)
+def test_it_does_not_hold_once_the_stored_copy_is_another(tmp_path, readings, body, other_body):
+    parsed, later = parse_and_pack(task_for(body)), task_for(body, fetched_at=NOW + timedelta(days=2))
+    readings.save(parsed, task_for(body), NO_WRAPPERS, response_of(body), None)
+    record = parsed.record
     with open_store(tmp_path / "events.db") as store:
         store.write([record])
         assert readings.holds(store.saved_reading(URL), later, NO_WRAPPERS)
