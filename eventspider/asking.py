@@ -70,7 +70,7 @@ def ask_teacher(
 def _end_empty_answers(store: Store, site: str, options: Options) -> None:
     """An empty answer holds until its page changes and is read to have an event that the teacher has not denied."""
     stored = store.wrappers(site)
-    wrappers = in_use(list(stored.values()))
+    wrappers = in_use(stored.values())
     silencing = {one.page: one for one in wrappers if one.author == "teacher" and one.kind == "none"}
     questions = load_questions(store.backend, site)
     for copy in store.copies(site, silencing.keys() & questions.keys()):
@@ -90,7 +90,7 @@ def _drop_unused_examples(store: Store, site: str) -> None:
     latest = max((record.fetched_at.timestamp() for record in records), default=0)
     since = latest - _UNUSED_SECONDS
     used = {record.wrapper for record in records if record.fetched_at.timestamp() >= since}
-    for wrapper in in_use(list(store.wrappers(site).values())):
+    for wrapper in in_use(store.wrappers(site).values()):
         if wrapper.author == "teacher" and wrapper.id not in used and wrapper.confirmed < since:
             store.drop_example(wrapper.id)
 

@@ -68,7 +68,7 @@ def reread_site(
 def taught_wrappers(store: Store) -> dict[str, Wrapper]:
     """The wrappers of all examples, by id."""
     sites = {example.site for example in store.examples()}
-    return {one.id: one for site in sites for one in in_use(list(store.wrappers(site).values())) if one.author}
+    return {one.id: one for site in sites for one in in_use(store.wrappers(site).values()) if one.author}
 
 
 def reread_newly_taught(store: Store, before: Mapping[str, Wrapper], sites: Container[str], options: Options) -> None:
@@ -110,12 +110,12 @@ def start_draft(store: Store, copy: PageCopy, options: Options) -> Draft:
     """From the user's stored example for the page, if there is one. Raises `PageSkipped`."""
     blank = Example(url=copy.url, site=copy.site)
     example = next((one for one in store.examples(copy.site) if one.id == blank.id), blank)
-    return Draft(parse_copy(copy, options), example, in_use(list(store.wrappers(copy.site).values()), copy.url))
+    return Draft(parse_copy(copy, options), example, in_use(store.wrappers(copy.site).values(), copy.url))
 
 
 def changed_wrappers(store: Store, wrapper: Wrapper) -> list[Wrapper]:
     """A new wrapper, and then the one that it would replace, if any."""
-    return [wrapper, *(one for one in in_use(list(store.wrappers(wrapper.site).values())) if one.id == wrapper.id)]
+    return [wrapper, *(one for one in in_use(store.wrappers(wrapper.site).values()) if one.id == wrapper.id)]
 
 
 def save_draft(store: Store, draft: Draft, copy: PageCopy, options: Options) -> int:

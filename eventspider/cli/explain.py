@@ -79,7 +79,7 @@ def _explain_url(typed: str, store: Store, args: argparse.Namespace, options: Op
     if copy and not args.fetch:
         _explain_copy(copy, store, options, output)
     else:
-        wrappers = in_use(list(store.wrappers(copy.site if copy else site_of(url)).values()), url)
+        wrappers = in_use(store.wrappers(copy.site if copy else site_of(url)).values(), url)
         _explain_response(_fetched(typed), Context(options_for(copy, options) if copy else options, wrappers), output)
 
 
@@ -121,7 +121,7 @@ def _explain_event(start: str, store: Store, args: argparse.Namespace, options: 
 
 def _explain_copy(copy: PageCopy, store: Store, options: Options, output: Path, lists_events: bool = True) -> None:
     _say(f"Reading the copy of {copy.url} from {copy.fetched_at.astimezone():%Y-%m-%d %H:%M}.")
-    context = Context(options_for(copy, options), in_use(list(store.wrappers(copy.site).values()), copy.url))
+    context = Context(options_for(copy, options), in_use(store.wrappers(copy.site).values(), copy.url))
     _explain_response(RawResponse(copy.html, copy.url, copy.fetched_at), context, output, lists_events)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from eventspider.formats.wording import counted
 from eventspider.terminal import harmless
 
 Problem = Literal["browser", "blocked", "robots", "unreachable", "error", "skipped", "refused"]
@@ -121,7 +122,7 @@ def summarize(reports: dict[str, Report], previous: Mapping[str, Report | None])
     """The lines that end a crawl. `previous` has each site's last earlier crawl that found events."""
     events = sum(report.events for report in reports.values())
     pages = sum(report.pages for report in reports.values())
-    lines = [f"Found {_counted(events, 'event')} on {_counted(pages, 'page')} of {_counted(len(reports), 'site')}."]
+    lines = [f"Found {counted(events, 'event')} on {counted(pages, 'page')} of {counted(len(reports), 'site')}."]
     losses_first = sorted(reports.items(), key=lambda pair: not (pair[1].loss or pair[1].redesigned))
     notes = [f"  {site}: {note}" for site, report in losses_first if (note := report.note(previous.get(site)))]
     lines += notes[:_MAX_SITES_NAMED]
@@ -136,10 +137,6 @@ def summarize(reports: dict[str, Report], previous: Mapping[str, Report | None])
 
 def _more(things: Sized) -> str:
     return f" and {len(things) - 1} more" if len(things) > 1 else ""
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _joined(*notes: str) -> str:

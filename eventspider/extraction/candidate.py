@@ -116,6 +116,11 @@ class EventCandidate:
         """The venue, or else the address, as its excerpt has it."""
         return (self.excerpt.venue or self.excerpt.address) if self.excerpt else None
 
+    @property
+    def place_span(self) -> Span | None:
+        """Where the page's layout has the venue, or else the address."""
+        return self.spans.get("venue") or self.spans.get("address")
+
     def at_times(self, times: list[Mention]) -> list[EventCandidate]:
         """A copy for each of the mentions that fit its day; itself if there are none."""
         assert self.excerpt

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from zoneinfo import ZoneInfo
 
 ONE_DAY = dt.timedelta(days=1)
+MIDNIGHT, LAST_MINUTE = dt.time(0), dt.time(23, 59)
 
 _DAY = r"(?P<year>\d{4})[-/.]?(?P<month>\d\d?)[-/.]?(?P<day>\d\d?)"
 _SEPARATOR = r"(?:T| +|[A-Z]{3,4})"  # templates print a zone's abbreviation where they meant a literal T

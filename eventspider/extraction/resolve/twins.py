@@ -96,7 +96,7 @@ def _has_better_place(twin: EventCandidate, marked: EventCandidate, document: Do
         return False
     if support.place_shown and not (support.place_is_sites and _has_other_street(twin, marked)):
         return False
-    span = twin.spans.get("venue") or twin.spans.get("address")
+    span = twin.place_span
     if span is None or twin.excerpt is None:
         return letters(twin.place or "") != letters(document.meta.get("og:site_name", ""))
     element = document.layout.node_at(span.start).element

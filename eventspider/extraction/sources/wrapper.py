@@ -100,7 +100,7 @@ def modelled_twins(
 def is_in_row(modelled: EventCandidate, candidate: EventCandidate, layout: Layout) -> bool:
     """Whether the models found their place within the candidate's own element."""
     assert candidate.excerpt
-    span = modelled.spans.get("venue") or modelled.spans.get("address")
+    span = modelled.place_span
     if span is None:
         return False
     holder = layout.node_at(span.start).element

@@ -45,7 +45,7 @@ class Written(NamedTuple):
     def of(cls, found: EventCandidate | None) -> Written:
         if found is None or found.excerpt is None:
             return cls(None, None, None)
-        return cls(found.excerpt.venue, found.excerpt.address, found.spans.get("venue") or found.spans.get("address"))
+        return cls(found.excerpt.venue, found.excerpt.address, found.place_span)
 
     @property
     def text(self) -> str | None:

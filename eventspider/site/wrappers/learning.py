@@ -50,7 +50,7 @@ def learn_wrappers(store: WrapperStore, sites: Iterable[str]) -> list[Learned]:
 def _learn(store: WrapperStore, site: str) -> Learned:
     stored = store.wrappers(site)
     dropped = [values for values in stored.values() if "dropped" in values]
-    wrappers = in_use(list(stored.values()))
+    wrappers = in_use(stored.values())
     before = {wrapper.id: wrapper for wrapper in wrappers if not wrapper.author}
     pages = [StoredPage(record, _voter(record, before, dropped)) for record in store.pages(site)]
     voters = [page.voter for page in pages if page.voter]

@@ -235,7 +235,7 @@ class Wrapper:
         return cls(**known | typed)
 
 
-def in_use(stored: list[Json], url: str | None = None) -> list[Wrapper]:
+def in_use(stored: Iterable[Json], url: str | None = None) -> list[Wrapper]:
     """Those of a site's stored wrappers that are neither dropped nor retired, in the order to try on the page `url`."""
     used = [values for values in stored if "dropped" not in values and "retired" not in values]
     return in_order(map(Wrapper.from_json, used), url)

@@ -9,15 +9,14 @@ from zoneinfo import ZoneInfo
 
 from eventspider.extraction.showtimes import Showtime
 from eventspider.extraction.sources.data.records.record import Record
-from eventspider.extraction.sources.data.records.times import MIDNIGHT, UTC, Stated, Times
-from eventspider.text.iso import ONE_DAY, Moment
+from eventspider.extraction.sources.data.records.times import UTC, Stated, Times
+from eventspider.text.iso import LAST_MINUTE, MIDNIGHT, ONE_DAY, Moment
 
 _PRESUMPTION, _WITH_A_ZONE = 1, 3
 """How much it takes to call UTC false: of any data, and on top of that of data which names its zone."""
 _SHOWN, _AT_NIGHT = 3, 2
 """The weight of a start that is also shown as local time, and of one that would fall in the small hours."""
 _NIGHT = range(1, 7)
-_LAST_MINUTE = dt.time(23, 59)
 _HOUR = dt.timedelta(hours=1)
 
 
@@ -49,7 +48,7 @@ def is_utc_true(witnesses: Iterable[Witness]) -> bool:
 def are_only_days(records: list[Record]) -> bool:
     """Whether midnight in UTC stands for a day without a time, as it does if the records have no other times."""
     stated = (one for record in records for one in (record.times.start, record.times.end) if one and one.is_utc)
-    return all(one.moment.time in (MIDNIGHT, _LAST_MINUTE) for one in stated)
+    return all(one.moment.time in (MIDNIGHT, LAST_MINUTE) for one in stated)
 
 
 def are_ends_exclusive(records: list[Record]) -> bool:
@@ -91,7 +90,7 @@ def _local(stated: Stated, zone: str | None, reckoning: Reckoning, is_day: bool)
         moved = _moved(moment, zone) if zone else moment
         is_fixed_offset = not reckoning.names_zone and abs(moved.wall - moment.wall) <= _HOUR
         return moment._replace(offset=None) if zone and (is_day or is_fixed_offset) else moved
-    means_a_day = reckoning.are_only_days or (is_day and moment.time in (MIDNIGHT, _LAST_MINUTE))
+    means_a_day = reckoning.are_only_days or (is_day and moment.time in (MIDNIGHT, LAST_MINUTE))
     local = moment._replace(offset=None)
     if reckoning.is_utc_true and zone and (not means_a_day or _moved(moment, zone).time == clock):
         local = _moved(moment, zone)
@@ -112,7 +111,7 @@ def _nearest(instant: Moment, clock: dt.time) -> Moment:
 
 
 def _is_vague(end: Moment | None) -> bool:
-    return end is None or end.time in (None, MIDNIGHT, _LAST_MINUTE)
+    return end is None or end.time in (None, MIDNIGHT, LAST_MINUTE)
 
 
 def _last_day(end: Moment, is_exclusive: bool) -> dt.date:

@@ -10,11 +10,10 @@ from zoneinfo import ZoneInfo
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.page.dates import Mention, read_dates
 from eventspider.page.layout import Span
-from eventspider.text.iso import ONE_DAY, Moment, is_iso, parse_iso
+from eventspider.text.iso import LAST_MINUTE, MIDNIGHT, ONE_DAY, Moment, is_iso, parse_iso
 
 _LONGEST_DATE = 100
 _YEARS = range(1971, 2200)
-_MIDNIGHT, _LAST_MINUTE = dt.time(0), dt.time(23, 59)
 _ZERO, _MINUTE, _HOUR = dt.timedelta(0), dt.timedelta(minutes=1), dt.timedelta(hours=1)
 _WAKING_HOURS = range(7, 24)
 _LONGEST_WAIT = 2 * _HOUR
@@ -94,13 +93,13 @@ def settle(start: Moment, end: Moment | None, doors: Moment | None, zone: str | 
         when.doors, when.zone = seen.doors, seen.zone
         if local.time not in seen.more_times:
             when.time, when.end_time = seen.time, seen.end_time
-    elif local.time == _MIDNIGHT or (start.offset == _ZERO and zone is None):
+    elif local.time == MIDNIGHT or (start.offset == _ZERO and zone is None):
         when.time = None  # midnight stands for "no time", and UTC says nothing of an unknown zone's clocks
     if end is not None:
         _set_end(when, local, _shifted(end, _shift_into(end, zone) if shift and shift == into_zone else shift))
     if doors is not None and when.doors is None:
         opening = _shifted(doors, shift if doors.offset is not None else _ZERO)
-        if opening.day == when.day and opening.time not in (_MIDNIGHT, when.time):
+        if opening.day == when.day and opening.time not in (MIDNIGHT, when.time):
             when.doors = opening.time
     day_shown = any(local.day in (mention.day, mention.end_day) for mention in shown.near)
     time_is_marked = seen is not None and (confirmed is not None or when.time == start.time)
@@ -109,7 +108,7 @@ def settle(start: Moment, end: Moment | None, doors: Moment | None, zone: str | 
 
 def _whole_days(start: Moment, end: Moment | None) -> tuple[Moment, Moment | None]:
     """`08:00` to `07:59` means whole days, written in another zone or by a site whose day starts in the morning."""
-    if end is None or start.time in (None, _MIDNIGHT) or end.time is None:
+    if end is None or start.time in (None, MIDNIGHT) or end.time is None:
         return start, end
     days, rest = divmod(end.wall + _MINUTE - start.wall, ONE_DAY)
     if days < 1 or rest:
@@ -133,10 +132,10 @@ def _overruled(start: Moment, own: list[Mention]) -> tuple[dt.timedelta, Mention
     """The visible time that replaces the markup's, and how far from it that is."""
     for mention in own:
         day = own[0].day
-        if day is None or mention.time is None or mention.time == _MIDNIGHT or mention.role == "end":
+        if day is None or mention.time is None or mention.time == MIDNIGHT or mention.role == "end":
             continue
         shift = dt.datetime.combine(day, mention.time) - start.wall
-        if day == start.day and start.time in (None, _MIDNIGHT):
+        if day == start.day and start.time in (None, MIDNIGHT):
             return _ZERO, mention
         if day == start.day and mention.time == mention.doors and -_LONGEST_WAIT <= shift < _ZERO:
             return _ZERO, replace(mention, time=start.time)
@@ -154,7 +153,7 @@ def _means_utc(start: Moment, into_zone: dt.timedelta, days: list[dt.date]) -> b
     local = _shifted(start, into_zone)
     if local.day != start.day and days:
         return local.day in days and start.day not in days
-    if start.offset or start.time == _MIDNIGHT:
+    if start.offset or start.time == MIDNIGHT:
         return False
     return local.wall.hour in _WAKING_HOURS or start.wall.hour not in _WAKING_HOURS
 
@@ -162,7 +161,7 @@ def _means_utc(start: Moment, into_zone: dt.timedelta, days: list[dt.date]) -> b
 def _set_end(when: Mention, start: Moment, end: Moment) -> None:
     if end.wall <= start.wall or when.day is None:
         return
-    vague = when.time is None or end.time in (None, _LAST_MINUTE) or start.time == _MIDNIGHT
+    vague = when.time is None or end.time in (None, LAST_MINUTE) or start.time == MIDNIGHT
     overnight = end.wall - start.wall < 24 * _HOUR and end.wall.hour < _WAKING_HOURS.start and start.time is not None
     if not vague and when.end_time is None and end.wall > Moment(when.day, when.time).wall:
         when.end_time = end.time

@@ -8,9 +8,8 @@ from itertools import pairwise
 from eventspider.page.dates.grammar.clocks import LATEST_END_OF_NIGHT
 from eventspider.page.dates.mention import FORMER_ROLES, OTHER_ROLES, Mention
 from eventspider.page.layout import Span
-from eventspider.text.iso import ONE_DAY
+from eventspider.text.iso import LAST_MINUTE, MIDNIGHT, ONE_DAY
 
-_MIDNIGHT, _LAST_MINUTE = time(0), time(23, 59)
 _EARLIEST_EVENING = time(17)
 
 # Characters between two mentions.
@@ -92,15 +91,15 @@ def mark_running(mentions: list[Mention], today: date) -> None:
 
 def without_whole_day_times(mentions: list[Mention]) -> list[Mention]:
     """From midnight to 23:59, or to midnight again, is how calendar software writes "all day"."""
-    whole = [one for one in mentions if one.time == _MIDNIGHT and one.end_time in (_MIDNIGHT, _LAST_MINUTE)]
+    whole = [one for one in mentions if one.time == MIDNIGHT and one.end_time in (MIDNIGHT, LAST_MINUTE)]
     first_days = {mention.day for mention in whole}
     last_days = {mention.end_day or mention.day for mention in whole}
     for mention in whole:
-        if mention.day and mention.end_time == _MIDNIGHT and mention.end_day == mention.day + ONE_DAY:
+        if mention.day and mention.end_time == MIDNIGHT and mention.end_day == mention.day + ONE_DAY:
             mention.end_day = None
         mention.end_time = None
     for mention in mentions:
-        is_start = mention.time == _MIDNIGHT and mention.end_time is None and mention.day in first_days
-        if is_start or (mention.time == _LAST_MINUTE and mention.day in last_days):
+        is_start = mention.time == MIDNIGHT and mention.end_time is None and mention.day in first_days
+        if is_start or (mention.time == LAST_MINUTE and mention.day in last_days):
             mention.time = None
     return [mention for mention in mentions if mention.day or mention.time is not None]

@@ -9,7 +9,6 @@ from typing import NamedTuple, TypeVar
 
 from eventspider.extraction.candidate import EventCandidate
 from eventspider.page.dates import Mention
-from eventspider.page.layout import Span
 from eventspider.site.wrappers.columns import Column, PageColumns
 from eventspider.site.wrappers.induce.closest import KnownEvents
 from eventspider.site.wrappers.induce.lists import Pairs, mention_columns, row_pairings, text_columns
@@ -117,7 +116,7 @@ def _fit_places(page: PageColumns, anchors: Column, rows: list[list[EventCandida
         place, count = others.most_common(1)[0] if others else (None, 0)
         return right + count, place
 
-    seeds = [(row, span) for row in wanted if (span := _place_span(rows[row][0]))]
+    seeds = [(row, span) for row in wanted if (span := rows[row][0].place_span)]
     options = (
         pairs
         for row, span in _ends_and_middle(seeds)
@@ -131,10 +130,6 @@ def _fit_places(page: PageColumns, anchors: Column, rows: list[list[EventCandida
         if best_count == len(wanted):
             break
     return best.rule if best else None, outcome(best)[1]
-
-
-def _place_span(event: EventCandidate) -> Span | None:
-    return event.spans.get("venue") or event.spans.get("address")
 
 
 def _ends_and_middle(seeds: list[T]) -> list[T]:

@@ -22,12 +22,13 @@ from eventspider.extraction.sources.data.records.keys import (
     topic_of,
 )
 from eventspider.extraction.sources.data.records.record import Record
-from eventspider.extraction.sources.data.records.times import MIDNIGHT, Dating, TimeReader
+from eventspider.extraction.sources.data.records.times import Dating, TimeReader
 from eventspider.limits import check_count
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
 from eventspider.page.markup.schema import MAX_TITLE_CHARACTERS
 from eventspider.page.markup.values import Item
+from eventspider.text.iso import MIDNIGHT
 from eventspider.text.normalize import letters
 from eventspider.text.zones import iana_name
 

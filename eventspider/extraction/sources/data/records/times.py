@@ -16,10 +16,9 @@ from eventspider.page.dates import Mention, read_dates
 from eventspider.page.document import Document
 from eventspider.page.hints import Hints
 from eventspider.page.markup.values import plain
-from eventspider.text.iso import ONE_DAY, Moment, is_iso, parse_iso
+from eventspider.text.iso import MIDNIGHT, ONE_DAY, Moment, is_iso, parse_iso
 
 UTC = dt.timedelta(0)
-MIDNIGHT = dt.time(0)
 
 _YEARS = range(1971, 2200)
 _LONGEST_DATE = 120
