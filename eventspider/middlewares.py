@@ -154,18 +154,20 @@ class EventsMiddleware:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    async def process_spider_output(self, response: Response, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
+    async def process_spider_output(self, response: Response | None, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
         for event in self._announce(response):
             yield event
         async for output in result:
             yield output
 
-    def process_spider_exception(self, response: Response, exception: Exception) -> Iterator[Event] | None:
+    def process_spider_exception(self, response: Response | None, exception: Exception) -> Iterator[Event] | None:
         events = self._announce(response)
         return _then_raise(events, exception) if events else None
 
-    def _announce(self, response: Response) -> list[Event]:
+    def _announce(self, response: Response | None) -> list[Event]:
         """Tell the other components of the response's page, once. Returns the events that must then be yielded."""
+        if response is None:  # the output of an errback, after a failed download
+            return []
         parsed = parsed_response_of(response.request)
         if parsed is None or parsed.is_announced:
             return []

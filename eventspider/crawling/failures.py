@@ -28,6 +28,11 @@ class Refused(exceptions.IgnoreRequest):
     """A request that must not be sent. The message says why."""
 
 
+class ForbiddenByRobots(exceptions.IgnoreRequest):
+    def __init__(self) -> None:
+        super().__init__("forbidden by robots.txt")
+
+
 class NotSent(exceptions.IgnoreRequest):
     """A request that is left for another crawl, because of how its site is just now."""
 
@@ -61,8 +66,12 @@ def explain(error: BaseException | None) -> tuple[Problem, str]:
         return "blocked", f"blocked ({error})"
     if isinstance(error, Refused):
         return "refused", f"refused ({error})"
+    if isinstance(error, ForbiddenByRobots):
+        return "robots", str(error)
     if isinstance(error, exceptions.IgnoreRequest):
-        return ("robots", "forbidden by robots.txt") if "robots.txt" in str(error) else ("error", str(error))
+        return "error", str(error)
+    if isinstance(error, exceptions.DecompressionError):
+        return "error", "the compressed response is damaged"
     if isinstance(error, exceptions.DownloadCancelledError):
         return "skipped", "the response is larger than DOWNLOAD_MAXSIZE"
     return "unreachable", f"unreachable ({_certificate_fault(error) or _network_fault(error)})"

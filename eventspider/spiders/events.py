@@ -260,7 +260,7 @@ class EventsSpider(Spider):
     def _note_sitemaps(self, robotparser: RobotParser, request: Request) -> None:
         link = link_of(request)
         if link and link.role == "start":
-            self._sitemaps[site_of(request.url)] = list(getattr(getattr(robotparser, "rp", None), "sitemaps", ()))
+            self._sitemaps[site_of(request.url)] = list(robotparser.sitemaps())
 
     def _dropped(self, request: Request) -> None:
         link = link_of(request)

@@ -2,7 +2,7 @@ import pytest
 from scrapy.settings import Settings
 from support.apis import json_reply, records
 from support.host_project import SPIDER, run_host_spider
-from support.site import Site, event_page
+from support.site import Reply, Site, event_page
 from support.venues import ACTS, venue
 
 from eventspider import Addon
@@ -37,6 +37,13 @@ def test_a_callback_that_raises_loses_neither_its_error_nor_the_page_s_events(tm
         done, items = run_host_spider(site.url, tmp_path, spider=spider)
     assert [item["title"] for item in items if "heading" not in item] == [ACTS[0]]
     assert "KeyError: 'mine'" in done.stderr and "'spider_exceptions/KeyError': 1" in done.stderr
+
+
+def test_an_errback_s_items_are_kept_after_a_failed_download(tmp_path):
+    spider = SPIDER.replace("Request(self.url)", "Request(self.url, errback=lambda failure: [{'failed': True}])")
+    with Site({"/": Reply(delay=3)}) as site:
+        done, items = run_host_spider(site.url, tmp_path, {"DOWNLOAD_TIMEOUT": 0.2, "RETRY_TIMES": 0}, spider)
+    assert items == [{"failed": True}] and "spider_exceptions" not in done.stderr
 
 
 @pytest.mark.parametrize("reactor", [{}, {"TWISTED_REACTOR": "twisted.internet.selectreactor.SelectReactor"}])

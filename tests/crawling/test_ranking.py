@@ -83,6 +83,27 @@ def test_shapes_that_give_events_rise_and_the_others_are_given_up():
     assert taken == [False] + [True] * 100 + [False] * 11
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<urlset><url><loc>{}</loc></url></urlset>",
+        "<urlset><url><loc>\n  <![CDATA[{}]]>\n</loc></url><url><lastmod>2027-01-01</lastmod></url></urlset>",
+        "<!-- cached --><urlset xmlns='http://www.sitemaps.org/schemas/sitemap/0.9'><url><loc>{}</loc></url><url><l",
+        "<s:urlset xmlns:s='s'><s:url><image><loc>https://hall.example/events/2</loc></image><s:loc>{}</s:loc></s:url>",
+    ],
+)
+def test_a_sitemap_lists_its_pages_however_it_is_written(body):
+    outlinks = read_sitemap(body.format(f"{HOME}/events/1").encode(), f"{HOME}/sitemap.xml", scope())
+    assert [outlink.url for outlink in outlinks] == [f"{HOME}/events/1"]
+
+
+def test_a_sitemap_cannot_name_a_local_file(tmp_path):
+    (secret := tmp_path / "secret").write_text("1234")
+    body = f'<!DOCTYPE u [<!ENTITY e SYSTEM "{secret.as_uri()}">]><urlset><url><loc>{HOME}/events/&e;</loc></url>'
+    outlinks = read_sitemap(body.encode(), f"{HOME}/sitemap.xml", scope())
+    assert [outlink.url for outlink in outlinks] == [f"{HOME}/events/"]
+
+
 @pytest.mark.parametrize("body", [b"", b"\x1f\x8bnot gzip", b"<html><body>Not found", b"\0\1", b"<urlset><url><loc>"])
 def test_a_broken_sitemap_lists_nothing(body):
     assert read_sitemap(body, f"{HOME}/sitemap.xml", scope()) == []

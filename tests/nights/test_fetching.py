@@ -57,7 +57,7 @@ def test_a_robots_txt_that_is_not_there_allows_all(keeper, robots):
     assert keeper.titles() == ["Marlow Quartet"]
 
 
-@pytest.mark.parametrize("content", ["60; url=/", "0; url=/#top", "5; url=/?again=1"])
+@pytest.mark.parametrize("content", ["60; url=/", "0; url=/#top", "5; url=/?again=1", "5"])
 def test_a_page_that_refreshes_itself_is_read(keeper, content):
     html = listing(ROWS, head=f'<meta http-equiv="refresh" content="{content}">')
     keeper.crawl(keeper.serve({"/": html, "/?again=1": html}).url)
@@ -77,6 +77,11 @@ def test_a_page_that_comes_back_to_itself_gets_its_cookie(keeper, first):
     site.pages["/"] = lambda path: listing(ROWS) if site.headers[-1]["Cookie"] == "seen=1" else first
     keeper.crawl(site.url)
     assert keeper.titles() == names(ROWS) and site.headers[-1]["Cookie"] is None
+
+
+def test_a_damaged_compressed_response_is_named(keeper):
+    keeper.crawl(keeper.serve({"/": Reply("not gzip", headers={"Content-Encoding": "gzip"})}).url)
+    assert keeper.notes() == ["the compressed response is damaged"]
 
 
 def test_a_redirect_loop_is_reported(keeper):

@@ -13,6 +13,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.robotstxt import RobotParser
 
+from eventspider.crawling.downloader.robots import robots_user_agent
 from eventspider.crawling.failures import RetryAfterTooLong
 
 MAX_RETRY_AFTER = 120
@@ -55,7 +56,7 @@ class PolitenessMiddleware:
 
     def _note_crawl_delay(self, robotparser: RobotParser, request: Request) -> None:
         settings = self._crawler.settings
-        delay = robotparser.crawl_delay(settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"])
+        delay = robotparser.crawl_delay(robots_user_agent(settings))
         if delay and delay > settings.getfloat("DOWNLOAD_DELAY"):
             self._crawl_delays[self._host(request)] = min(delay, MAX_CRAWL_DELAY)
 

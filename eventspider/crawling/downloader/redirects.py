@@ -7,11 +7,9 @@ from urllib.parse import urldefrag, urlsplit
 
 from scrapy import Request
 from scrapy.downloadermiddlewares.redirect import BaseRedirectMiddleware, MetaRefreshMiddleware, RedirectMiddleware
-from scrapy.http import Response
+from scrapy.http import HtmlResponse, Response
 
 _REFRESH = "meta refresh"
-_REFRESH_BYTES = 4 * 4096
-"""Scrapy looks for a refresh in the first 4,096 characters."""
 
 
 class _ReturningRedirects(BaseRedirectMiddleware):
@@ -38,19 +36,24 @@ class ReturningRefreshMiddleware(_ReturningRedirects, MetaRefreshMiddleware):
     """A page that refreshes itself is read, once it has had its first cookie back."""
 
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
-        followed = super().process_response(request, response) if _may_refresh(response) else response
-        if isinstance(followed, Response):
-            return followed
+        url = self._refresh_url(request, response)
+        if url is None:
+            return response
+        followed = self._redirect(self._redirect_request_using_get(request, response, url), request, _REFRESH)
         is_repeat = _REFRESH in request.meta.get("redirect_reasons", ())
         if is_repeat and urlsplit(followed.url).path == urlsplit(request.url).path:
             return response
         has_first_cookie = "Cookie" in followed.headers and "Cookie" not in request.headers
         return response if _returns(followed) and not has_first_cookie else followed
 
-
-def _may_refresh(response: Response) -> bool:
-    """Spares decoding most pages. In UTF-16, zero bytes stand between the letters."""
-    return b"refresh" in response.body[:_REFRESH_BYTES].replace(b"\0", b"").lower()
+    def _refresh_url(self, request: Request, response: Response) -> str | None:
+        """Where the page soon leads. Scrapy's own test leaves out a refresh to the page itself."""
+        if request.meta.get("dont_redirect") or not isinstance(response, HtmlResponse):
+            return None
+        refresh = response.meta_refresh
+        if refresh is None or refresh.delay >= self._maxdelay:
+            return None
+        return refresh.url if urlsplit(refresh.url).scheme in ("http", "https") else None
 
 
 def _returns(redirected: Request) -> bool:

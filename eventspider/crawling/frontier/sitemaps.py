@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import zlib
 from codecs import BOM_UTF8
+from io import BytesIO
 from itertools import islice
 
 from lxml import etree
-from scrapy.utils.sitemap import Sitemap
 
 from eventspider.crawling.frontier.link import ROLE_PRIORITY, Outlink
 from eventspider.crawling.frontier.ranking import CrawlScope, rank_url, word_score
@@ -25,7 +25,7 @@ def read_sitemap(body: bytes, url: str, scope: CrawlScope) -> list[Outlink]:
         if body.startswith(_GZIP_MAGIC):
             body = zlib.decompressobj(wbits=_GZIP_WBITS).decompress(body, MAX_SITEMAP_BYTES)
         urls, is_index = _listed(body.removeprefix(BOM_UTF8).lstrip())
-    except (zlib.error, etree.XMLSyntaxError, StopIteration):
+    except (zlib.error, etree.XMLSyntaxError):
         return []
     if is_index:
         hosts = (*scope.hosts, site_of(url))
@@ -48,5 +48,10 @@ def _listed(body: bytes) -> tuple[list[str], bool]:
     """The URLs, and whether they are those of sitemaps."""
     if not body.startswith(b"<"):  # plain text, one URL a line
         return [line.decode("utf-8", "replace").strip() for line in body.splitlines()[:MAX_SITEMAP_URLS]], False
-    sitemap = Sitemap(body)
-    return [entry["loc"] for entry in islice(sitemap, MAX_SITEMAP_URLS)], sitemap.type == "sitemapindex"
+    entries = etree.iterparse(BytesIO(body), tag=("{*}url", "{*}sitemap"), recover=True, resolve_entities=False)
+    urls, is_index = [], False
+    for _, entry in islice(entries, MAX_SITEMAP_URLS):
+        urls.append(entry.findtext("{*}loc", "").strip())
+        is_index = entry.tag.endswith("sitemap")
+        entry.clear()
+    return urls, is_index
