@@ -55,15 +55,25 @@ def _weight(one: SightingNode, other: SightingNode) -> float:
 def _may_join(
     one: list[int], other: list[int], nodes: list[SightingNode], weights: dict[tuple[int, int], float]
 ) -> bool:
-    others = _distinct(other, nodes)
-    for first in _distinct(one, nodes):
-        for second in others:
+    ours, theirs = _distinct(one, nodes), _distinct(other, nodes)
+    for first in ours:
+        for second in theirs:
             known = weights.get((first, second) if first < second else (second, first))
             if known is None:
                 known = weight(nodes[first], nodes[second])
-            if known == APART:
+            if known != APART:
+                continue
+            if not _defers_to_page(first, ours, second, nodes) and not _defers_to_page(second, theirs, first, nodes):
                 return False
     return True
+
+
+def _defers_to_page(member: int, group: list[int], outsider: int, nodes: list[SightingNode]) -> bool:
+    """Whether `member` is a row whose page is in its `group`. That page decides if another own page is its copy."""
+    row, other = nodes[member], nodes[outsider]
+    if row.leads_to is None or not other.sighting.is_own_page or row.time not in ("", other.time):
+        return False
+    return any(nodes[index].event.source_url == row.leads_to for index in group)
 
 
 def _distinct(group: list[int], nodes: list[SightingNode]) -> list[int]:

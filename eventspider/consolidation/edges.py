@@ -31,6 +31,7 @@ _LINKED = 0.5  # added when both point to one page
 _TIMED = 0.1  # added when both give the time
 _PLACED = 0.1  # added when both give the place
 _MISTIMED = 0.01  # of a row and its page with different times: a row that agrees with the page goes first
+_DISTINCTIVE_WORDS = 3  # one site seldom has two events of such a title on a day
 TELLING_WORDS = 5  # a title this long is not shared by chance
 
 
@@ -184,13 +185,26 @@ def _may_be_misplaced(one: SightingNode, other: SightingNode) -> bool:
     is_outranked = taught_rank(one.event) != taught_rank(other.event)
     is_row_and_page = one.sighting.is_own_page != other.sighting.is_own_page
     has_one_name = compare_names(one.place.name, other.place.name) is PlaceMatch.SAME
-    is_doubtful = (has_one_name and _lacks_street(one, other)) or _only_the_page_assumes(one, other)
+    may_be_one_place = (has_one_name or _title_names_place(one) or _title_names_place(other)) and _lacks_street(
+        one, other
+    )
+    is_doubtful = may_be_one_place or _page_assumes(one, other) or _page_assumes(other, one)
     return is_outranked or (is_row_and_page and is_doubtful)
 
 
-def _only_the_page_assumes(one: SightingNode, other: SightingNode) -> bool:
-    """Whether a row states its place, while the event's own page has only the site's, as from its footer."""
-    return all(node.sighting.is_own_page == (node.sighting.place_origin == "assumed") for node in (one, other))
+def _title_names_place(node: SightingNode) -> bool:
+    """Then the place is misread, or else it holds for every sighting with that title."""
+    return bool(node.place.name) and node.place.name <= node.title
+
+
+def _page_assumes(page: SightingNode, row: SightingNode) -> bool:
+    """Whether the event's own page has only the site's place, as from its footer.
+
+    If the row has no more, they may be two branches' events of one common title.
+    """
+    if not page.sighting.is_own_page or page.sighting.place_origin != "assumed":
+        return False
+    return row.sighting.place_origin != "assumed" or len(row.title - KINDS_OF_EVENT) >= _DISTINCTIVE_WORDS
 
 
 def _lacks_street(one: SightingNode, other: SightingNode) -> bool:

@@ -131,3 +131,19 @@ def test_other_sites_rooms_and_fixes_keep_their_spellings(store, crawl):
 def test_a_row_without_a_link_joins_a_page_whose_place_is_only_assumed(crawl, origin, places):
     events = crawl(rows(show()), own(venue="Odeon", origin=origin))
     assert [place for _, place in in_march(events)] == places
+
+
+@pytest.mark.parametrize(("title", "events"), [("Future of Biogas Europe", 1), ("Storytime", 2)])
+def test_a_row_and_a_page_that_both_assume_a_place_join_by_a_distinctive_title(crawl, title, events):
+    listed = crawl(rows(show(title, venue="North"), origin="assumed"), own(title=title, origin="assumed"))
+    assert len(in_march(listed)) == events
+
+
+def test_a_row_whose_place_is_a_word_of_its_title_joins_its_page(crawl):
+    assert in_march(crawl(rows(show(venue="Marlow")), own())) == [(EIGHT, "The Fillmore")]
+
+
+@pytest.mark.parametrize(("start", "events"), [(EIGHT, 1), (SIX, 2)])
+def test_a_row_does_not_keep_a_copy_of_its_page_apart(crawl, start, events):
+    row = show("Marlow Quartet - Ida Lune", "2027-03-06", "Hall Society", url=OWN)
+    assert len(in_march(crawl(rows(row), own(), own(f"{SITE}/archive/7", start=start)))) == events
