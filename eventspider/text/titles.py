@@ -21,6 +21,11 @@ def split_title(title: str) -> list[str]:
     return _SEPARATOR.split(title)[::2]
 
 
+def page_title_parts(title: str) -> list[str]:
+    """The parts of a page's title, of which the site's name is often one."""
+    return _PAGE_SEPARATOR.split(title)[::2]
+
+
 def trim_title(title: str, labels: Collection[str] = (), is_date: Sequence[bool] = ()) -> str:
     """An event's title without a leading date, a later date and all after it, and `labels` at its end.
 

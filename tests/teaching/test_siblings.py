@@ -17,9 +17,9 @@ FETCHED = datetime(2026, 12, 28, 12, tzinfo=UTC)
 NEWS = "Our treasurer has published the annual accounts, and the committee thanks all of last year's volunteers. " * 8
 
 
-def page(name, title, act, day="Saturday 6 March 2027, 7:30pm", venue="Corn Exchange", text="Tickets £12"):
+def page(name, title, act, day="Saturday 6 March 2027, 7:30pm", venue="Corn Exchange", text="Tickets £12", site=""):
     html = (
-        f"<html lang=en-GB><title>{title}</title><main><h1>{title}</h1><p class=act>{act}</p>"
+        f"<html lang=en-GB><title>{title}{site}</title><main><h1>{title}</h1><p class=act>{act}</p>"
         f"<p class=when>{day}</p><p class=venue>{venue}</p><p>{text}</p></main>"
     )
     return ParsedPage(Document(html, f"https://hall.example/events/{name}", FETCHED), Options())
@@ -74,6 +74,25 @@ def test_a_place_that_the_taught_page_named_serves_only_pages_that_name_it_too(m
     rules = {name: wrapper.rules[name] for name in ("title", "date")}
     wrapper = replace(wrapper, rules=rules, required=(), loose=(), place="Old Chapel", mistakes=mistakes)
     assert gist(wrapper, page("two", "Piano Recital", "Tom Reed", venue="Mill Hall", text=text))[0][2] == listed
+
+
+@pytest.mark.parametrize(("line", "listed"), [("Old Chapel", "Mill Hall"), ("Town Barn", "Town Barn")])
+def test_a_rule_that_finds_the_sites_name_does_not_replace_other_pages_places(line, listed):
+    wrapper = taught("Organ Recital")
+    rules = wrapper.rules | {"venue": Rule("descendant::p[4]")}
+    wrapper = replace(wrapper, rules=rules, place=None, mistakes={"venue": "Corn Exchange"})
+    other = page("two", "Piano Recital", "Tom Reed", venue="Mill Hall", text=line, site=" | Old Chapel")
+    assert gist(wrapper, other)[0][2] == listed
+
+
+def test_a_wrong_year_is_a_mistake_in_the_date_and_no_missed_event():
+    rows = [("Organ Recital", "6 March"), ("Poetry Open Mic", "13 March"), ("Spring Craft Fair", "20 March")]
+    cards = "".join(f"<li><h3>{title}</h3><p>{day}, 7:30pm</p><p>Corn Exchange</p></li>" for title, day in rows)
+    html = f"<html lang=en-GB><title>Events</title><h1>Events</h1><ul>{cards}</ul>"
+    own = ParsedPage(Document(html, "https://hall.example/events", FETCHED), Options())
+    event = ExampleEvent("Organ Recital", date(2025, 3, 6))
+    wrapper = next(propose_wrappers(own, Example(url=own.document.url, site="hall.example", events=(event,))))
+    assert "date" in wrapper.mistakes and MISSED not in wrapper.mistakes
 
 
 def test_the_midnight_in_a_dates_attribute_is_no_time():

@@ -14,6 +14,7 @@ from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.sources.model import model_candidates
 from eventspider.text.normalize import letters
 from eventspider.text.similarity import alike
+from eventspider.text.titles import page_title_parts
 
 Mistakes: TypeAlias = dict[str, str]
 """The fields that the models had wrong, and the mistakes below. For "venue", the value is the place that they gave."""
@@ -78,6 +79,7 @@ def detail_on_sibling(
     """The models' event, on each of its dates, with the fields that they get wrong taken from the rules.
 
     `place` is the example's, if no rule finds it. It replaces only the very place that the models gave there.
+    So does the site's own name, which a rule would find on every page.
     """
     if _has_no_events(page, mistakes):
         return []
@@ -88,6 +90,8 @@ def detail_on_sibling(
     twins = (
         [best] if {"date", "time", SURPLUS} & mistakes.keys() else [one for one in modelled if one.title == best.title]
     )
+    if _is_site_name(_place(found), page):
+        place = found.written_place
     return [_corrected(twin, found, mistakes, place) for twin in twins]
 
 
@@ -111,6 +115,12 @@ def _shows(page: ParsedPage, text: str) -> bool:
     return letters(text) in letters(page.document.layout.text)
 
 
+def _is_site_name(text: str, page: ParsedPage) -> bool:
+    document = page.document
+    names = (document.meta.get("og:site_name", ""), *page_title_parts(document.head_title)[1:])
+    return bool(text) and letters(text) in map(letters, names)
+
+
 def _has_no_events(page: ParsedPage, mistakes: Mistakes) -> bool:
     """As a news post in the same template."""
     return REJECTED not in mistakes and page.prediction.event_page < _NO_EVENT_PAGE
@@ -121,7 +131,9 @@ def _modelled(page: ParsedPage) -> list[EventCandidate]:
 
 
 def _likeness(one: EventCandidate, other: EventCandidate) -> tuple[int, bool, float]:
-    shared = (one.start.day == other.start.day) + alike(one.title, other.title)
+    """A day in another year counts, as the models may only have guessed the year."""
+    is_same_day = (one.start.day.month, one.start.day.day) == (other.start.day.month, other.start.day.day)
+    shared = is_same_day + alike(one.title, other.title)
     return shared, one.start.time == other.start.time, one.confidence
 
 
