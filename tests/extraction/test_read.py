@@ -103,6 +103,33 @@ def test_the_resolver_completes_a_candidate_from_its_excerpt():
     assert (event.location.name, event.price.min, event.source_url) == ("Mill Hall", 12, URL)
 
 
+@pytest.mark.parametrize(
+    ("written", "title"),
+    [
+        ("20:00: Ceilidh", "Ceilidh"),
+        ("8pm - Ceilidh", "Ceilidh"),
+        ("Saturday, Mar 6th: Ceilidh", "Ceilidh"),
+        ("Ceilidh, 6 March 2027", "Ceilidh"),
+        ("8pm | Ceilidh – 6 March", "Ceilidh"),
+    ],
+)
+def test_a_title_loses_the_events_own_day_and_time(written, title):
+    assert [event.title for event in resolved(written, "6 March 2027, 8pm")] == [title]
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["6th of March Parade", "The Alamo: 6 March 1836", "Ceilidh, 6 April", "8 Mile", "Act 6: Finale", "8pm: 6 March"],
+)
+def test_a_title_keeps_other_dates_and_numbers(title):
+    assert [event.title for event in resolved(title, "6 March 2027, 8pm")] == [title]
+
+
+def test_a_marked_title_loses_its_day_too():
+    body = marked_up("2027-03-06T19:30").replace("Organ Recital", "Organ Recital, 6 March")
+    assert [event.title for event in reading_of(body).result.events] == ["Organ Recital"]
+
+
 def test_each_showtime_is_an_event_of_its_own():
     matinee, evening = resolved("Ceilidh", "6 March 2027, 2pm & 7pm")
     assert (matinee.start, evening.start) == ("2027-03-06T14:00:00", "2027-03-06T19:00:00")

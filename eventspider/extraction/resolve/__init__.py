@@ -6,7 +6,8 @@ from copy import copy
 from dataclasses import replace
 
 from eventspider.extraction.candidate import EventCandidate
-from eventspider.extraction.details import add_details, clean_title
+from eventspider.extraction.details import add_details
+from eventspider.extraction.details.titles import listed_title
 from eventspider.extraction.identity import assign_ids
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.resolve.confidence import score
@@ -73,7 +74,7 @@ def _complete(candidate: EventCandidate, page: ParsedPage) -> list[EventCandidat
     excerpt = candidate.excerpt
     if excerpt is None:
         return [candidate]
-    if (cleaned := clean_title(candidate.title)) is None:
+    if (cleaned := listed_title(candidate, page)) is None:
         return []
     title, status = cleaned
     location, zone = locate(excerpt.venue, excerpt.address, excerpt.nearby, page.document, page.hints)

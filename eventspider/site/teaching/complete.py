@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from eventspider.extraction.details import clean_title
+from eventspider.extraction.details.titles import listed_title
 from eventspider.site.examples import ExampleEvent
 from eventspider.site.teaching.detail import for_detail_page
 from eventspider.site.teaching.locate import TaughtPage
@@ -38,7 +38,7 @@ def wrapper_for_all(taught: TaughtPage, blank: Wrapper) -> Wrapper:
 def _surplus_rows(wrapper: Wrapper, taught: TaughtPage) -> tuple[ExampleEvent, ...]:
     """What the rules give beyond the events, so that it stays out when the page changes."""
     found = replace(wrapper, pins_suffice=None).find(taught.page) or []
-    titled = [(cleaned[0], one) for one in found if (cleaned := clean_title(one.title))]
+    titled = [(cleaned[0], one) for one in found if (cleaned := listed_title(one, taught.page))]
     given = {(letters(title), one.start.day) for title, one in titled if one.is_pinned}
     return tuple(
         ExampleEvent(title, one.start.day) for title, one in titled if (letters(title), one.start.day) not in given

@@ -6,6 +6,7 @@ from datetime import date
 
 from eventspider.extraction.candidate import EventCandidate, Support
 from eventspider.extraction.details import clean_title, shorten
+from eventspider.extraction.details.titles import without_start
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.showtimes import showtimes
 from eventspider.extraction.sources.markup.times import Settled, possible_days, read_moment, settle
@@ -100,6 +101,7 @@ def _candidate(item: MarkupEvent, page: ParsedPage, visible: Visible, is_alone: 
         url=item.url,
         spans={"title": shown.title} if shown.title else {},
     )
+    candidate.title = without_start(title, candidate.start, page)
     candidate.support = find_support(candidate, settled, page, visible, is_headline, is_alone)
     candidate.support.has_parts = item.has_parts
     candidate.support.may_be_recipe = "FoodEvent" in item.types and not (item.location or settled.time_shown)
