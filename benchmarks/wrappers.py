@@ -97,6 +97,8 @@ class Report:
     def add_page(self, page, modelled, second):
         is_alone = bool(second.record.wrapper) and second.record.votes is None  # a page votes if the models ran on it
         groups = ["event pages", modelled.result.kind] if modelled.result.events or second.result.events else []
+        before, after = ([gist(event) for event in one.result.events] for one in (modelled, second))
+        self.counts.update(events=len(before), altered=sum(event not in after for event in before))
         if page["labelled_by"] == "model":
             groups += ["labelled"] * bool(page["events"])
             self.by_models.add(modelled.result.to_dict(), page)
@@ -121,6 +123,8 @@ class Report:
             shares = (100 * counts[f"{group} {part}"] / max(counts[group], 1) for part in ("wrapped", "alone"))
             print(f"| {name} | {counts[group]} |", " | ".join(f"{share:.1f}" for share in shares), "|")
         print(f"\nThe mean site has {100 * sum(self.shares) / len(self.shares):.1f}% read without the models.\n")
+        altered = 100 * counts["altered"] / counts["events"]
+        print(f"Of the models' {counts['events']} events, {altered:.1f}% get another title, start or location.\n")
         print("| % | the models alone | second reading |\n| --- | --: | --: |")
         ours, theirs = self.by_wrappers.figures(), self.by_models.figures()
         for name in FIGURES:
@@ -128,6 +132,10 @@ class Report:
         costs = {name: 1000 * seconds / counts["pages"] for name, seconds in self.seconds.items()}
         print("\nCPU a page: {models:.1f} ms by the models alone. With storing and learning,".format(**costs), end=" ")
         print("{first:.1f} ms in the first reading and {second:.1f} ms in the second.".format(**costs))
+
+
+def gist(event):
+    return event.title, event.start, event.location
 
 
 def whole_sites(paths):

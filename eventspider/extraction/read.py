@@ -21,7 +21,7 @@ from eventspider.extraction.sources.markup.visible import Visible, VisiblePage, 
 from eventspider.extraction.sources.model import model_candidates
 from eventspider.extraction.sources.wrapper import REPEATED_TITLE, UNCONFIRMED, SiteWrapper
 from eventspider.garbage import collector_paused
-from eventspider.items import MARKED_METHODS, Kind, PageResult
+from eventspider.items import MARKED_METHODS, Kind, Location, PageResult
 from eventspider.limits import MAX_PAGE_BYTES, PageSkipped
 from eventspider.page.bodies import format_of
 from eventspider.page.document import Document
@@ -161,12 +161,14 @@ def resolve_wrapped(page: ParsedPage, wrapper: SiteWrapper, found: list[EventCan
 
 
 def agreement(one: list[EventCandidate], other: list[EventCandidate]) -> float:
-    """The share of their events that two readings have in common, with times and places."""
-    ours, theirs = (
-        {(event.title, event.start, event.place, event.location and event.location.city) for event in events}
-        for events in (one, other)
-    )
+    """The share of their events that two readings have in common, with times, venues and addresses."""
+    ours, theirs = set(map(_compared, one)), set(map(_compared, other))
     return len(ours & theirs) / max(len(ours), len(theirs), 1)
+
+
+def _compared(event: EventCandidate) -> tuple[object, ...]:
+    place = event.location or Location()
+    return event.title, event.start, place.name, place.address, place.city
 
 
 def _read_with_wrapper(page: ParsedPage, wrapper: SiteWrapper, found: list[EventCandidate]) -> Reading | None:

@@ -11,6 +11,7 @@ from eventspider.items import MARKED_METHODS
 from eventspider.page.layout import Element, line_of
 from eventspider.records import PlaceOrigin
 from eventspider.text.normalize import letters
+from eventspider.text.similarity import alike
 
 _TextOf = Callable[[Element], str]
 
@@ -18,13 +19,13 @@ _TextOf = Callable[[Element], str]
 def place_origins(reading: Reading, given: Container[str | None]) -> dict[str, PlaceOrigin]:
     """By event id, those that are not `stated`. `given` are the places in the example that the page was read with."""
     text_of = cache(_letters_in)
-    assumed = {one.spans["venue"] for one in reading.found if "venue" in one.spans and not _is_in_text(one, text_of)}
+    assumed = {one.written_place or "" for one in reading.found if not _is_in_text(one, text_of)}
     origins: dict[tuple[str, str, str | None], PlaceOrigin] = {}
     for one in reading.resolved:
         key = one.title, one.start.iso(one.timezone), one.place
         if not one.place or (one.is_pinned and one.written_place in given):
             continue
-        is_from_twin = one.method in MARKED_METHODS and one.spans.get("venue") in assumed
+        is_from_twin = one.method in MARKED_METHODS and any(alike(one.place, written) for written in assumed)
         if is_from_twin or not _is_in_text(one, text_of):
             origins[key] = "assumed"
         elif _is_taught_row(one) and one.spans.keys().isdisjoint(("venue", "address")):

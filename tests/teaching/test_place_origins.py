@@ -11,6 +11,8 @@ from eventspider.site.examples import Example, ExampleEvent
 from eventspider.site.recording import ReadTask, read_for_store
 from eventspider.site.teaching import propose_wrappers
 from eventspider.site.wrappers.rules import Rule
+from eventspider.site.wrappers.wrapper import Wrapper
+from eventspider.text.urls import url_shape
 
 FETCHED = datetime(2026, 12, 28, 12, tzinfo=UTC)
 URL = "https://hall.example/on"
@@ -49,3 +51,15 @@ def test_the_users_venue_is_assumed_and_the_pages_own_is_not():
     html = "<html lang=en-GB><main><h1>Organ Recital</h1><p>Saturday 6 March 2027, 7:30pm</p>{}<p>Tickets £12</main>"
     assert places(html.format(""), venue="Mill Hall") == [("Mill Hall", "assumed")]
     assert places(html.format("<p>Venue: Corn Exchange"), venue="Mill Hall") == [("Corn Exchange", "stated")]
+
+
+def test_a_footers_place_stays_assumed_when_a_wrapper_reads_a_marked_page():
+    markup = '{"@type": "Event", "name": "Organ Recital", "startDate": "2027-03-06T19:30"}'
+    html = (
+        f'<html lang=en-GB><script type="application/ld+json">{markup}</script>'
+        "<main><h1>Organ Recital</h1><p>Saturday 6 March 2027, 7:30pm</p></main><footer>Mill Hall</footer>"
+    )
+    paths = {"scope": "main", "title": "h1", "date": "p", "venue": "footer"}
+    rules = {name: Rule(f"descendant::{tag}") for name, tag in paths.items()}
+    wrapper = Wrapper(site="hall.example", kind="single", urls=url_shape(URL), rules=rules, confidence=0.8)
+    assert places(html, [wrapper]) == [("Mill Hall", "assumed")]

@@ -45,6 +45,12 @@ def test_pages_with_their_place_in_another_spot_get_a_variant():
     assert variant.is_variant and not variant.is_proven and variant.id != usual.id
 
 
+@pytest.mark.parametrize(("addressed", "has_rule"), [(2, False), (6, True)])
+def test_an_address_that_few_pages_gave_their_event_gets_no_rule(addressed, has_rule):
+    voters = pages(addressed, venue="b", address="footer") + pages(8 - addressed, venue="b")
+    assert ("address" in induce_wrappers("site", voters)[0].rules) is has_rule
+
+
 def test_a_date_rule_that_gives_the_day_of_posting_is_refused_whatever_its_majority():
     assert winners(pages(12) + pages(1, date="p", posted="time")) == ["h1"]
     wrappers = induce_wrappers("site", pages(12) + pages(2, date="p", posted="time"))

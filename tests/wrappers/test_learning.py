@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from theatre import article, detail, frame, news, programme, show, written
+from theatre import VENUES, article, detail, frame, news, programme, show, written
 
 from eventspider.cli import main
 from eventspider.extraction.options import Options
@@ -64,6 +64,40 @@ def truth(*numbers):
 
 def without_method(outcome):
     return [replace(event, method="model", confidence=0) for event in outcome.events]
+
+
+STREETS = ["12 Mill Street", "4 Quay Road", "85 Church Lane"]
+
+
+def with_street(number):
+    """The street stands in a line that moves from page to page."""
+    title, day, venue = show(number)
+    notes = [f"Part {part} of the season" for part in range(number % 4)]
+    facts = [f"<b>When:</b> {written(day)}, 7:30pm", f"<b>Where:</b> {venue}", *notes, f"{STREETS[number % 3]}, Leeds"]
+    return article(title, facts, "Join us for a live performance. Book your tickets early.")
+
+
+def streets(record):
+    return [(event.location.address, event.location.city) for event in record.events]
+
+
+def test_a_wrapper_keeps_the_street_that_has_no_fixed_spot(visitor):
+    for number in range(8):
+        visitor.read(f"/events/{number}", with_street(number))
+    visitor.learn()
+    records = [visitor.read(f"/events/{number}", with_street(number)) for number in range(10)]
+    assert all(record.wrapper and record.votes is None for record in records)
+    assert [streets(record) for record in records] == [[(STREETS[number % 3], "Leeds")] for number in range(10)]
+
+
+def test_a_lists_wrapper_keeps_each_rows_street(visitor):
+    html = programme(range(6))
+    for venue, street in zip(VENUES, STREETS, strict=True):
+        html = html.replace(f"{venue}</p>", f'{venue}</p><p class="street">{street}, Leeds</p>')
+    visitor.read("/", html)
+    visitor.learn()
+    record = visitor.read("/", html)
+    assert record.wrapper and streets(record) == [(street, "Leeds") for street in STREETS * 2]
 
 
 def test_one_detail_page_is_too_few(visitor):

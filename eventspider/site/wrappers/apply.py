@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from eventspider.extraction.candidate import EventCandidate, Excerpt
+from eventspider.extraction.candidate import NEARBY_CHARACTERS, EventCandidate, Excerpt
 from eventspider.extraction.parsed import ParsedPage
 from eventspider.extraction.sources.wrapper import lacks
+from eventspider.page.layout import Element
 from eventspider.site.wrappers.cues import PageCues
 from eventspider.site.wrappers.dates import DateReader
 from eventspider.site.wrappers.rules import Rule, RuleMatcher, only
@@ -38,6 +39,15 @@ def detail_candidates(page: ParsedPage, rules: dict[str, Rule], required: tuple[
         title_element=None if title.in_head else title.element,
         is_detail_page=True,
     )
+    if "address" in rules and "address" not in cuts:
+        take_first_address(excerpt, only(rules["address"].xpath, root), page)
     if any(lacks(excerpt, name) for name in required):
         return []
     return [EventCandidate(method="wrapper", title=title.line, start=excerpt.start, excerpt=excerpt)]
+
+
+def take_first_address(excerpt: Excerpt, element: Element | None, page: ParsedPage) -> None:
+    """Give the excerpt the first street address in `element`, if that has one."""
+    if span := PageCues(page).first_address(element):
+        layout = page.document.layout
+        excerpt.address, excerpt.nearby = layout.read(span), layout.text[span.end : span.end + NEARBY_CHARACTERS]

@@ -37,6 +37,14 @@ class PageCues:
         mentions = self.mentions_in(self._layout.span_of(node)) if node else []
         return next((mention for mention in mentions if mention.time is not None and mention.role != "end"), None)
 
+    def first_address(self, element: Element | None) -> Span | None:
+        node = None if element is None else self._nodes.get(element)
+        if node is None:
+            return None
+        start, end = self._layout.span_of(node)
+        addresses = find_addresses(self._layout.text[start:end])
+        return Span(start + addresses[0].start, start + addresses[0].end) if addresses else None
+
     def mentions_in(self, span: Span) -> list[Mention]:
         """Those that could be an event's."""
         mentions = self._page.facts.mentions

@@ -10,7 +10,7 @@ from eventspider.limits import check_count
 from eventspider.page.layout import Span
 from eventspider.site.wrappers.columns import Column, PageColumns
 from eventspider.site.wrappers.pairing import pair
-from eventspider.site.wrappers.rules import Rule
+from eventspider.site.wrappers.rules import ROW_ADDRESS, Rule
 
 
 def list_candidates(page: PageColumns, rules: dict[str, Rule]) -> list[EventCandidate]:
@@ -22,7 +22,7 @@ def list_candidates(page: PageColumns, rules: dict[str, Rule]) -> list[EventCand
     anchors = anchors_of(titles, dates, rule)
     rows = titled_rows(page, titles, dates)
     for name in ("venue", "address"):
-        if name in rules:
+        if name in rules and rules[name] != ROW_ADDRESS:
             for row, cell in _paired(page, anchors, page.texts(rules[name]), rules[name]):
                 _set_place(page, rows[row], name, cell.spans()[0])
     times = defaultdict(list)

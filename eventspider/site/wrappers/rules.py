@@ -17,7 +17,7 @@ ANYWHERE = -1
 Unit = Literal["", "own", "undated", "first"]
 """What `Rule.line` counts: lines; the element's own text nodes; or the stretches between its dates and line ends.
 
-For a date or time, "first" takes only the first in each element.
+For a date, time or street address, "first" takes only the first in each element.
 """
 Pairing = Literal["", "after", "before", "shared after", "shared before", "all after", "all before"]
 """Which cells go with an anchor. Dates are anchored on titles; times and places on whichever of the two is repeated.
@@ -56,6 +56,10 @@ class Rule(NamedTuple):
         ends = (text.find(mark, start) for mark in (self.after, "\n") if self.after)
         end = min((end for end in ends if end >= 0), default=len(text))
         return (start, end) if 0 < end - start <= LONGEST_VALUE else None
+
+
+ROW_ADDRESS = Rule(".", unit="first")
+"""The first street address in each of a list's rows."""
 
 
 class Value(NamedTuple):

@@ -16,13 +16,13 @@ from eventspider.items import Kind
 from eventspider.page.template import similarity
 from eventspider.records import Json
 from eventspider.site.examples import Author, ExampleEvent, example_id
-from eventspider.site.wrappers.apply import detail_candidates
+from eventspider.site.wrappers.apply import detail_candidates, take_first_address
 from eventspider.site.wrappers.changes import Baseline
 from eventspider.site.wrappers.columns import PageColumns
 from eventspider.site.wrappers.cues import PageCues
 from eventspider.site.wrappers.pins import Pin, text_checksum, with_pins
 from eventspider.site.wrappers.rows import list_candidates
-from eventspider.site.wrappers.rules import Rule
+from eventspider.site.wrappers.rules import ROW_ADDRESS, Rule
 from eventspider.site.wrappers.siblings import Mistakes, detail_on_sibling, keeps_place, list_on_sibling
 from eventspider.text.normalize import letters
 from eventspider.text.urls import has_shape, plain_url, url_shape
@@ -163,6 +163,9 @@ class Wrapper:
             fill_gaps(found, page, self.loose, self.place)
         elif found:
             self._fill_learned(found, page)
+        if self.rules.get("address") == ROW_ADDRESS:
+            for excerpt in (one.excerpt for one in found if one.excerpt and not one.excerpt.address):
+                take_first_address(excerpt, excerpt.scope, page)
         return found
 
     def _fill_learned(self, found: list[EventCandidate], page: ParsedPage) -> None:

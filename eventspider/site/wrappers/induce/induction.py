@@ -134,8 +134,15 @@ def reads_alike(page: VotingPage, wrapper: Wrapper) -> bool:
     has_time = "time" not in votes.rules or _finds(votes, "time", rules) or asks("time")
     name = "venue" if "venue" in votes.rules else "address"
     is_default = "venue" not in rules and votes.place == wrapper.place
-    has_place = _finds(votes, name, rules) or is_default or asks("venue") or not (_has_place(votes) or wrapper.place)
-    return supports(page, wrapper) and has_time and has_place
+    has_none = not (_has_place(votes) or wrapper.place or {"venue", "address"} & set(wrapper.required))
+    has_place = _finds(votes, name, rules) or is_default or asks("venue") or has_none
+    has_address = _finds(votes, "address", rules) or asks("venue") or not _may_have_address(votes, rules.get("address"))
+    return supports(page, wrapper) and has_time and has_place and has_address
+
+
+def _may_have_address(votes: PageVotes, rule: Rule | None) -> bool:
+    """Whether an address was found on the page, or `rule` may give it one."""
+    return "address" in votes.rules or (rule is not None and (votes.shows_address or rule.unit != "first"))
 
 
 def _reads_alone(page: VotingPage, wrapper: Wrapper) -> bool:
@@ -209,7 +216,7 @@ def _with_details(wrapper: Wrapper, supporters: list[VotingPage]) -> Wrapper:
     rules = {name: wrapper.rules[name] for name in ("title", "date")}
     for name in FIELDS:
         if name not in rules and (rule := _most_voted(supporters, name)):
-            giving = [page for page in supporters if name in page.votes.rules]
+            giving = [page for page in supporters if _has_a_say(page.votes, name, rule)]
             if sum(page.votes.supports(name, rule) for page in giving) >= max(len(giving) / 2, 2):
                 rules[name] = rule
     all_votes = [page.votes for page in supporters]
@@ -235,6 +242,11 @@ def _with_details(wrapper: Wrapper, supporters: list[VotingPage]) -> Wrapper:
         votes=len(all_votes),
         confirmed=max(votes.at for votes in all_votes),
     )
+
+
+def _has_a_say(votes: PageVotes, name: str, rule: Rule) -> bool:
+    """A page without an address speaks against a rule that may give it one, such as the site's office."""
+    return _may_have_address(votes, rule) if name == "address" else name in votes.rules
 
 
 def _finds(votes: PageVotes, name: str, rules: dict[str, Rule]) -> bool:

@@ -16,6 +16,7 @@ from eventspider.site.wrappers.changes import Baseline
 from eventspider.site.wrappers.columns import PageColumns
 from eventspider.site.wrappers.cues import GAPS, PageCues
 from eventspider.site.wrappers.induce.fitting import fit_list
+from eventspider.site.wrappers.rules import ROW_ADDRESS
 from eventspider.site.wrappers.wrapper import SAME_TEMPLATE, Wrapper
 from eventspider.text.urls import url_shape
 
@@ -76,6 +77,8 @@ def _options(
     end = known[_FITTED_ROWS].spans["title"].start if len(known) > len(head) else None
     fit = fit_list(_columns_before(end, head, page), head, SAME_EVENTS * len(head))
     if fit and len(fit.covered) >= SAME_EVENTS * len(head):
+        if any(row.excerpt and row.excerpt.venue and row.excerpt.address for row in known):
+            yield replace(blank, rules=fit.rules | {"address": ROW_ADDRESS}, place=fit.place), SAME_EVENTS
         yield replace(blank, rules=fit.rules, place=fit.place), SAME_EVENTS
 
 

@@ -40,6 +40,8 @@ class PageVotes:
     names_page: bool = False
     """Whether the page's <title> has the event's title."""
     place: str | None = None
+    shows_address: bool = False
+    """Whether the event's text has a street address, be it the event's or not."""
     cues: dict[str, list[int]] = field(default_factory=dict)
     """For time and venue, the cues in the event's text."""
 
