@@ -185,9 +185,8 @@ def _may_be_misplaced(one: SightingNode, other: SightingNode) -> bool:
     is_outranked = taught_rank(one.event) != taught_rank(other.event)
     is_row_and_page = one.sighting.is_own_page != other.sighting.is_own_page
     has_one_name = compare_names(one.place.name, other.place.name) is PlaceMatch.SAME
-    may_be_one_place = (has_one_name or _title_names_place(one) or _title_names_place(other)) and _lacks_street(
-        one, other
-    )
+    is_in_title = _title_names_place(one) or _title_names_place(other)
+    may_be_one_place = (has_one_name or is_in_title) and _lacks_street(one, other)
     is_doubtful = may_be_one_place or _page_assumes(one, other) or _page_assumes(other, one)
     return is_outranked or (is_row_and_page and is_doubtful)
 

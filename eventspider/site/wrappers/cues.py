@@ -33,17 +33,18 @@ class PageCues:
         return self._layout.span_of(self._nodes.get(excerpt.scope, self._layout.nodes[0]))
 
     def first_time(self, element: Element | None) -> Mention | None:
-        node = None if element is None else self._nodes.get(element)
-        mentions = self.mentions_in(self._layout.span_of(node)) if node else []
+        mentions = self.mentions_in(self._shown_span(element))
         return next((mention for mention in mentions if mention.time is not None and mention.role != "end"), None)
 
     def first_address(self, element: Element | None) -> Span | None:
-        node = None if element is None else self._nodes.get(element)
-        if node is None:
-            return None
-        start, end = self._layout.span_of(node)
+        start, end = self._shown_span(element)
         addresses = find_addresses(self._layout.text[start:end])
         return Span(start + addresses[0].start, start + addresses[0].end) if addresses else None
+
+    def _shown_span(self, element: Element | None) -> Span:
+        """Empty if the page does not show the element."""
+        node = None if element is None else self._nodes.get(element)
+        return self._layout.span_of(node) if node else Span(0, 0)
 
     def mentions_in(self, span: Span) -> list[Mention]:
         """Those that could be an event's."""

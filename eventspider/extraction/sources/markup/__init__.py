@@ -84,7 +84,7 @@ def _candidate(item: MarkupEvent, page: ParsedPage, visible: Visible, is_alone: 
     showtime = showtimes(settled.when, None)[0]
     candidate = EventCandidate(
         method="markup",
-        title=title,
+        title=without_start(title, showtime.start, page),
         start=showtime.start,
         end=showtime.end,
         doors=showtime.doors,
@@ -101,7 +101,6 @@ def _candidate(item: MarkupEvent, page: ParsedPage, visible: Visible, is_alone: 
         url=item.url,
         spans={"title": shown.title} if shown.title else {},
     )
-    candidate.title = without_start(title, candidate.start, page)
     candidate.support = find_support(candidate, settled, page, visible, is_headline, is_alone)
     candidate.support.has_parts = item.has_parts
     candidate.support.may_be_recipe = "FoodEvent" in item.types and not (item.location or settled.time_shown)

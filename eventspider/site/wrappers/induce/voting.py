@@ -39,20 +39,20 @@ def cast_votes(reading: Reading, page: ParsedPage) -> PageVotes:
         votes.place = next((str(targets[name].value) for name in ("venue", "address") if name in targets), None)
         if excerpt:
             cues = PageCues(page)
-            _vote_for_firsts(votes, targets, excerpt.scope, page, tester)
+            _vote_for_firsts(votes, targets, excerpt.scope, cues, tester)
             votes.cues = {name: sorted(cues.of(excerpt, name))[:_MOST_CUES] for name in GAPS}
     elif votes.kind == "multi" and (wrapper := list_wrapper(reading, page)):
         votes.proposal = wrapper.to_json()
     return votes
 
 
-def _vote_for_firsts(votes: PageVotes, targets: Targets, scope: Element, page: ParsedPage, tester: RuleTester) -> None:
+def _vote_for_firsts(votes: PageVotes, targets: Targets, scope: Element, cues: PageCues, tester: RuleTester) -> None:
     """A time or address that has no fixed spot may still be the first in the main content."""
-    cues, firsts = PageCues(page), [rule._replace(unit="first") for rule in votes.rules["scope"]]
+    firsts = [rule._replace(unit="first") for rule in votes.rules["scope"]]
     time, address = cues.first_time(scope), cues.first_address(scope)
     if time and "time" in targets and time.time == targets["time"].value:
         votes.rules["time"] += firsts
-    if address and "address" in targets and tester.is_address(page.document.layout.read(address), targets["address"]):
+    if address and "address" in targets and tester.is_address(address, targets["address"]):
         votes.rules["address"] += firsts
     votes.shows_address = address is not None
 
@@ -90,8 +90,8 @@ class RuleTester:
             return False
         return date.time != time.value if time else date.time == dt.time()
 
-    def is_address(self, text: str, target: Target) -> bool:
-        return self._place("address", text) == self._place("address", str(target.value))
+    def is_address(self, span: Span, target: Target) -> bool:
+        return self._place("address", self._document.layout.read(span)) == self._place("address", str(target.value))
 
     def _propose(self, name: str, span: Span) -> Iterator[Rule]:
         """A title must be cut out exactly, and a date need not be. A place may also keep the rest of its line."""
